@@ -1,0 +1,49 @@
+import { mkdirSync, renameSync, statSync } from "node:fs";
+import { join } from "node:path";
+
+export const PACKAGE_DIR = join(import.meta.dir, "..");
+export const PROGRAM = join(PACKAGE_DIR, "dist", "lookover");
+
+/** Whether a built file is missing, or older than a source that matches the glob. */
+export function isOutdated(built: string, sources: string): boolean {
+  const builtAt = statSync(built, { throwIfNoEntry: false })?.mtimeMs ?? -1;
+  const files = ["package.json", ...new Bun.Glob(sources).scanSync(PACKAGE_DIR)];
+  return files.some((file) => !file.endsWith(".test.ts") && statSync(join(PACKAGE_DIR, file)).mtimeMs > builtAt);
+}
+
+/** Compiles the one program that is server, terminal, bridge and command line. */
+export async function buildProgram(): Promise<void> {
+  if (!isOutdated(PROGRAM, "{bridge,cli,server,shared,tui}/**/*")) return;
+  mkdirSync(join(PACKAGE_DIR, "dist"), { recursive: true });
+  const unfinished = `${PROGRAM}.${process.pid}`;
+  await Bun.build({
+    entrypoints: [join(PACKAGE_DIR, "cli", "main.ts")],
+    format: "esm",
+    bytecode: true,
+    splitting: true,
+    minify: { syntax: true, whitespace: true },
+    plugins: [otherPlatformsAreExternal],
+    // Bun would otherwise run a preload, and load a .env, from the repository under review.
+    compile: {
+      outfile: unfinished,
+      autoloadBunfig: false,
+      autoloadDotenv: false,
+      autoloadTsconfig: false,
+      autoloadPackageJson: false,
+    },
+  });
+  renameSync(unfinished, PROGRAM);
+}
+
+const otherPlatformsAreExternal: Bun.BunPlugin = {
+  name: "other platforms' OpenTUI libraries",
+  setup(build) {
+    build.onResolve({ filter: /^@opentui\/core-/ }, ({ path, importer }) => {
+      try {
+        return { path: Bun.resolveSync(path, importer) };
+      } catch {
+        return { path, external: true };
+      }
+    });
+  },
+};

@@ -1,0 +1,6 @@
+#!/bin/sh
+# npm runs this after `npm ci`, before `npm pack`, and, with no dependencies installed, for a git URL.
+set -e
+cd "$(dirname "$0")/.."
+[ -d node_modules/bun ] || sh scripts/dependencies.sh
+sh scripts/bun.sh scripts/build.ts >&2

@@ -1,0 +1,6 @@
+#!/bin/sh
+# `npm test [-- FILE...]`. The real-editor and real-agent suites are named *.suite.ts, so this leaves them out.
+set -e
+cd "$(dirname "$0")/.."
+sh scripts/dependencies.sh
+exec sh scripts/bun.sh test --timeout 120000 "$@"
