@@ -1,0 +1,128 @@
+import { randomUUID } from "node:crypto";
+import { EventEmitter } from "node:events";
+import { setTimeout as delay } from "node:timers/promises";
+import { Failure } from "../errors.ts";
+import { LIMITS } from "../limits.ts";
+import { type Places, placesFor } from "../places.ts";
+import type { EventName, EventParams, Hello, Method, Params, Result, Welcome } from "../protocol/index.ts";
+import { isNewerRelease, RELEASE } from "../wire.ts";
+import { Link, LinkLost, stopServer } from "./link.ts";
+import { dialOrStart, type Launch } from "./socket.ts";
+
+const MOST_TRIES = 8;
+const RECONNECT_PAUSE_MS = 1000;
+/** How long an older client leaves the start of the next server to the newer one that replaced it. */
+const REPLACEMENT_PAUSE_MS = 1500;
+const ENVELOPE_BYTES = 1024;
+
+export interface ClientOptions extends Launch {
+  root: string;
+  hello: Omit<Hello, "protocol">;
+}
+
+export type ConnectionState = { connected: true } | { connected: false; error?: Failure };
+
+/**
+ * A review client. It finds or starts the worktree's server, and outlives its restarts: a request that was cut off is
+ * sent again under the same write id, so it takes effect once.
+ */
+export class Client {
+  readonly places: Places;
+  /** Which server this is, once connected. */
+  welcome: Welcome | undefined;
+  private readonly emitter = new EventEmitter().setMaxListeners(0);
+  private link: Promise<Link> | undefined;
+  private startNotBefore = 0;
+  private closed = false;
+
+  constructor(private readonly options: ClientOptions) {
+    this.places = placesFor(options.root, options.env);
+    this.on("server/stopping", ({ reason }) => {
+      if (reason === "replaced") this.startNotBefore = Date.now() + REPLACEMENT_PAUSE_MS;
+    });
+  }
+
+  /** Requests connect by themselves. Call this to connect early, or to receive events before any request. */
+  async connect(): Promise<void> {
+    await this.connected();
+  }
+
+  async request<M extends Method>(method: M, params: Params<M>, signal?: AbortSignal): Promise<Result<M>> {
+    const sent = { ...params, writeId: randomUUID() };
+    if (Buffer.byteLength(JSON.stringify(sent)) > LIMITS.messageBytes - ENVELOPE_BYTES) {
+      throw new Failure("limit", "the request is over the limit of 32 MiB for one message; send less at a time");
+    }
+    for (let tries = 1; ; tries++) {
+      try {
+        return await (await this.connected()).request(method, sent, signal);
+      } catch (error) {
+        if (!(error instanceof LinkLost) || this.closed || tries === MOST_TRIES) throw error;
+        await delay(10 * tries);
+      }
+    }
+  }
+
+  /** Returns the way to stop listening. Events sent while the connection was down are not repeated. */
+  on<E extends EventName>(event: E, listener: (params: EventParams<E>) => void): () => void {
+    this.emitter.on(event, listener);
+    return () => this.emitter.off(event, listener);
+  }
+
+  /** Called on each loss and each (re)connection. After a reconnection, ask again for what is on screen. */
+  onConnection(listener: (state: ConnectionState) => void): void {
+    this.emitter.on("connection", listener);
+  }
+
+  close(): void {
+    this.closed = true;
+    this.link?.then(
+      (link) => link.close(),
+      () => {},
+    );
+  }
+
+  private connected(): Promise<Link> {
+    if (this.closed) return Promise.reject(new LinkLost());
+    this.link ??= this.open().catch((error: unknown) => {
+      this.link = undefined;
+      throw error;
+    });
+    return this.link;
+  }
+
+  private async open(mayReplace = true): Promise<Link> {
+    if (Date.now() < this.startNotBefore) await delay(this.startNotBefore - Date.now());
+    const socket = await dialOrStart(this.places, this.options);
+    const link = new Link(socket, (name, params) => this.emitter.emit(name, params));
+    try {
+      this.welcome = await link.initialize(this.options.hello);
+    } catch (error) {
+      link.close();
+      throw error;
+    }
+    if (mayReplace && isNewerRelease(RELEASE, this.welcome.release)) {
+      await stopServer(link, "replaced");
+      this.startNotBefore = 0;
+      return this.open(false);
+    }
+    void link.closed.then(() => this.lost());
+    this.emitter.emit("connection", { connected: true });
+    return link;
+  }
+
+  private async lost(): Promise<void> {
+    this.link = undefined;
+    if (this.closed) return;
+    this.emitter.emit("connection", { connected: false });
+    // A surface must hear of changes, so it comes back at once. Other clients do with their next request.
+    while (this.options.hello.surface && !this.closed) {
+      try {
+        return await this.connect();
+      } catch (error) {
+        if (error instanceof LinkLost) continue;
+        this.emitter.emit("connection", { connected: false, error });
+        await delay(RECONNECT_PAUSE_MS);
+      }
+    }
+  }
+}

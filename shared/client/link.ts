@@ -1,0 +1,102 @@
+import type { Socket } from "node:net";
+import { setTimeout as delay } from "node:timers/promises";
+import {
+  CancellationTokenSource,
+  createMessageConnection,
+  type MessageConnection,
+  ResponseError,
+  SocketMessageReader,
+  SocketMessageWriter,
+} from "vscode-jsonrpc/node";
+import { FAILURE_KINDS, Failure } from "../errors.ts";
+import type { Hello, Method, Params, Result, Welcome } from "../protocol/index.ts";
+import { METHOD_PREFIX, PROTOCOL_VERSION } from "../wire.ts";
+
+const INTERNAL_ERROR = -32603;
+
+/** The connection ended before the answer came. The request may or may not have been carried out. */
+export class LinkLost extends Failure {
+  constructor() {
+    super("unavailable", "the review server went away; try again");
+  }
+}
+
+/** One connection to one run of the server. */
+export class Link {
+  readonly closed: Promise<void>;
+  private readonly rpc: MessageConnection;
+
+  constructor(
+    private readonly socket: Socket,
+    onEvent: (name: string, params: unknown) => void = () => {},
+  ) {
+    const reader = new SocketMessageReader(socket);
+    reader.partialMessageTimeout = 0;
+    this.rpc = createMessageConnection(reader, new SocketMessageWriter(socket));
+    this.rpc.onNotification((method, params) => onEvent(method.slice(METHOD_PREFIX.length), params));
+    this.closed = new Promise((resolve) => socket.once("close", () => resolve()));
+    void this.closed.then(() => this.rpc.dispose());
+    socket.on("error", () => socket.destroy());
+    this.rpc.listen();
+  }
+
+  async initialize(hello: Omit<Hello, "protocol">): Promise<Welcome> {
+    const lookover: Hello = { protocol: PROTOCOL_VERSION, ...hello };
+    const params = { processId: null, rootUri: null, capabilities: {}, initializationOptions: { lookover } };
+    const result = await this.send<{ capabilities: { experimental: { lookover: Welcome } } }>("initialize", params);
+    return result.capabilities.experimental.lookover;
+  }
+
+  request<M extends Method>(method: M, params: Params<M>, signal?: AbortSignal): Promise<Result<M>> {
+    return this.send(METHOD_PREFIX + method, params, signal);
+  }
+
+  close(): void {
+    this.socket.destroy();
+  }
+
+  private async send<T>(method: string, params: unknown, signal?: AbortSignal): Promise<T> {
+    signal?.throwIfAborted();
+    const cancellation = new CancellationTokenSource();
+    const cancel = (): void => cancellation.cancel();
+    signal?.addEventListener("abort", cancel);
+    try {
+      return await this.rpc.sendRequest<T>(method, params, cancellation.token);
+    } catch (error) {
+      throw failureFrom(error);
+    } finally {
+      signal?.removeEventListener("abort", cancel);
+    }
+  }
+}
+
+function failureFrom(error: unknown): Failure {
+  if (!(error instanceof ResponseError)) return new LinkLost();
+  const kind = FAILURE_KINDS.find((known) => known === error.data?.kind);
+  if (kind) return new Failure(kind, error.message);
+  return error.code === INTERNAL_ERROR ? new Failure("internal", error.message) : new LinkLost();
+}
+
+export function isAlive(pid: number): boolean {
+  try {
+    process.kill(pid, 0);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Returns once a server that agreed to end has gone. Its socket closes as it exits; the rest is the wait to be reaped. */
+export async function serverGone(link: Link, pid: number): Promise<void> {
+  await link.closed;
+  for (let tries = 0; tries < 200 && isAlive(pid); tries++) await delay(5);
+}
+
+export async function stopServer(link: Link, reason: "asked" | "replaced"): Promise<void> {
+  try {
+    const { pid } = await link.request("server/stop", { reason });
+    await serverGone(link, pid);
+  } catch (error) {
+    if (!(error instanceof LinkLost)) throw error;
+  }
+}

@@ -1,0 +1,65 @@
+import { parse, TomlError } from "smol-toml";
+import type * as z from "zod";
+import { Failure } from "../errors.ts";
+import { nearestName } from "../text/nearest.ts";
+import { type Config, ConfigFile } from "./schema.ts";
+
+const TYPE_WORDS: Record<string, string> = {
+  boolean: "true or false, without quotes",
+  string: "text in quotes",
+  number: "a whole number, without quotes",
+  int: "a whole number",
+  record: "a [table]",
+  object: "a [table]",
+};
+
+function explainUnknownKey(table: string, key: string): string {
+  const topLevel = Object.keys(ConfigFile.shape);
+  const known = table ? ["planExitAgent"] : topLevel;
+  const name = table ? `${table}.${key}` : key;
+  if (topLevel.includes(key)) return `"${name}" is not a setting; move ${key} above the first [table]`;
+  const meant = nearestName(key, known);
+  return `"${name}" is not a setting; ${meant ? `did you mean "${meant}"?` : `the settings are ${known.join(", ")}`}`;
+}
+
+function explain(issue: z.core.$ZodIssue): string {
+  const key = issue.path.join(".");
+  switch (issue.code) {
+    case "unrecognized_keys":
+      return explainUnknownKey(key, issue.keys[0] ?? "");
+    case "invalid_type":
+      return `"${key}" must be ${TYPE_WORDS[issue.expected] ?? issue.expected}`;
+    case "invalid_value":
+      return `"${key}" must be one of ${issue.values.map((value) => `"${String(value)}"`).join(", ")}`;
+    case "too_small":
+      return issue.origin === "string" ? `"${key}" cannot be empty` : `"${key}" must be at least ${issue.minimum}`;
+    case "too_big":
+      return `"${key}" must be at most ${issue.maximum}`;
+    case "invalid_union":
+      return String(issue.path.at(-1)) in ConfigFile.shape
+        ? explainUnknownKey(String(issue.path[0]), String(issue.path.at(-1)))
+        : `"${key}" must be a key in quotes, or a list of them`;
+    default:
+      return `"${key}": ${issue.message}`;
+  }
+}
+
+function readToml(text: string, file: string): unknown {
+  try {
+    return parse(text);
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    const cause = error.message.split("\n")[0]?.replace("Invalid TOML document: ", "");
+    const line = text.split("\n")[error.line - 1]?.trim().slice(0, 60);
+    throw new Failure(
+      "invalid",
+      `${file}:${error.line}: ${cause} in \`${line}\`; write UTF-8 TOML, such as key = "value"`,
+    );
+  }
+}
+
+export function parseConfig(text: string, file: string): Partial<Config> {
+  const parsed = ConfigFile.safeParse(readToml(text, file));
+  if (parsed.success) return parsed.data;
+  throw new Failure("invalid", `${file}: ${parsed.error.issues.slice(0, 3).map(explain).join("; ")}`);
+}

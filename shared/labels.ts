@@ -1,0 +1,58 @@
+// The words that every surface uses for the same thing.
+import type { FileStatus, Side, StaleReason, Thread } from "./protocol/index.ts";
+
+export const STATUS_MARKS: Record<FileStatus, string> = {
+  added: "A",
+  untracked: "?",
+  modified: "M",
+  deleted: "D",
+  renamed: "R",
+  "type-changed": "T",
+  conflicted: "U",
+  unchanged: " ",
+};
+
+export const STALE_LABELS: Record<StaleReason, string> = {
+  edited: "stale: edited",
+  removed: "stale: removed",
+  "left-diff": "stale: left the diff",
+};
+
+interface Located {
+  path: string;
+  side?: Side;
+  line?: number;
+  endLine?: number;
+}
+
+/** `12`, `12-15`, or nothing for a whole file. */
+export function rangeLabel({ line, endLine }: Pick<Located, "line" | "endLine">): string {
+  if (line === undefined) return "";
+  return endLine !== undefined && endLine !== line ? `${line}-${endLine}` : `${line}`;
+}
+
+/** `src/a.ts:12-15 (old)`. The path is as given: pass the result through `visibleLine` for a terminal. */
+export function placeLabel(place: Located): string {
+  const range = rangeLabel(place);
+  return `${place.path}${range && `:${range}`}${place.side === "old" ? " (old)" : ""}`;
+}
+
+/** Nothing for a thread that only agents wrote in. */
+export function deliveryLabel(thread: Thread): string | undefined {
+  const latest = [thread, ...thread.replies].findLast((message) => message.author.kind === "user");
+  if (!latest) return undefined;
+  return thread.delivered ? `delivered to ${latest.deliveredTo.join(", ")}` : "not delivered yet";
+}
+
+export function isOpen(thread: Thread): boolean {
+  return !thread.resolved && !thread.archived;
+}
+
+/** The ids of drafts that have no anchor, so that text begun in one surface is found in another. */
+export const draftIds = {
+  reply: (threadId: string): string => `reply:${threadId}`,
+  edit: (messageId: string): string => `edit:${messageId}`,
+  plan: (planId: string, revision: number, field: "markdown" | "comment" | "reason"): string =>
+    `plan:${planId}:${revision}:${field}`,
+  summary: (): string => "summary",
+};

@@ -1,0 +1,19 @@
+const KIB = 1024;
+const MIB = 1024 * KIB;
+
+export const LIMITS = {
+  untrackedFileBytes: MIB,
+  binarySniffBytes: 8000,
+  untrackedFiles: 20_000,
+  patchBytes: 5 * MIB,
+  commentBytes: 64 * KIB,
+  planBytes: MIB,
+  messageBytes: 32 * MIB,
+  contextBytes: 8000,
+} as const;
+
+export function describeBytes(bytes: number): string {
+  if (bytes >= MIB) return `${Number((bytes / MIB).toFixed(1))} MiB`;
+  if (bytes >= KIB) return `${Number((bytes / KIB).toFixed(1))} KiB`;
+  return `${bytes} bytes`;
+}

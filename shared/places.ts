@@ -1,0 +1,66 @@
+import { createHash } from "node:crypto";
+import { existsSync, lstatSync, mkdirSync, realpathSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { Failure } from "./errors.ts";
+
+/** Where one worktree's review lives. No XDG or TMPDIR variable moves these: agents strip the environment. */
+export interface Places {
+  root: string;
+  stateDir: string;
+  socket: string;
+  lock: string;
+}
+
+export type Environment = Record<string, string | undefined>;
+
+function overriddenHome(env: Environment): string | undefined {
+  return env.LOOKOVER_HOME ? resolve(env.LOOKOVER_HOME) : undefined;
+}
+
+export function configFile(env: Environment = process.env): string {
+  return join(overriddenHome(env) ?? join(homedir(), ".config", "lookover"), "config.toml");
+}
+
+export function stateHome(env: Environment = process.env): string {
+  return overriddenHome(env) ?? join(homedir(), ".local", "state", "lookover");
+}
+
+/** The folder that holds one folder of state for each worktree. */
+export function worktreesDir(env: Environment = process.env): string {
+  return join(stateHome(env), "worktrees");
+}
+
+const shortHash = (text: string): string => createHash("sha256").update(text).digest("hex").slice(0, 20);
+
+export function placesFor(root: string, env: Environment = process.env): Places {
+  const stateDir = join(worktreesDir(env), shortHash(root));
+  const stem = join(`/tmp/lookover-${process.getuid?.()}`, shortHash(stateDir));
+  return { root, stateDir, socket: `${stem}.sock`, lock: `${stem}.lock` };
+}
+
+/** Makes the socket's folder, and refuses one that another user could have prepared or can enter. */
+export function ensurePrivateSocketDir(places: Places): void {
+  const dir = dirname(places.socket);
+  mkdirSync(dir, { recursive: true, mode: 0o700 });
+  const stat = lstatSync(dir);
+  if (!stat.isDirectory() || stat.uid !== process.getuid?.() || (stat.mode & 0o077) !== 0) {
+    throw new Failure("forbidden", `${dir} must be a folder that is yours alone (mode 700); remove it and try again`);
+  }
+}
+
+/** The real path of the worktree around a folder. Walking up is quicker than asking git, and the server asks git anyway. */
+export function rootAround(folder: string): string | undefined {
+  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return undefined;
+  for (let dir = realpathSync(folder); ; dir = dirname(dir)) {
+    if (existsSync(join(dir, ".git"))) return dir;
+    if (dir === dirname(dir)) return undefined;
+  }
+}
+
+export function requireRoot(folder: string): string {
+  const root = rootAround(folder);
+  if (root !== undefined) return root;
+  const cause = existsSync(folder) ? "is not in a git repository" : "does not exist";
+  throw new Failure("not-found", `${resolve(folder)} ${cause}; run lookover inside a repository, or pass -C DIR`);
+}

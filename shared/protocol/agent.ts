@@ -1,0 +1,82 @@
+import * as z from "zod";
+import { LIMITS } from "../limits.ts";
+import { Nothing, Remark, SessionRef, Timestamp } from "./common.ts";
+import type { Events, Requests } from "./declare.ts";
+
+const Receipt = z.string().max(200).describe("Pass it to `context/delivered` once the text has been handed on");
+const MaxBytes = z.int().min(1000).max(LIMITS.contextBytes).default(LIMITS.contextBytes);
+
+export const SentReview = z.object({
+  id: z.string(),
+  verdict: z.enum(["approve", "request-changes"]),
+  summary: z.string(),
+  sentAt: Timestamp,
+});
+export type SentReview = z.infer<typeof SentReview>;
+
+export const agentRequests = {
+  "context/get": {
+    summary: "The `<lookover_review_context>` block. Checks git first.",
+    params: z.object({ session: SessionRef.optional(), maxBytes: MaxBytes }),
+    result: z.object({ text: z.string(), receipt: Receipt }),
+  },
+  "context/delivered": {
+    summary: "Records that what a receipt covers has reached its agent.",
+    params: z.object({ receipt: Receipt }),
+    result: Nothing,
+  },
+  "context/threads": {
+    summary: "Whole threads as text for an agent, a page at a time.",
+    params: z.object({
+      session: SessionRef.optional(),
+      id: z.string().max(64).optional(),
+      path: z.string().optional(),
+      staleOnly: z.boolean().default(false),
+      page: z.int().min(1).default(1),
+    }),
+    result: z.object({ text: z.string(), receipt: Receipt }),
+  },
+  "session/event": {
+    summary: "Reports a step of an agent session, and returns what the model should be told at it, if anything.",
+    params: z.object({
+      session: SessionRef,
+      event: z
+        .enum(["start", "prompt", "request", "tool-done", "compacted", "stop", "end"])
+        .describe("`request` is for a channel that the agent does not store; the others pile up in its history"),
+      maxBytes: MaxBytes,
+    }),
+    result: z.object({ text: z.string().optional(), receipt: Receipt.optional() }),
+  },
+  "session/approvedInAgent": {
+    summary:
+      "Records that the person approved a withdrawn plan in the agent's own prompt. Any other plan is left alone.",
+    params: z.object({ session: SessionRef }),
+    result: z.object({ recorded: z.boolean() }),
+  },
+  "gate/check": {
+    summary: "May this session use this tool now? A denial says why and how it ends, with any new comments.",
+    params: z.object({ session: SessionRef, tool: z.enum(["edit", "shell"]), command: z.string().optional() }),
+    result: z.object({ allowed: z.boolean(), reason: z.string().optional(), receipt: Receipt.optional() }),
+  },
+  "verdict/send": {
+    summary: "Sends the review. It also counts as a look at every file.",
+    params: z.object({ verdict: SentReview.shape.verdict, summary: Remark.default("") }),
+    result: SentReview,
+    userOnly: true,
+  },
+  "verdict/wait": {
+    summary: "Returns a sent review that the caller has not had yet, or none when the time is up.",
+    params: z.object({
+      session: SessionRef.optional(),
+      timeoutMs: z
+        .int()
+        .min(0)
+        .max(2 ** 31 - 1),
+    }),
+    result: z.object({ review: SentReview, text: z.string(), receipt: Receipt }).nullable(),
+  },
+} satisfies Requests;
+
+export const agentEvents = {
+  "verdict/sent": { summary: "The person sent the review.", params: z.object({ review: SentReview }) },
+} satisfies Events;

@@ -1,0 +1,175 @@
+import * as z from "zod";
+import { LIMITS } from "../limits.ts";
+import { CommentBody, Nothing, Ordinal, Remark, SessionRef, Timestamp, textUpTo } from "./common.ts";
+import type { Events, Requests } from "./declare.ts";
+
+const PlanId = z.string().min(1).max(64);
+const PlanMarkdown = textUpTo(LIMITS.planBytes, "a plan").refine(
+  (text) => text.trim() !== "",
+  "a plan cannot be empty",
+);
+
+export const PlanState = z.enum(["pending", "approved", "edited", "rejected", "closed", "withdrawn"]);
+export type PlanState = z.infer<typeof PlanState>;
+
+export const PlanOutcome = z.enum(["approved", "edited", "rejected", "closed"]);
+export type PlanOutcome = z.infer<typeof PlanOutcome>;
+
+export const PlanComment = z.object({
+  id: z.string(),
+  body: z.string(),
+  revision: Ordinal,
+  line: Ordinal.optional().describe("A line of the Markdown. Left out: the whole plan"),
+  endLine: Ordinal.optional(),
+  quote: z.array(z.string()).optional(),
+});
+export type PlanComment = z.infer<typeof PlanComment>;
+
+export const PlanSummary = z.object({
+  id: PlanId,
+  title: z.string(),
+  state: PlanState,
+  revision: Ordinal,
+  agent: z.string().optional().describe("Left out for a plan from the command line"),
+  popsUp: z.boolean().describe("Pending, and somebody still waits for it"),
+  holdsGate: z.boolean().describe("Its session's edits are denied until an approval or a release"),
+  submittedAt: Timestamp,
+  decidedAt: Timestamp.optional(),
+  decidedIn: z.string().optional().describe("Where the person decided, in words"),
+});
+export type PlanSummary = z.infer<typeof PlanSummary>;
+
+export const Plan = PlanSummary.extend({
+  markdown: z.string().describe("With the person's edits, once decided"),
+  edited: z.boolean(),
+  comments: z.array(PlanComment).describe("Those on this revision"),
+  reason: z.string().optional(),
+  exitAgent: z.string().describe("What the agent switches to on approval"),
+  afterApproval: z
+    .string()
+    .optional()
+    .describe("What the person must do where the agent cannot be switched from outside"),
+  instruction: z.string().optional().describe("Once decided: the text for the agent"),
+});
+export type Plan = z.infer<typeof Plan>;
+
+export const PlanRevision = z.object({
+  revision: Ordinal,
+  title: z.string(),
+  markdown: z.string(),
+  state: z.enum([...PlanState.options, "replaced"]),
+  reason: z.string().optional(),
+  comments: z.array(PlanComment),
+  submittedAt: Timestamp,
+});
+export type PlanRevision = z.infer<typeof PlanRevision>;
+
+export const PlanCoverage = z.object({
+  planId: PlanId,
+  title: z.string(),
+  headMoved: z.boolean().describe("There were commits since the approval"),
+  namedAndChanged: z.array(z.string()),
+  namedNotChanged: z.array(z.string()).describe("As the plan names them"),
+  changedNotNamed: z.array(z.string()),
+  unsure: z.array(z.string()).describe("Changed, and a name in the plan may or may not mean them"),
+});
+export type PlanCoverage = z.infer<typeof PlanCoverage>;
+
+export const planRequests = {
+  "plan/submit": {
+    summary: "Submits a plan, or a revision of the session's unapproved one. The same plan again resumes its review.",
+    params: z.object({
+      title: z.string().max(500).optional().describe("Left out: the first heading"),
+      markdown: PlanMarkdown,
+      session: SessionRef.optional().describe("Left out for a plan from the command line"),
+    }),
+    result: z.object({
+      plan: Plan,
+      resumed: z.boolean(),
+      surfaces: z.int().describe("How many are attached; with none, the caller tries to open one"),
+    }),
+  },
+  "plan/wait": {
+    summary: "Returns the plan once it is decided, or still pending when the time is up.",
+    params: z.object({
+      id: PlanId,
+      timeoutMs: z
+        .int()
+        .min(0)
+        .max(2 ** 31 - 1),
+    }),
+    result: Plan,
+  },
+  "plan/delivered": {
+    summary: "Says that a decision was handed to its agent. The same plan then starts a new review.",
+    params: z.object({ id: PlanId, revision: Ordinal }),
+    result: Nothing,
+  },
+  "plan/withdraw": {
+    summary: "Hands a pending plan over to the agent's own prompt, which lifts the gate.",
+    params: z.object({ id: PlanId }),
+    result: Plan,
+  },
+  "plan/list": {
+    summary: "This branch's plans and all pending ones, oldest first.",
+    params: Nothing,
+    result: z.array(PlanSummary),
+  },
+  "plan/get": { summary: "One plan, at its latest revision.", params: z.object({ id: PlanId }), result: Plan },
+  "plan/history": {
+    summary: "Every revision of a plan, oldest first.",
+    params: z.object({ id: PlanId }),
+    result: z.array(PlanRevision),
+  },
+  "plan/comment": {
+    summary: "Adds a comment to a pending plan. Whatever the outcome, it goes with it.",
+    params: z.object({
+      id: PlanId,
+      revision: Ordinal,
+      body: CommentBody,
+      line: Ordinal.optional(),
+      endLine: Ordinal.optional(),
+      quote: z.array(z.string()).optional().describe("The lines as shown, when they are from an edit not yet sent"),
+    }),
+    result: Plan,
+    userOnly: true,
+  },
+  "plan/uncomment": {
+    summary: "Takes a comment off a pending plan.",
+    params: z.object({ id: PlanId, commentId: z.string() }),
+    result: Plan,
+    userOnly: true,
+  },
+  "plan/decide": {
+    summary:
+      "The person's decision on one revision. The first wins; a later one, or one on an old revision, is refused.",
+    params: z.object({
+      id: PlanId,
+      revision: Ordinal,
+      outcome: PlanOutcome,
+      markdown: PlanMarkdown.optional().describe("The person's edit"),
+      reason: Remark.optional(),
+      comments: z.array(CommentBody).default([]).describe("More comments on the whole plan"),
+    }),
+    result: Plan,
+    userOnly: true,
+  },
+  "plan/release": {
+    summary: "Lets agents edit without an approval: one plan's session, or every held session.",
+    params: z.object({ id: PlanId.optional() }),
+    result: z.object({ released: z.int() }),
+    userOnly: true,
+  },
+  "plan/coverage": {
+    summary: "The latest approved plan, held against what changed since.",
+    params: z.object({ live: z.boolean().default(false) }),
+    result: PlanCoverage.nullable(),
+  },
+} satisfies Requests;
+
+export const planEvents = {
+  "plan/changed": {
+    summary: "A plan was submitted, revised, commented on, decided or released, or its session ended.",
+    params: z.object({ plan: PlanSummary }),
+  },
+} satisfies Events;

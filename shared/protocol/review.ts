@@ -1,0 +1,144 @@
+import * as z from "zod";
+import { Nothing, Ordinal, RepoPath, Scope, ScopeOrWorktree, Version } from "./common.ts";
+import type { Events, Requests } from "./declare.ts";
+
+export const FileStatus = z.enum([
+  "added",
+  "untracked",
+  "modified",
+  "deleted",
+  "renamed",
+  "type-changed",
+  "conflicted",
+  "unchanged",
+]);
+export type FileStatus = z.infer<typeof FileStatus>;
+
+export const FileEntry = z.object({
+  path: RepoPath,
+  oldPath: RepoPath.optional(),
+  status: FileStatus,
+  additions: z.int(),
+  deletions: z.int(),
+  binary: z.boolean(),
+  note: z.string().optional().describe("What changed apart from lines: mode, submodule, symlink, conflict, empty file"),
+  generated: z.boolean().optional().describe("A generated or lock file, which surfaces fold"),
+  viewed: z.boolean().optional(),
+  stamp: z.string().describe("Changes whenever either side may have; a loaded diff is current while this is the same"),
+});
+export type FileEntry = z.infer<typeof FileEntry>;
+
+export const SkippedFile = z.object({ path: z.string(), reason: z.string() });
+export type SkippedFile = z.infer<typeof SkippedFile>;
+
+export const Stats = z.object({ files: z.int(), additions: z.int(), deletions: z.int() });
+export type Stats = z.infer<typeof Stats>;
+
+export const Snapshot = z.object({
+  root: z.string(),
+  scope: Scope,
+  scopeLabel: z.string().describe("The scope in words, for a header"),
+  branch: z.string().optional(),
+  head: z.string().optional(),
+  sequence: z.int().describe("Orders snapshots and `review/changed` within one run of the server"),
+  counted: z.boolean().describe("False while line counts are still being taken; `review/changed` follows"),
+  stats: Stats,
+  files: z.array(FileEntry).describe("In git's path order"),
+  skipped: z.array(SkippedFile),
+  unlisted: z.int().describe("Untracked files past the limit, which are only counted"),
+});
+export type Snapshot = z.infer<typeof Snapshot>;
+
+export const DiffLine = z.object({
+  kind: z.enum(["context", "added", "removed"]),
+  oldLine: Ordinal.optional(),
+  newLine: Ordinal.optional(),
+  text: z.string().describe("Without its line ending"),
+  noNewline: z.boolean().optional().describe("The file ends here, with no final newline"),
+});
+export type DiffLine = z.infer<typeof DiffLine>;
+
+export const Block = z.object({
+  index: Ordinal,
+  heading: z.string().describe("The enclosing function, as git names it"),
+  oldStart: z.int(),
+  oldCount: z.int(),
+  newStart: z.int(),
+  newCount: z.int(),
+  lines: z.array(DiffLine),
+});
+export type Block = z.infer<typeof Block>;
+
+export const FileDiff = FileEntry.extend({
+  blocks: z.array(Block),
+  oldVersion: Version.optional().describe("Left out where that side has no text"),
+  newVersion: Version.optional(),
+  partial: z.boolean().optional().describe("The texts hold only the blocks' lines, as in a patch; the rest is blank"),
+  tooLarge: z.boolean().optional().describe("Past the patch limit, so `blocks` is empty; ask again with `force`"),
+  patch: z.string().optional(),
+});
+export type FileDiff = z.infer<typeof FileDiff>;
+
+export const reviewRequests = {
+  "review/snapshot": {
+    summary: "The changed files of a scope. Checks git first, unless `live`.",
+    params: z.object({
+      scope: ScopeOrWorktree,
+      live: z.boolean().default(false).describe("For surfaces: trust the watcher, and do not wait for line counts"),
+    }),
+    result: Snapshot,
+  },
+  "review/file": {
+    summary: "One file's diff blocks. A file without changes has its versions and no blocks.",
+    params: z.object({
+      scope: ScopeOrWorktree,
+      path: RepoPath,
+      live: z.boolean().default(false),
+      ignoreWhitespace: z.boolean().default(false),
+      includePatch: z.boolean().default(false),
+      force: z.boolean().default(false),
+    }),
+    result: FileDiff,
+  },
+  "review/reload": {
+    summary: "Forgets what is cached, reads git again and tells every surface.",
+    params: Nothing,
+    result: Nothing,
+  },
+  "review/markViewed": {
+    summary: "Marks a file viewed until its content changes, or takes the mark away.",
+    params: z.object({
+      scope: ScopeOrWorktree,
+      path: RepoPath,
+      viewed: z.boolean(),
+      stamp: z.string().optional().describe("The stamp that was on screen; refused if the file has changed since"),
+    }),
+    result: Nothing,
+    userOnly: true,
+  },
+  "patch/load": {
+    summary: "Keeps a patch so that it can be reviewed, and returns its scope.",
+    params: z.object({ text: z.string(), name: z.string().max(4096) }),
+    result: z.object({ scope: Scope }),
+  },
+  "text/get": {
+    summary: "The whole text of a version that the server named lately.",
+    params: z.object({ version: Version }),
+    result: z.object({ text: z.string() }),
+  },
+  "text/put": {
+    summary: "Names a text that a client shows, so that comments can be placed on it.",
+    params: z.object({ text: z.string() }),
+    result: z.object({ version: Version }),
+  },
+} satisfies Requests;
+
+export const reviewEvents = {
+  "review/changed": {
+    summary: "Files, counts, viewed marks or HEAD changed in some scope. Ask again for what is on screen.",
+    params: z.object({
+      sequence: z.int(),
+      paths: z.array(z.string()).optional().describe("Given when only these files changed"),
+    }),
+  },
+} satisfies Events;

@@ -1,0 +1,209 @@
+import * as z from "zod";
+import { LIMITS } from "../limits.ts";
+import {
+  Author,
+  CommentBody,
+  Nothing,
+  Ordinal,
+  RepoPath,
+  Scope,
+  ScopeOrWorktree,
+  Side,
+  Timestamp,
+  textUpTo,
+  Version,
+} from "./common.ts";
+import type { Events, Requests } from "./declare.ts";
+
+const MessageId = z.string().min(1).max(64);
+const DraftId = z.string().min(1).max(200);
+
+export const Place = z
+  .object({
+    scope: ScopeOrWorktree,
+    path: RepoPath,
+    side: Side.default("new"),
+    line: Ordinal.optional(),
+    endLine: Ordinal.optional(),
+    block: Ordinal.optional(),
+    version: Version.optional().describe("The text that the line numbers count in. Left out: the file as it is now"),
+  })
+  .describe("A line, a range, a diff block, or with none of them the file");
+export type Place = z.infer<typeof Place>;
+export type PlaceInput = z.input<typeof Place>;
+
+export const Message = z.object({
+  id: MessageId,
+  body: z.string(),
+  author: Author,
+  createdAt: Timestamp,
+  editedAt: Timestamp.optional(),
+  deliveredTo: z.array(z.string()).describe("The agents that were given this wording"),
+});
+export type Message = z.infer<typeof Message>;
+
+export const StaleReason = z.enum(["edited", "removed", "left-diff"]);
+export type StaleReason = z.infer<typeof StaleReason>;
+
+export const Thread = Message.extend({
+  path: RepoPath,
+  side: Side,
+  line: Ordinal.optional(),
+  endLine: Ordinal.optional().describe("Given for a range of more than one line"),
+  block: Ordinal.optional().describe("Given when it was written on a whole diff block"),
+  scope: Scope.describe("The scope it was written in"),
+  pinned: z
+    .boolean()
+    .optional()
+    .describe("Its code is in that scope alone, so its lines do not count in the working tree"),
+  quote: z.array(z.string()).describe("The code it was written about"),
+  now: z.array(z.string()).optional().describe("What replaced that code"),
+  stale: z.boolean(),
+  staleReason: StaleReason.optional(),
+  resolved: z.boolean(),
+  archived: z.boolean(),
+  delivered: z.boolean().describe("Everything the person wrote in it has reached an agent"),
+  replies: z.array(Message),
+});
+export type Thread = z.infer<typeof Thread>;
+
+export const Placement = z.object({
+  id: MessageId,
+  side: Side,
+  fit: z
+    .enum(["on", "replacement", "near", "file"])
+    .describe("On its own code; on what replaced it; where it used to be; or at the top of the file"),
+  line: Ordinal.optional(),
+  endLine: Ordinal.optional(),
+});
+export type Placement = z.infer<typeof Placement>;
+
+export const Draft = z.object({
+  id: DraftId,
+  text: z.string(),
+  updatedAt: Timestamp,
+  place: z
+    .object({
+      path: RepoPath,
+      side: Side,
+      line: Ordinal.optional(),
+      endLine: Ordinal.optional(),
+      quote: z.array(z.string()),
+    })
+    .optional()
+    .describe("For a new comment: where its code is now"),
+});
+export type Draft = z.infer<typeof Draft>;
+
+const Count = z.object({ count: z.int() });
+
+export const threadRequests = {
+  "thread/list": {
+    summary: "This branch's threads, by path and line. Checks git first, unless `live`.",
+    params: z.object({
+      path: RepoPath.optional(),
+      includeArchived: z.boolean().default(false),
+      live: z.boolean().default(false),
+    }),
+    result: z.array(Thread),
+  },
+  "thread/placements": {
+    summary: "A file's threads, each with where it belongs on the given texts.",
+    params: z.object({
+      path: RepoPath,
+      oldPath: RepoPath.optional(),
+      oldVersion: Version.optional(),
+      newVersion: Version.optional(),
+    }),
+    result: z.array(z.object({ thread: Thread, placement: Placement })),
+  },
+  "thread/add": {
+    summary: "Starts a thread at a place, or at a draft's anchor, which uses the draft up.",
+    params: z.object({ place: Place.optional(), draft: DraftId.optional(), body: CommentBody }),
+    result: Thread,
+  },
+  "thread/import": {
+    summary: "Starts many threads, all or none.",
+    params: z.object({
+      comments: z.array(
+        Place.extend({
+          body: CommentBody,
+          author: Author.optional(),
+          resolved: z.boolean().optional(),
+          stale: z.boolean().optional(),
+          quote: z.array(z.string()).optional().describe("From an export: the code that the comment must be on"),
+          replies: z.array(z.object({ body: CommentBody, author: Author.optional() })).optional(),
+        }),
+      ),
+    }),
+    result: z.object({ ids: z.array(MessageId) }),
+  },
+  "thread/reply": {
+    summary: "Adds a reply. A draft that is named is used up.",
+    params: z.object({ id: MessageId, body: CommentBody, draft: DraftId.optional() }),
+    result: Thread,
+  },
+  "thread/edit": {
+    summary: "Rewords a comment or a reply. An agent can reword only its own.",
+    params: z.object({ id: MessageId, body: CommentBody, draft: DraftId.optional() }),
+    result: Thread,
+  },
+  "thread/resolve": {
+    summary: "Resolves a thread, or reopens it.",
+    params: z.object({ id: MessageId, resolved: z.boolean() }),
+    result: Thread,
+  },
+  "thread/delete": {
+    summary: "Deletes a thread or one reply. It can be undone.",
+    params: z.object({ id: MessageId }),
+    result: Nothing,
+  },
+  "thread/clear": {
+    summary: "Deletes all threads, one file's, or the stale ones that were delivered. It can be undone.",
+    params: z.object({ path: RepoPath.optional(), staleOnly: z.boolean().default(false) }),
+    result: Count.extend({ spared: z.int().describe("Kept because they have not been delivered") }),
+  },
+  "thread/undo": {
+    summary: "Brings back what was last deleted or cleared.",
+    params: Nothing,
+    result: Count,
+  },
+  "text/follow": {
+    summary: "Where a line of one version is in another, so that a cursor can stay on its code.",
+    params: z.object({ from: Version, to: Version, lines: z.array(Ordinal).max(1000) }),
+    result: z.array(z.object({ line: Ordinal, same: z.boolean().describe("False: only the nearest place") })),
+  },
+  "draft/open": {
+    summary: "Takes the anchor of a new comment now, before the typing starts.",
+    params: z.object({ place: Place }),
+    result: Draft,
+    userOnly: true,
+  },
+  "draft/save": {
+    summary: "Keeps half-typed text, under the id from `draft/open` or one that the client makes up.",
+    params: z.object({ id: DraftId, text: textUpTo(4 * LIMITS.planBytes, "a draft") }),
+    result: Nothing,
+    userOnly: true,
+  },
+  "draft/list": {
+    summary: "The drafts that hold text, newest first.",
+    params: Nothing,
+    result: z.array(Draft),
+    userOnly: true,
+  },
+  "draft/discard": {
+    summary: "Throws a draft away.",
+    params: z.object({ id: DraftId }),
+    result: Nothing,
+    userOnly: true,
+  },
+} satisfies Requests;
+
+export const threadEvents = {
+  "thread/changed": {
+    summary: "A thread was written, delivered, moved or went stale.",
+    params: z.object({
+      paths: z.array(z.string()).optional().describe("Given when only these files' threads changed"),
+    }),
+  },
+} satisfies Events;

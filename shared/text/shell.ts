@@ -1,0 +1,8 @@
+/** One word for a POSIX shell. */
+export function shellWord(word: string): string {
+  return /^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}
+
+export function shellCommand(words: string[]): string {
+  return words.map(shellWord).join(" ");
+}
