@@ -1,0 +1,3 @@
+import type { SetupTarget } from "./target.ts";
+
+export const EDITOR_TARGETS: SetupTarget[] = [];

@@ -1,0 +1,10 @@
+import type { Places } from "../shared/places.ts";
+import type { Peers } from "./rpc/peers.ts";
+import type { Store } from "./store/store.ts";
+
+/** What every part of the server is built on. */
+export interface Core {
+  places: Places;
+  store: Store;
+  peers: Peers;
+}

@@ -1,0 +1,36 @@
+import type { Author, EventName, EventParams, SurfaceKind } from "../../shared/protocol/index.ts";
+import { Signal } from "../signal.ts";
+
+/** A client that has said who it is. */
+export interface Peer {
+  readonly author: Author;
+  readonly surface?: SurfaceKind;
+  /** When the person last did something in it. */
+  usedAt: number;
+  typing: boolean;
+  send<E extends EventName>(event: E, params: EventParams<E>): void;
+}
+
+export class Peers {
+  readonly joined = new Signal<Peer>();
+  readonly left = new Signal<Peer>();
+  private readonly all = new Set<Peer>();
+
+  add(peer: Peer): void {
+    this.all.add(peer);
+    this.joined.emit(peer);
+  }
+
+  remove(peer: Peer): void {
+    if (this.all.delete(peer)) this.left.emit(peer);
+  }
+
+  /** The clients that show the review to the person, the one used last first. */
+  surfaces(): Peer[] {
+    return [...this.all].filter((peer) => peer.surface).sort((a, b) => b.usedAt - a.usedAt);
+  }
+
+  broadcast<E extends EventName>(event: E, params: EventParams<E>): void {
+    for (const peer of this.all) peer.send(event, params);
+  }
+}

@@ -1,0 +1,75 @@
+import { Database } from "bun:sqlite";
+import { existsSync, mkdirSync, renameSync } from "node:fs";
+import { join } from "node:path";
+import { codeOf, Failure, messageOf } from "../../shared/errors.ts";
+import { MIGRATIONS } from "./migrations.ts";
+
+export interface OpenedDatabase {
+  db: Database;
+  /** Where a damaged database was moved to. */
+  setAside?: string;
+}
+
+export const databaseFile = (stateDir: string): string => join(stateDir, "review.db");
+
+const isDamage = (error: unknown): boolean => /^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error) ?? "");
+
+/** The error as people should read it, if it is the disk's fault. */
+export function storageFailure(error: unknown, stateDir: string): Failure | undefined {
+  const code = codeOf(error) ?? "";
+  if (/^(SQLITE_FULL|ENOSPC|EDQUOT)/.test(code)) {
+    return new Failure(
+      "unavailable",
+      `the disk that holds ${stateDir} is full, so nothing was saved; free some space and try again`,
+    );
+  }
+  if (/^(SQLITE_(READONLY|CANTOPEN|IOERR)|EROFS|EACCES)/.test(code)) {
+    return new Failure(
+      "unavailable",
+      `cannot write to ${stateDir} (${messageOf(error)}), so nothing was saved; check its permissions and free space, and try again`,
+    );
+  }
+  return undefined;
+}
+
+function migrate(db: Database, file: string): void {
+  const format = db.query<{ user_version: number }, []>("PRAGMA user_version").get()?.user_version ?? 0;
+  if (format > MIGRATIONS.length) {
+    throw new Failure(
+      "conflict",
+      `${file} was written by a newer Lookover (format ${format}); upgrade Lookover to open it`,
+    );
+  }
+  db.run("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON");
+  if (format === MIGRATIONS.length) return;
+  db.transaction(() => {
+    for (const step of MIGRATIONS.slice(format)) db.run(step);
+    db.run(`PRAGMA user_version = ${MIGRATIONS.length}`);
+  })();
+}
+
+function openAndMigrate(file: string): Database {
+  const db = new Database(file, { strict: true });
+  try {
+    migrate(db, file);
+    return db;
+  } catch (error) {
+    db.close();
+    throw error;
+  }
+}
+
+export function openDatabase(stateDir: string): OpenedDatabase {
+  const file = databaseFile(stateDir);
+  mkdirSync(stateDir, { recursive: true, mode: 0o700 });
+  try {
+    return { db: openAndMigrate(file) };
+  } catch (error) {
+    if (!isDamage(error)) throw error;
+    const setAside = `${file}.damaged-${Date.now()}`;
+    for (const suffix of ["", "-wal", "-shm"]) {
+      if (existsSync(file + suffix)) renameSync(file + suffix, setAside + suffix);
+    }
+    return { db: openAndMigrate(file), setAside };
+  }
+}

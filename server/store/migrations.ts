@@ -1,0 +1,11 @@
+import { DIFF_TABLES } from "./schema/diff.ts";
+import { PLAN_TABLES } from "./schema/plans.ts";
+import { THREAD_TABLES } from "./schema/threads.ts";
+
+const CORE_TABLES = `
+  CREATE TABLE facts (key TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
+  CREATE TABLE writes (id TEXT PRIMARY KEY, result TEXT NOT NULL, at INTEGER NOT NULL) STRICT;
+`;
+
+/** Step N takes a database from format N to N + 1. A released step never changes: add another. */
+export const MIGRATIONS: string[] = [CORE_TABLES + DIFF_TABLES + THREAD_TABLES + PLAN_TABLES];

@@ -1,0 +1,87 @@
+import type { Connection, ServerCapabilities } from "vscode-languageserver";
+import type { Places } from "../shared/places.ts";
+import { Agents } from "./agent/agents.ts";
+import { agentHandlers } from "./agent/handlers.ts";
+import type { Core } from "./core.ts";
+import { attachEditor } from "./lsp/attach.ts";
+import { planHandlers } from "./plan/handlers.ts";
+import { Plans } from "./plan/plans.ts";
+import { Diffs } from "./review/diff/diffs.ts";
+import { reviewHandlers } from "./review/diff/handlers.ts";
+import { threadHandlers } from "./review/threads/handlers.ts";
+import { Threads } from "./review/threads/threads.ts";
+import type { Handlers } from "./rpc/handlers.ts";
+import { type Peer, Peers } from "./rpc/peers.ts";
+import { openDatabase } from "./store/database.ts";
+import { Store } from "./store/store.ts";
+import { viewHandlers } from "./view/handlers.ts";
+import { Views } from "./view/views.ts";
+
+export interface Attachment {
+  connection: Connection;
+  peer: Peer;
+  /** Aborts when the client leaves. */
+  gone: AbortSignal;
+}
+
+export interface Attached {
+  handlers: Partial<Handlers>;
+  capabilities: ServerCapabilities;
+}
+
+/** One worktree's review: its parts, wired together. */
+export class Workspace {
+  readonly threads: Threads;
+  readonly views: Views;
+  readonly plans: Plans;
+  readonly agents: Agents;
+  readonly handlers: Partial<Handlers>;
+
+  static async open(places: Places): Promise<Workspace> {
+    const { db, setAside } = openDatabase(places.stateDir);
+    const core: Core = { places, store: new Store(db), peers: new Peers() };
+    try {
+      const workspace = new Workspace(core, await Diffs.open(core));
+      if (setAside) workspace.warnOfDamage(setAside);
+      return workspace;
+    } catch (error) {
+      db.close();
+      throw error;
+    }
+  }
+
+  private constructor(
+    readonly core: Core,
+    readonly diffs: Diffs,
+  ) {
+    this.threads = new Threads(core, diffs);
+    this.views = new Views(core, diffs);
+    this.plans = new Plans(core, diffs);
+    this.agents = new Agents(core, diffs, this.threads, this.views, this.plans);
+    this.handlers = {
+      ...reviewHandlers(diffs),
+      ...threadHandlers(this.threads),
+      ...viewHandlers(this.views),
+      ...planHandlers(this.plans),
+      ...agentHandlers(this.agents),
+    };
+  }
+
+  async attach(attachment: Attachment): Promise<Attached> {
+    const { peer, gone } = attachment;
+    this.core.peers.add(peer);
+    gone.addEventListener("abort", () => this.core.peers.remove(peer));
+    const editor = await attachEditor(this, attachment);
+    return { capabilities: editor.capabilities, handlers: { ...this.handlers, ...editor.handlers } };
+  }
+
+  close(): void {
+    this.views.save();
+    this.core.store.db.close();
+  }
+
+  private warnOfDamage(setAside: string): void {
+    const text = `The review's database was damaged, so a new one was started. The old one is kept at ${setAside}`;
+    this.core.peers.joined.listen((peer) => peer.send("notice/show", { text }));
+  }
+}

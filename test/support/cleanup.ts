@@ -1,0 +1,11 @@
+type Cleanup = () => unknown;
+const pending: Cleanup[] = [];
+
+/** Runs after the current test, last registered first. */
+export function afterTest(cleanup: Cleanup): void {
+  pending.push(cleanup);
+}
+
+export async function cleanUp(): Promise<void> {
+  for (const cleanup of pending.splice(0).reverse()) await cleanup();
+}
