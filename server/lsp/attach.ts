@@ -1,6 +1,19 @@
 import type { Attached, Attachment, Workspace } from "../workspace.ts";
 
 /** Gives an editor's connection its LSP features. Other clients get none, and do not pay for loading them. */
-export async function attachEditor(_workspace: Workspace, _attachment: Attachment): Promise<Attached> {
-  return { handlers: {}, capabilities: {} };
+export async function attachEditor(workspace: Workspace, attachment: Attachment): Promise<Attached> {
+  const { surface } = attachment.peer;
+  if (surface !== "vscode" && surface !== "editor") {
+    return { handlers: { "buffer/version": () => null }, capabilities: {} };
+  }
+  const { BUFFER_SYNC, followBuffers } = await import("./buffers.ts");
+  const buffers = followBuffers(attachment.connection, workspace.core.places.root);
+  const handlers: Attached["handlers"] = {
+    "buffer/version": ({ uri }) => {
+      const buffer = buffers.get(uri);
+      if (buffer?.path === undefined) return null;
+      return { version: workspace.diffs.texts.put(buffer.text).version, documentVersion: buffer.version };
+    },
+  };
+  return { handlers, capabilities: { textDocumentSync: BUFFER_SYNC } };
 }
