@@ -17,7 +17,7 @@ export interface OpenBuffer {
 
 export type Buffers = TextDocuments<OpenBuffer>;
 
-export const BUFFER_SYNC = { openClose: true, change: TextDocumentSyncKind.Incremental };
+export const BUFFER_SYNC = { openClose: true, change: TextDocumentSyncKind.Incremental } as const;
 
 /** A submodule or a nested repository has a review of its own. */
 function pathIn(root: string, file: string | undefined): string | undefined {
