@@ -1,0 +1,128 @@
+import { type EditorView, type OptimizedBuffer, RGBA, TextAttributes } from "@opentui/core";
+import { cut, type Row, rowWidth, type Style, spaces, span, textWidth } from "./text.ts";
+import { type Color, type ColorName, PALETTES, type Theme } from "./theme.ts";
+
+export interface Rect {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+/** What stands in for a background's meaning when there are no colours. */
+const PLAIN_BACKGROUNDS: Partial<Record<Color, number>> = {
+  cursor: TextAttributes.INVERSE,
+  addedCursor: TextAttributes.INVERSE,
+  removedCursor: TextAttributes.INVERSE,
+  selection: TextAttributes.INVERSE,
+  match: TextAttributes.UNDERLINE | TextAttributes.BOLD,
+  addedWord: TextAttributes.UNDERLINE,
+  removedWord: TextAttributes.UNDERLINE,
+};
+
+const MOST_PARSED_COLORS = 1024;
+const parsed = new Map<string, RGBA>();
+
+export function rgba(theme: Theme, color: Color, layer: "fg" | "bg"): RGBA {
+  if (theme === "plain") return layer === "fg" ? RGBA.defaultForeground() : RGBA.defaultBackground();
+  const hex = color[0] === "#" ? color : PALETTES[theme][color as ColorName];
+  if (parsed.size > MOST_PARSED_COLORS) parsed.clear();
+  const known = parsed.get(hex) ?? RGBA.fromHex(hex);
+  parsed.set(hex, known);
+  return known;
+}
+
+/** Draws one frame. Coordinates are the screen's, from 0; what is drawn later covers what was drawn before. */
+export class Painter {
+  /** Where the terminal's own cursor goes, if a text field was drawn last. */
+  caret: { x: number; y: number } | undefined;
+  readonly targets: { area: Rect; click: () => unknown }[] = [];
+
+  constructor(
+    private readonly buffer: OptimizedBuffer,
+    readonly theme: Theme,
+  ) {}
+
+  fill({ x, y, width, height }: Rect, bg: Color): void {
+    this.buffer.fillRect(x, y, width, height, rgba(this.theme, bg, "bg"));
+  }
+
+  /** Draws a row over `width` columns of `bg`, cut with a mark if it is longer. */
+  row(x: number, y: number, width: number, row: Row, bg: Color = "background"): void {
+    if (width < 1) return;
+    this.fill({ x, y, width, height: 1 }, bg);
+    const shown = cut(row, width);
+    let column = x;
+    for (const part of this.theme === "plain" ? [...shown, spaces(width - rowWidth(shown))] : shown) {
+      if (!part.text) continue;
+      const behind = part.bg ?? bg;
+      const [fg, attributes] = [rgba(this.theme, part.fg ?? "text", "fg"), this.attributes(part, behind)];
+      this.buffer.drawText(part.text, column, y, fg, rgba(this.theme, behind, "bg"), attributes);
+      column += textWidth(part.text);
+    }
+  }
+
+  /** Fills an area, and draws as many rows as it has room for. */
+  rows(area: Rect, rows: Row[], bg: Color = "background"): void {
+    this.fill(area, bg);
+    for (const [index, row] of rows.slice(0, Math.max(0, area.height)).entries()) {
+      this.row(area.x, area.y + index, area.width, row, bg);
+    }
+  }
+
+  /** A filled box with a rounded border. Returns the area inside it, with a column of padding on each side. */
+  box(area: Rect, { title = [], footer = [], border = "border", bg = "panel" }: BoxStyle = {}): Rect {
+    const { x, y, width, height } = area;
+    const side = [span("│", border), spaces(width - 2), span("│", border)];
+    this.row(x, y, width, borderRow("╭╮", title, [], width, border), bg);
+    for (let line = 1; line < height - 1; line++) this.row(x, y + line, width, side, bg);
+    this.row(x, y + height - 1, width, borderRow("╰╯", [], footer, width, border), bg);
+    return { x: x + 2, y: y + 1, width: Math.max(0, width - 4), height: Math.max(0, height - 2) };
+  }
+
+  editor(view: EditorView, x: number, y: number): void {
+    this.buffer.drawEditorView(view, x, y);
+  }
+
+  /** Makes an area of this frame answer a click. */
+  onClick(area: Rect, click: () => unknown): void {
+    this.targets.push({ area, click });
+  }
+
+  private attributes(style: Style, bg: Color): number {
+    return (
+      (style.bold ? TextAttributes.BOLD : 0) |
+      (style.italic ? TextAttributes.ITALIC : 0) |
+      (style.underline ? TextAttributes.UNDERLINE : 0) |
+      (style.strike ? TextAttributes.STRIKETHROUGH : 0) |
+      (this.theme === "plain" ? (PLAIN_BACKGROUNDS[bg] ?? 0) : 0)
+    );
+  }
+}
+
+export interface BoxStyle {
+  title?: Row;
+  footer?: Row;
+  border?: Color;
+  bg?: Color;
+}
+
+/** `╭─ left ──── right ─╮`, exactly `width` wide. `corners` are its first and last characters. */
+export function borderRow(corners: string, left: Row, right: Row, width: number, color: Color): Row {
+  const label = (row: Row, room: number): Row =>
+    row.length && room > 3 ? [spaces(1), ...cut(row, room - 2), spaces(1)] : [];
+  const start = label(left, width - 4);
+  const end = label(right, width - 4 - rowWidth(start));
+  const rule = "─".repeat(Math.max(0, width - 4 - rowWidth(start) - rowWidth(end)));
+  return [span(`${corners[0]}─`, color), ...start, span(rule, color), ...end, span(`─${corners[1]}`, color)];
+}
+
+export function contains(area: Rect, { x, y }: { x: number; y: number }): boolean {
+  return x >= area.x && x < area.x + area.width && y >= area.y && y < area.y + area.height;
+}
+
+/** A rectangle of at most this size in the middle of `area`. */
+export function centred(area: Rect, mostWidth: number, mostHeight: number): Rect {
+  const [width, height] = [Math.min(area.width, mostWidth), Math.min(area.height, mostHeight)];
+  return { x: area.x + ((area.width - width) >> 1), y: area.y + ((area.height - height) >> 1), width, height };
+}

@@ -1,0 +1,76 @@
+// Everything on screen names its colour, and the painter looks the name up: rows stay valid when the theme changes.
+const DARK = {
+  background: "#14171c",
+  panel: "#191d23",
+  bar: "#1f242c",
+  card: "#1c212a",
+  raised: "#222833",
+  cursor: "#2c3545",
+  selection: "#243350",
+  match: "#5c4a14",
+  border: "#3d4655",
+  text: "#d5dae3",
+  muted: "#939dad",
+  faint: "#646e7e",
+  accent: "#7cb0f5",
+  agent: "#c5a3f2",
+  success: "#7cc98d",
+  warning: "#e3b766",
+  danger: "#ee8585",
+  addedRow: "#17271f",
+  addedWord: "#22482f",
+  addedCursor: "#25402f",
+  removedRow: "#2b1c20",
+  removedWord: "#572a30",
+  removedCursor: "#472a30",
+  keyword: "#c89bf0",
+  string: "#9ccf95",
+  number: "#e8ab76",
+  comment: "#778294",
+  function: "#83b6f7",
+  type: "#6fcbc9",
+  property: "#b4c8e8",
+  punctuation: "#98a2b3",
+};
+
+export type ColorName = keyof typeof DARK;
+export type Color = ColorName | `#${string}`;
+
+const LIGHT: Record<ColorName, string> = {
+  background: "#fdfdfc",
+  panel: "#f5f6f7",
+  bar: "#ebedf0",
+  card: "#f4f6fa",
+  raised: "#eff1f5",
+  cursor: "#dbe3f0",
+  selection: "#d3e2fb",
+  match: "#fbe38e",
+  border: "#bcc3ce",
+  text: "#242a33",
+  muted: "#596373",
+  faint: "#848d9b",
+  accent: "#1c62c4",
+  agent: "#7a42c2",
+  success: "#1d7a3a",
+  warning: "#946200",
+  danger: "#c0333c",
+  addedRow: "#eaf7ec",
+  addedWord: "#bce8c5",
+  addedCursor: "#cdebd3",
+  removedRow: "#fdeeee",
+  removedWord: "#f8c6c8",
+  removedCursor: "#f6d5d6",
+  keyword: "#8535b8",
+  string: "#27702f",
+  number: "#a8520c",
+  comment: "#6e7785",
+  function: "#1b5cb8",
+  type: "#0b7377",
+  property: "#35507c",
+  punctuation: "#596373",
+};
+
+export const PALETTES = { dark: DARK, light: LIGHT };
+
+/** `plain` is for NO_COLOR: the terminal's own two colours, with bold, underline and inverse. */
+export type Theme = keyof typeof PALETTES | "plain";

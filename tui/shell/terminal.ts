@@ -1,0 +1,121 @@
+import { openSync } from "node:fs";
+import { ReadStream } from "node:tty";
+import {
+  type CliRenderer,
+  createCliRenderer,
+  type KeyEvent,
+  type MouseEvent,
+  type OptimizedBuffer,
+  Renderable,
+} from "@opentui/core";
+import type { Config } from "../../shared/config/load.ts";
+import { Painter } from "../draw/painter.ts";
+import type { Theme } from "../draw/theme.ts";
+import { type Key, nameOfKey } from "./keys.ts";
+import type { Mouse } from "./overlay.ts";
+
+export type Input = { key: Key } | { paste: string } | { mouse: Mouse };
+
+export interface TerminalHandlers {
+  draw(painter: Painter): void;
+  input(input: Input): void;
+  crash(error: unknown): void;
+}
+
+/** The whole screen is this one renderable, which is handed only the rows that show. */
+class Canvas extends Renderable {
+  constructor(
+    renderer: CliRenderer,
+    private readonly paint: (buffer: OptimizedBuffer) => void,
+  ) {
+    super(renderer, { width: "100%", height: "100%" });
+  }
+
+  protected override renderSelf(buffer: OptimizedBuffer): void {
+    this.paint(buffer);
+  }
+}
+
+/** The screen and the keyboard. It draws when asked to, and runs no loop of its own. */
+export class Terminal {
+  /** Set by the person for this run; it wins over the configuration. */
+  chosenTheme: Theme | undefined;
+  /** Where keys come from: stdin, unless that is a pipe. */
+  readonly inputFd: number;
+
+  private constructor(
+    readonly renderer: CliRenderer,
+    private readonly config: Config,
+    inputFd: number,
+  ) {
+    this.inputFd = inputFd;
+  }
+
+  static async open(config: Config, handlers: TerminalHandlers): Promise<Terminal> {
+    const inputFd = process.stdin.isTTY ? 0 : openSync("/dev/tty", "r");
+    const renderer = await createCliRenderer({
+      stdin: inputFd === 0 ? process.stdin : new ReadStream(inputFd),
+      exitOnCtrlC: false,
+      exitSignals: [],
+      maxFps: Number.POSITIVE_INFINITY,
+      debounceDelay: 0,
+      useMouse: config.mouse,
+      enableMouseMovement: false,
+      autoFocus: false,
+      consoleMode: "disabled",
+      openConsoleOnError: false,
+    });
+    const terminal = new Terminal(renderer, config, inputFd);
+    terminal.listen(handlers);
+    return terminal;
+  }
+
+  get theme(): Theme {
+    if (this.chosenTheme) return this.chosenTheme;
+    if (this.config.theme !== "auto") return this.config.theme;
+    if (process.env.NO_COLOR) return "plain";
+    // Until the terminal answers, which it may never do.
+    return this.renderer.themeMode ?? (/;(7|15)$/.test(process.env.COLORFGBG ?? "") ? "light" : "dark");
+  }
+
+  /** Gives the terminal to something else for a while. */
+  async suspended<T>(work: () => T | Promise<T>): Promise<T> {
+    await this.renderer.suspend();
+    try {
+      return await work();
+    } finally {
+      if (!this.renderer.isDestroyed) await this.renderer.resume();
+    }
+  }
+
+  async close(): Promise<void> {
+    this.renderer.destroy();
+    // After a hang-up there is no terminal left to restore.
+    await this.renderer.closed.catch(() => {});
+  }
+
+  private listen({ draw, input, crash }: TerminalHandlers): void {
+    const { renderer } = this;
+    const canvas = new Canvas(renderer, (buffer) => {
+      const painter = new Painter(buffer, this.theme);
+      draw(painter);
+      const { caret } = painter;
+      renderer.setCursorPosition((caret?.x ?? 0) + 1, (caret?.y ?? 0) + 1, caret !== undefined);
+    });
+    canvas.onMouse = (event) => {
+      const kind = mouseKind(event);
+      if (kind) input({ mouse: { kind, x: event.x, y: event.y } });
+    };
+    renderer.root.add(canvas);
+    renderer.keyInput.on("keypress", (event: KeyEvent) => input({ key: { name: nameOfKey(event), event } }));
+    renderer.keyInput.on("paste", ({ bytes }) => input({ paste: new TextDecoder().decode(bytes) }));
+    renderer.on("theme_mode", () => renderer.requestRender());
+    renderer.on("render:error", ({ error }) => crash(error));
+  }
+}
+
+function mouseKind(event: MouseEvent): Mouse["kind"] | undefined {
+  if (event.type === "scroll" && event.scroll) return `wheel-${event.scroll.direction}`;
+  if (event.button !== 0) return undefined;
+  return event.type === "down" ? "press" : event.type === "drag" ? "drag" : undefined;
+}
