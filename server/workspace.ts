@@ -1,4 +1,4 @@
-import type { Connection, ServerCapabilities } from "vscode-languageserver";
+import type { Connection, InitializeParams, ServerCapabilities } from "vscode-languageserver";
 import type { Places } from "../shared/places.ts";
 import { Agents } from "./agent/agents.ts";
 import { agentHandlers } from "./agent/handlers.ts";
@@ -19,6 +19,7 @@ import { Views } from "./view/views.ts";
 
 export interface Attachment {
   connection: Connection;
+  client: InitializeParams;
   peer: Peer;
   /** Aborts when the client leaves. */
   gone: AbortSignal;

@@ -1,5 +1,5 @@
 // The words that every surface uses for the same thing.
-import type { FileStatus, Side, StaleReason, Thread } from "./protocol/index.ts";
+import type { Block, DiffLine, FileEntry, FileStatus, Side, StaleReason, Thread } from "./protocol/index.ts";
 
 export const STATUS_MARKS: Record<FileStatus, string> = {
   added: "A",
@@ -11,6 +11,17 @@ export const STATUS_MARKS: Record<FileStatus, string> = {
   conflicted: "U",
   unchanged: " ",
 };
+
+export const LINE_SIGNS: Record<DiffLine["kind"], string> = { context: " ", added: "+", removed: "-" };
+
+/** `+3 -1`, or `binary`. */
+export function changeLabel(file: Pick<FileEntry, "additions" | "deletions" | "binary">): string {
+  return file.binary ? "binary" : `+${file.additions} -${file.deletions}`;
+}
+
+export function blockHeader(block: Block): string {
+  return `@@ -${block.oldStart},${block.oldCount} +${block.newStart},${block.newCount} @@ ${block.heading}`.trimEnd();
+}
 
 export const STALE_LABELS: Record<StaleReason, string> = {
   edited: "stale: edited",

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, lstatSync, mkdirSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { basename, dirname, join, relative, resolve } from "node:path";
 import { Failure } from "./errors.ts";
 
 /** Where one worktree's review lives. No XDG or TMPDIR variable moves these: agents strip the environment. */
@@ -63,4 +63,20 @@ export function requireRoot(folder: string): string {
   if (root !== undefined) return root;
   const cause = existsSync(folder) ? "is not in a git repository" : "does not exist";
   throw new Failure("not-found", `${resolve(folder)} ${cause}; run lookover inside a repository, or pass -C DIR`);
+}
+
+const leavesRoot = (path: string): boolean => path === ".." || path.startsWith("../");
+
+/** A path as the protocol wants it. `from` is the folder that a relative one starts in. */
+export function pathInWorktree(root: string, from: string, path: string): string {
+  const absolute = resolve(from, path);
+  let inside = relative(root, absolute);
+  // An absolute path may reach the root through a symlink.
+  if (leavesRoot(inside) && existsSync(dirname(absolute))) {
+    inside = relative(root, join(realpathSync(dirname(absolute)), basename(absolute)));
+  }
+  if (inside === "" || leavesRoot(inside)) {
+    throw new Failure("invalid", `${path} is not a file in ${root}; name one inside the repository`);
+  }
+  return inside;
 }

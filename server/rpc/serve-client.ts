@@ -1,5 +1,11 @@
 import type { Socket } from "node:net";
-import { type Connection, ErrorCodes, type InitializeResult, ResponseError } from "vscode-languageserver";
+import {
+  type Connection,
+  ErrorCodes,
+  type InitializeParams,
+  type InitializeResult,
+  ResponseError,
+} from "vscode-languageserver";
 import * as z from "zod";
 import { Failure, messageOf } from "../../shared/errors.ts";
 import type { Places } from "../../shared/places.ts";
@@ -61,15 +67,15 @@ export function serveClient(socket: Socket, host: Host): void {
   let handlers: Partial<Handlers> = host.handlers;
   let greeted = false;
 
-  async function initialize(options: unknown): Promise<InitializeResult> {
+  async function initialize(client: InitializeParams): Promise<InitializeResult> {
     // A second `initialize` would let an agent's connection become the person's.
     if (greeted) throw new Failure("invalid", "this connection is initialized already");
-    const hello = validated(Hello, Options.parse(options).lookover ?? PLAIN_EDITOR);
+    const hello = validated(Hello, Options.parse(client.initializationOptions).lookover ?? PLAIN_EDITOR);
     greeted = true;
     peer = peerFor(connection, hello);
     const workspace = await host.workspace();
     gone.signal.throwIfAborted();
-    const attached = await workspace.attach({ connection, peer, gone: gone.signal });
+    const attached = await workspace.attach({ connection, client, peer, gone: gone.signal });
     handlers = { ...handlers, ...attached.handlers };
     return {
       serverInfo: { name: "lookover", version: RELEASE },
@@ -78,7 +84,7 @@ export function serveClient(socket: Socket, host: Host): void {
   }
 
   connection.onInitialize((params) =>
-    initialize(params.initializationOptions).catch((error: unknown) => responseError(error, host.places) as never),
+    initialize(params).catch((error: unknown) => responseError(error, host.places) as never),
   );
 
   connection.onRequest(async (wireName, params, token) => {

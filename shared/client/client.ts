@@ -1,12 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { EventEmitter } from "node:events";
+import type { Socket } from "node:net";
 import { setTimeout as delay } from "node:timers/promises";
 import { Failure } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
 import { type Places, placesFor } from "../places.ts";
 import type { EventName, EventParams, Hello, Method, Params, Result, Welcome } from "../protocol/index.ts";
 import { isNewerRelease, RELEASE } from "../wire.ts";
-import { Link, LinkLost, stopServer } from "./link.ts";
+import { type Channel, Link, LinkLost, stopServer } from "./link.ts";
 import { dialOrStart, type Launch } from "./socket.ts";
 
 const MOST_TRIES = 8;
@@ -18,6 +19,7 @@ const ENVELOPE_BYTES = 1024;
 export interface ClientOptions extends Launch {
   root: string;
   hello: Omit<Hello, "protocol">;
+  channel?: (socket: Socket, onEvent: (name: string, params: unknown) => void) => Channel;
 }
 
 export type ConnectionState = { connected: true } | { connected: false; error?: Failure };
@@ -31,9 +33,10 @@ export class Client {
   /** Which server this is, once connected. */
   welcome: Welcome | undefined;
   private readonly emitter = new EventEmitter().setMaxListeners(0);
-  private link: Promise<Link> | undefined;
+  private link: Promise<Channel> | undefined;
   private startNotBefore = 0;
   private closed = false;
+  private onLaunch = (): void => {};
 
   constructor(private readonly options: ClientOptions) {
     this.places = placesFor(options.root, options.env);
@@ -45,6 +48,14 @@ export class Client {
   /** Requests connect by themselves. Call this to connect early, or to receive events before any request. */
   async connect(): Promise<void> {
     await this.connected();
+  }
+
+  /** Begins to connect, and returns once a server is there or on its way, so that the caller can load meanwhile. */
+  launch(): Promise<void> {
+    return new Promise((resolve) => {
+      this.onLaunch = resolve;
+      this.connect().then(resolve, () => resolve());
+    });
   }
 
   async request<M extends Method>(method: M, params: Params<M>, signal?: AbortSignal): Promise<Result<M>> {
@@ -81,7 +92,7 @@ export class Client {
     );
   }
 
-  private connected(): Promise<Link> {
+  private connected(): Promise<Channel> {
     if (this.closed) return Promise.reject(new LinkLost());
     this.link ??= this.open().catch((error: unknown) => {
       this.link = undefined;
@@ -90,10 +101,12 @@ export class Client {
     return this.link;
   }
 
-  private async open(mayReplace = true): Promise<Link> {
+  private async open(mayReplace = true): Promise<Channel> {
     if (Date.now() < this.startNotBefore) await delay(this.startNotBefore - Date.now());
-    const socket = await dialOrStart(this.places, this.options);
-    const link = new Link(socket, (name, params) => this.emitter.emit(name, params));
+    const socket = await dialOrStart(this.places, this.options, this.onLaunch);
+    this.onLaunch();
+    const onEvent = (name: string, params: unknown): void => void this.emitter.emit(name, params);
+    const link = this.options.channel?.(socket, onEvent) ?? new Link(socket, onEvent);
     try {
       this.welcome = await link.initialize(this.options.hello);
     } catch (error) {

@@ -21,6 +21,9 @@ export class LinkLost extends Failure {
   }
 }
 
+/** What a client needs of a connection. The VS Code extension brings its own, over a LanguageClient. */
+export type Channel = Pick<Link, "closed" | "initialize" | "request" | "close">;
+
 /** One connection to one run of the server. */
 export class Link {
   readonly closed: Promise<void>;
@@ -70,7 +73,7 @@ export class Link {
   }
 }
 
-function failureFrom(error: unknown): Failure {
+export function failureFrom(error: unknown): Failure {
   if (!(error instanceof ResponseError)) return new LinkLost();
   const kind = FAILURE_KINDS.find((known) => known === error.data?.kind);
   if (kind) return new Failure(kind, error.message);
@@ -87,12 +90,12 @@ export function isAlive(pid: number): boolean {
 }
 
 /** Returns once a server that agreed to end has gone. Its socket closes as it exits; the rest is the wait to be reaped. */
-export async function serverGone(link: Link, pid: number): Promise<void> {
+export async function serverGone(link: Channel, pid: number): Promise<void> {
   await link.closed;
   for (let tries = 0; tries < 200 && isAlive(pid); tries++) await delay(5);
 }
 
-export async function stopServer(link: Link, reason: "asked" | "replaced"): Promise<void> {
+export async function stopServer(link: Channel, reason: "asked" | "replaced"): Promise<void> {
   try {
     const { pid } = await link.request("server/stop", { reason });
     await serverGone(link, pid);

@@ -67,7 +67,7 @@ function startServer(places: Places, launch: Launch): Start {
 }
 
 /** Connects to the worktree's server, and starts one if none runs. Of several started at once, the lock lets one serve. */
-export async function dialOrStart(places: Places, launch: Launch = {}): Promise<Socket> {
+export async function dialOrStart(places: Places, launch: Launch = {}, onStart?: () => void): Promise<Socket> {
   const began = Date.now();
   let start: Start | undefined;
   let startedAt = began;
@@ -83,6 +83,7 @@ export async function dialOrStart(places: Places, launch: Launch = {}): Promise<
     if (!start || (start.ended && Date.now() - startedAt > 4 * LONGEST_POLL_MS)) {
       start = startServer(places, launch);
       startedAt = Date.now();
+      onStart?.();
     }
     await delay(Math.min(1 + waited / 50, LONGEST_POLL_MS));
   }

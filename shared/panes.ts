@@ -1,0 +1,130 @@
+import { execFile } from "node:child_process";
+import { homedir } from "node:os";
+import { setTimeout as delay } from "node:timers/promises";
+import type { Client } from "./client/client.ts";
+import type { Config } from "./config/load.ts";
+import { launcherPath } from "./install.ts";
+import { stateHome } from "./places.ts";
+import { shellCommand } from "./text/shell.ts";
+
+const COMMAND_PATIENCE_MS = 5000;
+const ATTACH_PATIENCE_MS = 10_000;
+
+type Command = [program: string, ...args: string[]];
+
+interface Multiplexer {
+  name: string;
+  /** Names the pane that this process runs in. */
+  paneVariable: string;
+  split(pane: string, command: string[]): Command;
+  /** Splits and leaves the keyboard where it is. */
+  splitAside(pane: string, command: string[]): Command[];
+  focus(pane: string): Command[];
+}
+
+const tmux: Multiplexer = {
+  name: "tmux",
+  paneVariable: "TMUX_PANE",
+  split: (pane, command) => ["tmux", "split-window", "-h", "-t", pane, "--", ...command],
+  splitAside: (pane, command) => [["tmux", "split-window", "-d", "-h", "-t", pane, "--", ...command]],
+  focus: (pane) => [
+    ["tmux", "select-window", "-t", pane],
+    ["tmux", "select-pane", "-t", pane],
+  ],
+};
+
+const zellij: Multiplexer = {
+  name: "Zellij",
+  paneVariable: "ZELLIJ_PANE_ID",
+  split: (_, command) => [
+    "zellij",
+    "run",
+    "--direction",
+    "right",
+    "--close-on-exit",
+    "--name",
+    "lookover",
+    "--",
+    ...command,
+  ],
+  splitAside: (pane, command) => [zellij.split(pane, command), ["zellij", "action", "move-focus", "left"]],
+  focus: (pane) => [["zellij", "action", "focus-pane-id", pane]],
+};
+
+const wezterm: Multiplexer = {
+  name: "WezTerm",
+  paneVariable: "WEZTERM_PANE",
+  split: (pane, command) => ["wezterm", "cli", "split-pane", "--right", "--pane-id", pane, "--", ...command],
+  splitAside: (pane, command) => [wezterm.split(pane, command), ...wezterm.focus(pane)],
+  focus: (pane) => [["wezterm", "cli", "activate-pane", "--pane-id", pane]],
+};
+
+/** The variables by which a pane is found. An agent that strips its tools' environment must be told to pass them on. */
+export const PANE_VARIABLES = [
+  "TMUX",
+  "TMUX_PANE",
+  "ZELLIJ",
+  "ZELLIJ_SESSION_NAME",
+  "ZELLIJ_PANE_ID",
+  "WEZTERM_PANE",
+  "WEZTERM_UNIX_SOCKET",
+  "XDG_RUNTIME_DIR",
+];
+
+/** The innermost first: tmux and Zellij often run inside WezTerm. */
+function ownPane(): { multiplexer: Multiplexer; pane: string } | undefined {
+  for (const multiplexer of [tmux, zellij, wezterm]) {
+    const pane = process.env[multiplexer.paneVariable];
+    if (pane) return { multiplexer, pane };
+  }
+  return undefined;
+}
+
+/** Runs commands in turn, and says whether the first one worked. */
+async function runAll(commands: Command[]): Promise<boolean> {
+  for (const [index, [program, ...args]] of commands.entries()) {
+    const worked = await new Promise<boolean>((resolve) => {
+      execFile(program, args, { timeout: COMMAND_PATIENCE_MS }, (error) => resolve(!error)).stdin?.end();
+    });
+    if (!worked) return index > 0;
+  }
+  return true;
+}
+
+/** A pane gets its multiplexer's environment, not ours. The final slashes keep tmux from reading a `;` as a separator. */
+function reviewCommand(root: string): string[] {
+  const home = process.env.LOOKOVER_HOME
+    ? [`LOOKOVER_HOME=${stateHome()}/`]
+    : ["-u", "LOOKOVER_HOME", `HOME=${homedir()}/`];
+  return ["env", ...home, launcherPath(), "-C", `${root}/`];
+}
+
+/** What the person can type to open the review. */
+export function openingCommand(root: string): string {
+  return shellCommand(["lookover", "-C", root]);
+}
+
+/** Opens the review in a pane that takes the keyboard. Returns the multiplexer's name, if that worked. */
+export async function openPane(root: string): Promise<string | undefined> {
+  const own = ownPane();
+  const opened = own && (await runAll([own.multiplexer.split(own.pane, reviewCommand(root))]));
+  return opened ? own.multiplexer.name : undefined;
+}
+
+/** Gives the keyboard to the pane that this process runs in, if there is one. */
+export async function focusOwnPane(): Promise<void> {
+  const own = ownPane();
+  if (own) await runAll(own.multiplexer.focus(own.pane));
+}
+
+/** Whether a surface is attached. If none is, it first tries to open one in a pane, without taking the keyboard. */
+export async function ensureSurface(client: Client, config: Config): Promise<boolean> {
+  const attached = async (): Promise<boolean> => (await client.request("view/surfaces", {})).length > 0;
+  if (await attached()) return true;
+  const own = config.openPane ? ownPane() : undefined;
+  if (!own || !(await runAll(own.multiplexer.splitAside(own.pane, reviewCommand(client.places.root))))) return false;
+  for (const deadline = Date.now() + ATTACH_PATIENCE_MS; Date.now() < deadline; await delay(25)) {
+    if (await attached()) return true;
+  }
+  return false;
+}
