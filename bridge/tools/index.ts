@@ -1,0 +1,5 @@
+import { planReviewTool } from "./plan-review.ts";
+import { reviewTool } from "./review.ts";
+import type { Tool } from "./tool.ts";
+
+export const TOOLS: Tool[] = [reviewTool, planReviewTool];

@@ -1,0 +1,53 @@
+import * as z from "zod";
+import type { Client } from "../../shared/client/client.ts";
+import type { Waiting } from "../../shared/client/waiting.ts";
+import { Failure } from "../../shared/errors.ts";
+import type { SessionRef } from "../../shared/protocol/index.ts";
+
+export interface ToolCall extends Waiting {
+  /** An agent's client. */
+  client: Client;
+  session: SessionRef;
+}
+
+/** A tool for a model, whatever carries it there: MCP, or an agent's own plugin interface. */
+export interface Tool {
+  name: string;
+  title: string;
+  description: string;
+  /** JSON Schema. */
+  inputSchema: { type: "object" } & Record<string, unknown>;
+  /** Returns the text for the model, and throws a one-line Failure for bad arguments. */
+  run(args: unknown, call: ToolCall): Promise<string>;
+}
+
+interface ToolDefinition<Input> extends Pick<Tool, "name" | "title" | "description"> {
+  input: z.ZodType<Input>;
+  run(args: Input, call: ToolCall): Promise<string>;
+}
+
+/** Some models fill every argument they do not need with null or an empty string. */
+const Arguments = z
+  .record(z.string(), z.unknown())
+  .transform((args) => Object.fromEntries(Object.entries(args).filter(([, value]) => value !== null && value !== "")));
+
+export function defineTool<Input>({ input, run, ...named }: ToolDefinition<Input>): Tool {
+  const { $schema: _, ...schema } = z.toJSONSchema(input, { io: "input" });
+  return {
+    ...named,
+    inputSchema: { ...schema, type: "object" },
+    async run(args, call) {
+      const parsed = input.safeParse(Arguments.safeParse(args ?? {}).data);
+      if (parsed.success) return run(parsed.data, call);
+      const [issue] = parsed.error.issues;
+      throw new Failure("invalid", `${issue?.path.join(".") || "arguments"}: ${issue?.message}`);
+    },
+  };
+}
+
+/** Returns text that counts as delivered. A call that was cancelled delivers nothing, so the text comes again. */
+export async function handOver({ text, receipt }: { text: string; receipt: string }, call: ToolCall): Promise<string> {
+  call.signal?.throwIfAborted();
+  await call.client.request("context/delivered", { receipt });
+  return text;
+}
