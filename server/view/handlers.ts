@@ -1,6 +1,24 @@
+import type { viewRequests } from "../../shared/protocol/view.ts";
 import type { Handlers } from "../rpc/handlers.ts";
 import type { Views } from "./views.ts";
 
-export function viewHandlers(_views: Views): Partial<Handlers> {
-  return {};
+export function viewHandlers(views: Views): Handlers<keyof typeof viewRequests> {
+  return {
+    "view/select": (chosen, { peer }) => {
+      views.select(chosen, peer);
+      return {};
+    },
+    "view/selection": async () => (await views.selection()) ?? null,
+    "view/typing": ({ typing }, { peer }) => {
+      Object.assign(peer, { typing, usedAt: Date.now() });
+      return {};
+    },
+    "view/navigate": (target) => views.navigate(target),
+    "view/surfaces": () => views.surfaces().flatMap(({ surface }) => (surface ? [{ kind: surface }] : [])),
+    "view/raise": () => {
+      const [peer] = views.surfaces();
+      peer?.send("view/raised", {});
+      return peer?.surface ? { kind: peer.surface } : null;
+    },
+  };
 }
