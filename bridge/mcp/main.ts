@@ -1,0 +1,83 @@
+import { randomUUID } from "node:crypto";
+import { Server } from "@modelcontextprotocol/sdk/server/index.js";
+import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
+import { CallToolRequestSchema, type CallToolResult, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+import * as z from "zod";
+import { Client } from "../../shared/client/client.ts";
+import { Failure, messageOf } from "../../shared/errors.ts";
+import { requireRoot } from "../../shared/places.ts";
+import { PLANNING_RULES } from "../../shared/plan/rules.ts";
+import type { SessionRef } from "../../shared/protocol/index.ts";
+import { visibleLine } from "../../shared/text/visible.ts";
+import { RELEASE } from "../../shared/wire.ts";
+import { TOOLS } from "../tools/index.ts";
+
+export interface McpOptions {
+  agent?: string;
+  /** How long one call waits for the person before it answers "not yet". */
+  waitMs: number;
+}
+
+/** These have hooks too, which know the session's id. Each one's MCP client has the name in its own. */
+const HOOKED_AGENTS = ["claude", "codex", "gemini", "opencode"];
+
+const CallMeta = z.object({ sessionId: z.string().min(1).optional() }).catch({});
+
+const answer = (text: string): CallToolResult => ({ content: [{ type: "text", text }] });
+
+function agentName(options: McpOptions, clientName = ""): string {
+  return (
+    options.agent ??
+    HOOKED_AGENTS.find((agent) => clientName.startsWith(agent)) ??
+    (clientName.slice(0, 200) || "agent")
+  );
+}
+
+/** Serves the tools on stdio until the client leaves. Outside a repository it still starts, and each call says why it cannot work. */
+export async function runMcp(options: McpOptions): Promise<void> {
+  const server = new Server(
+    { name: "lookover", version: RELEASE },
+    { capabilities: { tools: {} }, instructions: PLANNING_RULES },
+  );
+  const ownSessionId = randomUUID();
+  let client: Client | undefined;
+
+  function sessionOf(agent: string, meta: unknown): SessionRef {
+    if (!HOOKED_AGENTS.includes(agent)) return { agent, id: ownSessionId, pid: process.pid };
+    return { agent, id: CallMeta.parse(meta).sessionId, pid: process.ppid > 1 ? process.ppid : undefined };
+  }
+
+  server.setRequestHandler(ListToolsRequestSchema, () => ({
+    tools: TOOLS.map(({ name, title, description, inputSchema }) => ({
+      ...{ name, title, description, inputSchema },
+      // Neither changes the user's files, and agents offer only read-only tools in their plan modes.
+      annotations: { readOnlyHint: true, openWorldHint: false },
+    })),
+  }));
+
+  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
+    const progressToken = params._meta?.progressToken;
+    let progress = 0;
+    const onRound = (): void => {
+      if (progressToken === undefined) return;
+      const waiting = { progressToken, progress: ++progress, message: "Waiting for the user" };
+      sendNotification({ method: "notifications/progress", params: waiting }).catch(() => {});
+    };
+    try {
+      const tool = TOOLS.find(({ name }) => name === params.name);
+      if (!tool) throw new Failure("invalid", `there is no tool ${params.name}; use review or plan_review`);
+      const agent = agentName(options, server.getClientVersion()?.name);
+      client ??= new Client({ root: requireRoot("."), hello: { role: "agent", name: agent } });
+      const session = sessionOf(agent, params._meta);
+      return answer(await tool.run(params.arguments, { client, session, waitMs: options.waitMs, signal, onRound }));
+    } catch (error) {
+      return { ...answer(visibleLine(messageOf(error))), isError: true };
+    }
+  });
+
+  await server.connect(new StdioServerTransport());
+  await new Promise<void>((resolve) => {
+    server.onclose = resolve;
+    process.stdin.on("end", resolve).on("error", () => resolve());
+  });
+}
