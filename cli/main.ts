@@ -1,30 +1,29 @@
 // The entry point. It loads only the part that was asked for: hooks and the first frame wait on every import.
+import { isatty } from "node:tty";
 import { messageOf } from "../shared/errors.ts";
-import { visibleLine } from "../shared/text/visible.ts";
+import { EXIT, tell, UsageError } from "./output.ts";
 
+/** Returns the exit code, or nothing for the server, which goes on. */
 async function run(args: string[]): Promise<number | undefined> {
   const [command, ...rest] = args;
   if (command === "server" && rest[0] === "run" && rest[1]) {
     (await import("../server/main.ts")).runServer(rest[1]);
     return undefined;
   }
-  if (command === "hook") return (await import("../bridge/hooks/main.ts")).runHook(rest);
-  if (command === "lsp") {
-    await (await import("./lsp-relay.ts")).runLspRelay(process.cwd());
-    return 0;
+  if (command === "hook" && rest[0] && !rest[0].startsWith("-")) {
+    return (await import("../bridge/hooks/main.ts")).runHook(rest);
   }
-  const { Client } = await import("../shared/client/client.ts");
-  const { requireRoot } = await import("../shared/places.ts");
-  const config = await (await import("../shared/config/load.ts")).loadConfig();
-  const client = new Client({ root: requireRoot("."), hello: { role: "user", surface: "terminal" } });
-  await (await import("../tui/main.ts")).runTerminal({ client, config, scope: { kind: "worktree" } });
-  return 0;
+  if (command === undefined && isatty(0) && isatty(1)) {
+    await (await import("./terminal.ts")).openTerminal(() => ({ kind: "worktree" }));
+    return EXIT.ok;
+  }
+  return (await import("./program.ts")).runProgram(args);
 }
 
 run(process.argv.slice(2)).then(
   (code) => code !== undefined && process.exit(code),
   (error: unknown) => {
-    process.stderr.write(`lookover: ${visibleLine(messageOf(error))}\n`);
-    process.exit(1);
+    tell(messageOf(error));
+    process.exit(error instanceof UsageError ? EXIT.usage : EXIT.error);
   },
 );

@@ -1,0 +1,160 @@
+import { existsSync } from "node:fs";
+import { type Command, Option } from "commander";
+import { Failure, messageOf } from "../../shared/errors.ts";
+import { placeLabel } from "../../shared/labels.ts";
+import { LIMITS } from "../../shared/limits.ts";
+import type { Params, Side, Thread } from "../../shared/protocol/index.ts";
+import { plural } from "../../shared/text/lines.ts";
+import { visibleLine } from "../../shared/text/visible.ts";
+import { connect, typedPath } from "../connection.ts";
+import { threadLines } from "../format/threads.ts";
+import { inputName, readText } from "../input.ts";
+import { chosenScope, lineRange, ordinal, type ScopeOptions, withJson, withScope } from "../options.ts";
+import { type JsonOption, report } from "../output.ts";
+
+interface WriteOptions extends JsonOption {
+  agent?: string;
+}
+
+interface AddOptions extends WriteOptions, ScopeOptions {
+  side?: Side;
+  block?: number;
+}
+
+interface FilterOptions {
+  stale?: boolean;
+}
+
+async function bodyFrom(argument: string): Promise<string> {
+  if (argument !== "-") return argument;
+  return (await readText("-", LIMITS.commentBytes + "\r\n".length, "a comment")).replace(/\r?\n$/, "");
+}
+
+/** A file whose name ends in `:12` is that file, not a line of another. */
+function splitPlace(place: string): { path: string; line?: number; endLine?: number } {
+  const [, path, range] = /^(.+):(\d+(?:-\d+)?)$/s.exec(place) ?? [];
+  return path && range && !existsSync(place) ? { path, ...lineRange(range) } : { path: place };
+}
+
+function done(options: JsonOption, verb: string, thread: Thread, id = thread.id): Promise<void> {
+  return report(options, thread, () => visibleLine(`${verb} ${id} on ${placeLabel(thread)}`));
+}
+
+async function add(where: string, body: string, options: AddOptions): Promise<void> {
+  const client = await connect(options.agent);
+  const { path, ...range } = splitPlace(where);
+  const scope = await chosenScope(client, options);
+  const place = { scope, path: typedPath(client, path), ...range, side: options.side, block: options.block };
+  await done(options, "Added", await client.request("thread/add", { place, body: await bodyFrom(body) }));
+}
+
+async function readComments(file: string): Promise<Params<"thread/import">["comments"]> {
+  const text = await readText(file, LIMITS.messageBytes, "an import");
+  try {
+    // The server validates the shape.
+    return JSON.parse(text);
+  } catch (error) {
+    throw new Failure(
+      "invalid",
+      `${inputName(file)} is not JSON (${messageOf(error)}); give an array of {path, line, body}`,
+    );
+  }
+}
+
+async function importComments(file: string, options: WriteOptions): Promise<void> {
+  const client = await connect(options.agent);
+  const imported = await client.request("thread/import", { comments: await readComments(file) });
+  await report(options, imported, () => `Imported ${plural(imported.ids.length, "comment")}`);
+}
+
+async function list(
+  path: string | undefined,
+  options: JsonOption & FilterOptions & { archived?: boolean },
+): Promise<void> {
+  const client = await connect();
+  const all = await client.request("thread/list", {
+    path: path && typedPath(client, path),
+    includeArchived: options.archived,
+  });
+  const threads = all.filter((thread) => thread.stale || !options.stale);
+  await report(
+    options,
+    threads,
+    () => threads.map((thread) => threadLines(thread).join("\n")).join("\n\n") || "No comments",
+  );
+}
+
+async function reply(id: string, body: string, options: WriteOptions): Promise<void> {
+  const client = await connect(options.agent);
+  await done(options, "Replied to", await client.request("thread/reply", { id, body: await bodyFrom(body) }));
+}
+
+async function edit(id: string, body: string, options: WriteOptions): Promise<void> {
+  const client = await connect(options.agent);
+  await done(options, "Edited", await client.request("thread/edit", { id, body: await bodyFrom(body) }), id);
+}
+
+async function resolve(id: string, options: WriteOptions): Promise<void> {
+  const client = await connect(options.agent);
+  await done(options, "Resolved", await client.request("thread/resolve", { id, resolved: true }));
+}
+
+async function reopen(id: string, options: WriteOptions): Promise<void> {
+  const client = await connect(options.agent);
+  await done(options, "Reopened", await client.request("thread/resolve", { id, resolved: false }));
+}
+
+async function remove(id: string, options: WriteOptions): Promise<void> {
+  const client = await connect(options.agent);
+  await client.request("thread/delete", { id });
+  await report(options, { id }, () => `Deleted ${id}; \`lookover comment undo\` brings it back`);
+}
+
+async function clear(path: string | undefined, options: WriteOptions & FilterOptions): Promise<void> {
+  const client = await connect(options.agent);
+  const cleared = await client.request("thread/clear", {
+    path: path && typedPath(client, path),
+    staleOnly: options.stale,
+  });
+  const spared = cleared.spared ? `, and kept ${cleared.spared} not yet delivered` : "";
+  const undo = cleared.count ? "; `lookover comment undo` reverses this" : "";
+  await report(options, cleared, () => `Cleared ${plural(cleared.count, "thread")}${spared}${undo}`);
+}
+
+async function undo(options: WriteOptions): Promise<void> {
+  const client = await connect(options.agent);
+  const restored = await client.request("thread/undo", {});
+  await report(options, restored, () =>
+    restored.count ? `Restored ${plural(restored.count, "comment")}` : "Nothing to undo",
+  );
+}
+
+export function addCommentCommands(program: Command): void {
+  const comment = program.command("comment").description("add, list and change comments");
+  const writing = (usage: string, description: string): Command =>
+    withJson(comment.command(usage)).description(description).option("--agent <name>", "write as this agent");
+
+  withScope(writing("add", "comment on a file, a line, a range or a diff block"))
+    .argument("<place>", "PATH, PATH:LINE or PATH:LINE-END")
+    .argument("<body>", "Markdown, or - for stdin")
+    .addOption(new Option("--side <side>", "the side that the lines count in (default: new)").choices(["old", "new"]))
+    .option("--block <n>", "comment on this diff block", ordinal)
+    .action(add);
+  writing("import", "add many comments, all or none")
+    .argument("<file>", "a JSON array of {path, line?, endLine?, side?, body}, paths from the root; - for stdin")
+    .action(importComments);
+  withJson(comment.command("list [path]"))
+    .description("list threads, with their code and replies")
+    .option("--stale", "only stale ones")
+    .option("--archived", "include the archive")
+    .action(list);
+  writing("reply <id> <body>", "reply to a thread; BODY - reads stdin").action(reply);
+  writing("edit <id> <body>", "reword a comment or a reply; BODY - reads stdin").action(edit);
+  writing("resolve <id>", "mark a thread resolved").action(resolve);
+  writing("reopen <id>", "reopen a resolved thread").action(reopen);
+  writing("delete <id>", "delete a thread or a reply").action(remove);
+  writing("clear [path]", "delete all threads, or one file's")
+    .option("--stale", "only stale ones that have been delivered")
+    .action(clear);
+  writing("undo", "bring back what was last deleted or cleared").action(undo);
+}

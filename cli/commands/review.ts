@@ -1,0 +1,82 @@
+import { isatty } from "node:tty";
+import type { Command } from "commander";
+import { nearestName } from "../../shared/text/nearest.ts";
+import { connect, shellSession, typedPath } from "../connection.ts";
+import { fileLines, statusLines } from "../format/diff.ts";
+import { chosenScope, type ScopeOptions, withJson, withScope } from "../options.ts";
+import { type JsonOption, print, report, UsageError } from "../output.ts";
+
+interface FileOptions extends ScopeOptions, JsonOption {
+  patch?: boolean;
+  ignoreWhitespace?: boolean;
+  force?: boolean;
+}
+
+async function status(options: ScopeOptions & JsonOption): Promise<void> {
+  const client = await connect();
+  const snapshot = await client.request("review/snapshot", { scope: await chosenScope(client, options) });
+  const [selection, threads, plans, coverage] = await Promise.all([
+    client.request("view/selection", {}),
+    client.request("thread/list", { live: true }),
+    client.request("plan/list", {}),
+    client.request("plan/coverage", { live: true }),
+  ]);
+  const { root, scope, scopeLabel, branch, head, stats, files, skipped, unlisted } = snapshot;
+  const json = {
+    ...{ root, scope: scope.kind, scopeLabel, branch, head, stats, skipped, unlisted },
+    files: files.map(({ stamp: _, ...file }) => file),
+    selection: selection ? { ...selection, scope: selection.scope.kind } : undefined,
+    planCoverage: coverage ?? undefined,
+  };
+  await report(options, json, () => statusLines({ snapshot, threads, plans, coverage }));
+}
+
+async function file(path: string, options: FileOptions): Promise<void> {
+  const client = await connect();
+  const { stamp: _, ...diff } = await client.request("review/file", {
+    scope: await chosenScope(client, options),
+    path: typedPath(client, path),
+    includePatch: options.patch,
+    ignoreWhitespace: options.ignoreWhitespace,
+    force: options.force,
+  });
+  await report(options, diff, () => (options.patch && !diff.tooLarge ? (diff.patch ?? "") : fileLines(diff)));
+}
+
+async function context(): Promise<void> {
+  const client = await connect();
+  const session = shellSession();
+  const { text, receipt } = await client.request("context/get", { session });
+  await print(text);
+  if (session) await client.request("context/delivered", { receipt });
+}
+
+async function review(options: ScopeOptions, command: Command): Promise<void> {
+  const [stray] = command.args;
+  if (stray !== undefined) {
+    const meant = nearestName(stray, command.parent?.commands.map((known) => known.name()) ?? []);
+    throw new UsageError(`unknown command '${stray}'; ${meant ? `did you mean '${meant}'?` : "see --help"}`);
+  }
+  if (!isatty(1) || !(isatty(0) || options.patchFile === "-")) return status(options);
+  const { openTerminal } = await import("../terminal.ts");
+  await openTerminal((client) => chosenScope(client, options));
+}
+
+export function addReviewCommands(program: Command): void {
+  withScope(program.command("changes", { isDefault: true }))
+    .aliases(["diff", "review-changes"])
+    .summary("open the review (the default command)")
+    .description("Open the review in the terminal. Without a terminal, print the status.")
+    .allowExcessArguments()
+    .action(review);
+  withScope(withJson(program.command("status")))
+    .description("list the changed files")
+    .action(status);
+  withScope(withJson(program.command("file <path>")))
+    .description("show one file's diff blocks")
+    .option("--patch", "print the raw patch")
+    .option("-w, --ignore-whitespace", "hide changes of whitespace alone")
+    .option("--force", "load a patch that is over the size limit")
+    .action(file);
+  program.command("context").description("print the context block that agents get").action(context);
+}

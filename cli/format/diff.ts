@@ -1,0 +1,67 @@
+import { blockHeader, changeLabel, isOpen, LINE_SIGNS, STATUS_MARKS } from "../../shared/labels.ts";
+import type { FileDiff, FileEntry, PlanCoverage, PlanSummary, Snapshot, Thread } from "../../shared/protocol/index.ts";
+import { plural } from "../../shared/text/lines.ts";
+import { visibleLine } from "../../shared/text/visible.ts";
+
+export interface Status {
+  snapshot: Snapshot;
+  threads: Thread[];
+  plans: PlanSummary[];
+  coverage: PlanCoverage | null;
+}
+
+function entryLine(file: Omit<FileEntry, "stamp">, marks: (string | false | undefined)[] = []): string {
+  const name = file.oldPath === undefined ? file.path : `${file.oldPath} -> ${file.path}`;
+  const notes = [file.note, file.viewed && "viewed", ...marks].filter(Boolean).join(", ");
+  return visibleLine(`${STATUS_MARKS[file.status]} ${name}  ${changeLabel(file)}${notes && `  (${notes})`}`);
+}
+
+export function statusLines({ snapshot, threads, plans, coverage }: Status): string[] {
+  const { stats, files, skipped, unlisted } = snapshot;
+  const open = threads.filter(isOpen);
+  const openByPath = Map.groupBy(open, (thread) => thread.path);
+  const unplanned = new Set(coverage?.changedNotNamed);
+  const viewed = files.filter((file) => file.viewed).length;
+  const stale = open.filter((thread) => thread.stale).length;
+  const totals =
+    stats.files === 0 ? "no changes" : `${plural(stats.files, "file")}, +${stats.additions} -${stats.deletions}`;
+  const fileLine = (file: FileEntry): string => {
+    const comments = openByPath.get(file.path)?.length;
+    return entryLine(file, [
+      comments !== undefined && plural(comments, "comment"),
+      unplanned.has(file.path) && "not in the plan",
+    ]);
+  };
+  const planLine = (plan: PlanSummary): string =>
+    visibleLine(
+      `Plan ${plan.id} "${plan.title}" is ${plan.state}${plan.holdsGate ? `; ${plan.agent}'s edits are denied` : ""}`,
+    );
+  return [
+    visibleLine(`${snapshot.scopeLabel}: ${totals}${viewed ? `, ${viewed} viewed` : ""}`),
+    ...files.map(fileLine),
+    ...skipped.map(({ path, reason }) => visibleLine(`! ${path}  skipped: ${reason}`)),
+    ...(unlisted ? [`! ${plural(unlisted, "more untracked file")} past the limit, not listed`] : []),
+    ...(open.length ? [`${plural(open.length, "open comment")}${stale ? `, ${stale} stale` : ""}`] : []),
+    ...plans.filter((plan) => plan.state === "pending" || plan.holdsGate).map(planLine),
+    ...(coverage?.headMoved ? ["HEAD moved since the plan was approved; --since-plan shows everything"] : []),
+  ];
+}
+
+export function fileLines(diff: Omit<FileDiff, "stamp">): string[] {
+  if (diff.tooLarge) return [entryLine(diff), "The patch is over the limit of 5 MiB; add --force to load it."];
+  if (diff.status === "unchanged") return [`${visibleLine(diff.path)} has no changes in this scope`];
+  const last = diff.blocks.at(-1);
+  const width = last ? String(Math.max(last.oldStart + last.oldCount, last.newStart + last.newCount)).length : 0;
+  const number = (line: number | undefined): string => String(line ?? "").padStart(width);
+  return [
+    entryLine(diff),
+    ...diff.blocks.flatMap((block) => [
+      "",
+      `diff block ${block.index} of ${diff.blocks.length}  ${blockHeader(block)}`,
+      ...block.lines.map(
+        (line) =>
+          `${number(line.oldLine)} ${number(line.newLine)} ${LINE_SIGNS[line.kind]}${line.text}${line.noNewline ? "\n\\ no newline at the end of the file" : ""}`,
+      ),
+    ]),
+  ];
+}

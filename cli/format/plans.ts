@@ -1,0 +1,47 @@
+import { rangeLabel } from "../../shared/labels.ts";
+import type { Plan, PlanComment, PlanCoverage, PlanRevision, PlanSummary } from "../../shared/protocol/index.ts";
+import { visibleLine } from "../../shared/text/visible.ts";
+import { indented } from "../output.ts";
+
+export function planLine(plan: PlanSummary): string {
+  const facts = [
+    plan.agent && `from ${plan.agent}`,
+    plan.revision > 1 && `revision ${plan.revision}`,
+    plan.decidedIn && `decided in ${plan.decidedIn}`,
+    plan.holdsGate && "edits denied",
+  ].filter(Boolean);
+  return visibleLine(`${plan.id}  ${plan.state}  ${plan.title}${facts.length ? `  (${facts.join(", ")})` : ""}`);
+}
+
+function remarks({ reason, comments }: { reason?: string; comments: PlanComment[] }): string[] {
+  const commentLines = (comment: PlanComment): string[] => [
+    `  Comment on ${comment.line === undefined ? "the plan" : `line ${rangeLabel(comment)}`}:`,
+    ...indented(comment.body, "    "),
+  ];
+  return [...(reason ? ["  Reason:", ...indented(reason, "    ")] : []), ...comments.flatMap(commentLines)];
+}
+
+export function planLines(plan: Plan): string[] {
+  return [planLine(plan), ...remarks(plan), "", plan.markdown];
+}
+
+export function historyLines(revisions: PlanRevision[]): string[] {
+  return revisions.flatMap((revision) => [
+    visibleLine(`Revision ${revision.revision}  ${revision.state}  ${revision.title}  (${revision.submittedAt})`),
+    ...remarks(revision),
+  ]);
+}
+
+export function coverageLines(coverage: PlanCoverage): string[] {
+  const group = (heading: string, paths: string[]): string[] =>
+    paths.length ? [`${heading}:`, ...paths.map((path) => `  ${visibleLine(path)}`)] : [];
+  return [
+    visibleLine(
+      `Since plan ${coverage.planId} "${coverage.title}" was approved${coverage.headMoved ? " (HEAD has moved)" : ""}`,
+    ),
+    ...group("Changed and not named", coverage.changedNotNamed),
+    ...group("Named and not yet changed", coverage.namedNotChanged),
+    ...group("Named and changed", coverage.namedAndChanged),
+    ...group("Changed, and perhaps named", coverage.unsure),
+  ];
+}

@@ -1,0 +1,31 @@
+import { deliveryLabel, placeLabel, STALE_LABELS } from "../../shared/labels.ts";
+import type { Message, Thread } from "../../shared/protocol/index.ts";
+import { visibleLine } from "../../shared/text/visible.ts";
+import { indented } from "../output.ts";
+
+const MOST_QUOTED = 8;
+
+function quoted(lines: string[], prefix: string): string[] {
+  const shown = lines.slice(0, MOST_QUOTED).map((line) => `  ${prefix} ${line}`);
+  return lines.length > MOST_QUOTED ? [...shown, `  ${prefix} … ${lines.length - MOST_QUOTED} more`] : shown;
+}
+
+const messageLines = (message: Message, label: string): string[] => [
+  visibleLine(`  ${label}:`),
+  ...indented(message.body, "    "),
+];
+
+export function threadLines(thread: Thread): string[] {
+  const states = [
+    thread.staleReason && STALE_LABELS[thread.staleReason],
+    thread.resolved && "resolved",
+    thread.archived && "archived",
+    deliveryLabel(thread),
+  ].filter(Boolean);
+  return [
+    visibleLine(`${thread.id}  ${placeLabel(thread)}${states.length ? `  [${states.join(", ")}]` : ""}`),
+    ...(thread.now ? [...quoted(thread.quote, "was │"), ...quoted(thread.now, "now │")] : quoted(thread.quote, "│")),
+    ...messageLines(thread, thread.author.name),
+    ...thread.replies.flatMap((reply) => messageLines(reply, `${reply.author.name} (${reply.id})`)),
+  ];
+}

@@ -1,0 +1,68 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import type { Client } from "../shared/client/client.ts";
+import { LIMITS } from "../shared/limits.ts";
+import type { Scope } from "../shared/protocol/index.ts";
+import { inputName, readBytes } from "./input.ts";
+
+export interface ScopeOptions {
+  staged?: boolean;
+  unstaged?: boolean;
+  branch?: string | true;
+  commit?: string;
+  patchFile?: string;
+  sinceLook?: boolean;
+  sincePlan?: boolean;
+}
+
+const SCOPE_FLAGS: [flags: string, description: string][] = [
+  ["--staged", "the index against HEAD"],
+  ["--unstaged", "the working tree against the index"],
+  ["--branch [base]", "the working tree against its merge base with BASE (default: detected)"],
+  ["--commit <rev>", "one commit, or a range REV..REV"],
+  ["--patch-file <file>", "a patch from a file, or from stdin with -"],
+  ["--since-look", "what changed since you marked files viewed or sent the review"],
+  ["--since-plan", "what changed since the plan was approved"],
+];
+
+export function withScope(command: Command): Command {
+  const options = SCOPE_FLAGS.map(([flags, description]) => new Option(flags, description));
+  for (const option of options) {
+    const others = options.filter((other) => other !== option).map((other) => other.attributeName());
+    command.addOption(option.conflicts(others).helpGroup("Scope (default: the working tree against HEAD):"));
+  }
+  return command;
+}
+
+export function withJson(command: Command): Command {
+  return command.option("--json", "print JSON");
+}
+
+export async function chosenScope(client: Client, options: ScopeOptions): Promise<Scope> {
+  if (options.staged) return { kind: "staged" };
+  if (options.unstaged) return { kind: "unstaged" };
+  if (options.sinceLook) return { kind: "since-look" };
+  if (options.sincePlan) return { kind: "since-plan" };
+  if (options.commit !== undefined) return { kind: "commit", revision: options.commit };
+  if (options.branch !== undefined)
+    return { kind: "branch", base: options.branch === true ? undefined : options.branch };
+  if (options.patchFile === undefined) return { kind: "worktree" };
+  // A patch quotes files in any encoding, so bytes that are not UTF-8 are no error here.
+  const text = new TextDecoder().decode(await readBytes(options.patchFile, LIMITS.messageBytes, "a patch"));
+  return (await client.request("patch/load", { text, name: inputName(options.patchFile) })).scope;
+}
+
+export function ordinal(text: string): number {
+  if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError("Give a whole number, from 1.");
+  return Number(text);
+}
+
+export function secondsAsMs(text: string): number {
+  if (!/^\d+(\.\d+)?$/.test(text)) throw new InvalidArgumentError("Give a number of seconds.");
+  return Number(text) * 1000;
+}
+
+export function lineRange(text: string): { line: number; endLine?: number } {
+  const [, line, endLine] = /^(\d+)(?:-(\d+))?$/.exec(text) ?? [];
+  if (line === undefined) throw new InvalidArgumentError("Give LINE or LINE-END.");
+  return { line: Number(line), endLine: endLine === undefined ? undefined : Number(endLine) };
+}
