@@ -1,4 +1,142 @@
+import {
+  type CancellationToken,
+  createMessageConnection,
+  ErrorCodes,
+  type MessageConnection,
+  ResponseError,
+  StreamMessageReader,
+  StreamMessageWriter,
+} from "vscode-jsonrpc/node";
+import type {
+  DidChangeTextDocumentParams,
+  DidOpenTextDocumentParams,
+  InitializeParams,
+  InitializeResult,
+  TextDocumentItem,
+} from "vscode-languageserver";
+import { EDITOR_CAPABILITIES } from "../shared/editor-capabilities.ts";
+import { fileOf, rootOfFile } from "../shared/editor-files.ts";
+import { describeBytes, LIMITS } from "../shared/limits.ts";
+import { rootAround } from "../shared/places.ts";
+import { applyChanges } from "../shared/text/edits.ts";
+import { METHOD_PREFIX, RELEASE, REQUEST_FAILED } from "../shared/wire.ts";
+import { Upstream, warn } from "./lsp/upstream.ts";
+
+/** Even with every character escaped, a buffer of this size fits in one message. */
+const MOST_CHARACTERS = LIMITS.patchBytes;
+const CONTENT_MODIFIED = -32801;
+const INVOKED_AUTOMATICALLY = 2;
+
+/** The part of any message that says which document it is about. */
+type Addressed = { textDocument?: { uri?: string }; arguments?: unknown[]; context?: { triggerKind?: number } };
+
+/** Sends each of an editor's documents to the server of the worktree that it belongs to. */
+class Relay {
+  private greeting: InitializeParams | undefined;
+  private home: Upstream | undefined;
+  private readonly upstreams = new Map<string, Upstream>();
+  private readonly routes = new Map<string, Upstream>();
+  private readonly tooLarge = new Set<string>();
+
+  constructor(
+    private readonly editor: MessageConnection,
+    private readonly folder: string,
+  ) {}
+
+  async initialize(greeting: InitializeParams): Promise<InitializeResult> {
+    if (this.greeting) throw new ResponseError(ErrorCodes.InvalidRequest, "this connection is initialized already");
+    this.greeting = greeting;
+    const named = greeting.rootUri ?? greeting.workspaceFolders?.[0]?.uri;
+    this.home = this.upstreamFor(rootAround((named && fileOf(named)) || this.folder));
+    const standIn = { serverInfo: { name: "lookover", version: RELEASE }, capabilities: EDITOR_CAPABILITIES };
+    return (await this.home?.welcome()) ?? standIn;
+  }
+
+  open({ textDocument }: DidOpenTextDocumentParams): void {
+    const { uri, text } = textDocument;
+    const file = fileOf(uri);
+    const upstream = this.upstreamFor(file && rootOfFile(file));
+    if (!upstream) return;
+    if (text.length > MOST_CHARACTERS) return void this.tooLarge.add(uri);
+    this.routes.set(uri, upstream);
+    upstream.documents.set(uri, textDocument);
+    upstream.notify("textDocument/didOpen", { textDocument });
+  }
+
+  change(params: DidChangeTextDocumentParams): void {
+    const { uri, version } = params.textDocument;
+    const [upstream, before] = [this.routes.get(uri), this.documentAt(uri)];
+    if (!upstream || !before) return;
+    const text = applyChanges(before.text, params.contentChanges);
+    if (text.length > MOST_CHARACTERS) {
+      this.close(uri);
+      return void this.tooLarge.add(uri);
+    }
+    upstream.documents.set(uri, { ...before, version, text });
+    upstream.notify("textDocument/didChange", params);
+  }
+
+  close(uri: string): void {
+    const upstream = this.routes.get(uri);
+    this.routes.delete(uri);
+    this.tooLarge.delete(uri);
+    upstream?.documents.delete(uri);
+    upstream?.notify("textDocument/didClose", { textDocument: { uri } });
+  }
+
+  notify(method: string, params: Addressed | undefined): void {
+    this.routes.get(params?.textDocument?.uri ?? "")?.notify(method, params);
+  }
+
+  async request(method: string, params: Addressed | undefined, token: CancellationToken): Promise<unknown> {
+    if (method.startsWith(METHOD_PREFIX)) {
+      if (this.home) return this.home.request(method, params, token);
+      const cause = "this folder is not in a git repository; start `lookover lsp` inside one";
+      throw new ResponseError(REQUEST_FAILED, cause, { kind: "not-found" });
+    }
+    const uri = String(params?.textDocument?.uri ?? params?.arguments?.[0]);
+    const asked = method === "textDocument/codeAction" && params?.context?.triggerKind !== INVOKED_AUTOMATICALLY;
+    if (asked && this.tooLarge.has(uri)) {
+      warn(this.editor, `this file is over ${describeBytes(MOST_CHARACTERS)}; comment on it in the terminal`);
+    }
+    const before = this.documentAt(uri);
+    const result = (await this.routes.get(uri)?.request(method, params, token)) ?? null;
+    // Across a restart, the positions in the question may have been read against a later text.
+    if (params?.textDocument && this.documentAt(uri) !== before) {
+      throw new ResponseError(CONTENT_MODIFIED, "the document changed meanwhile");
+    }
+    return result;
+  }
+
+  private documentAt(uri: string): TextDocumentItem | undefined {
+    return this.routes.get(uri)?.documents.get(uri);
+  }
+
+  private upstreamFor(root: string | undefined): Upstream | undefined {
+    if (!root || !this.greeting) return undefined;
+    const upstream = this.upstreams.get(root) ?? new Upstream(root, this.editor, this.greeting);
+    this.upstreams.set(root, upstream);
+    return upstream;
+  }
+}
+
 /** `lookover lsp`: joins stdio to the worktree's server. `folder` is where to look if the editor names no root. */
-export async function runLspRelay(_folder: string): Promise<void> {
-  throw new Error("not built yet");
+export function runLspRelay(folder: string): Promise<void> {
+  const reader = new StreamMessageReader(process.stdin);
+  reader.partialMessageTimeout = 0;
+  const editor = createMessageConnection(reader, new StreamMessageWriter(process.stdout));
+  const relay = new Relay(editor, folder);
+  editor.onRequest("initialize", (params: InitializeParams) => relay.initialize(params));
+  editor.onRequest("shutdown", () => null);
+  editor.onRequest((method, params, token) => relay.request(method, params as Addressed, token));
+  editor.onNotification("textDocument/didOpen", (params: DidOpenTextDocumentParams) => relay.open(params));
+  editor.onNotification("textDocument/didChange", (params: DidChangeTextDocumentParams) => relay.change(params));
+  editor.onNotification("textDocument/didClose", (params: Addressed) => relay.close(params.textDocument?.uri ?? ""));
+  editor.onNotification((method, params) => relay.notify(method, params as Addressed));
+  return new Promise((resolve) => {
+    editor.onNotification("exit", () => resolve());
+    editor.onClose(() => resolve());
+    process.stdout.on("error", () => resolve());
+    editor.listen();
+  });
 }
