@@ -1,0 +1,26 @@
+import { Highlighter, languageOf } from "../draw/highlight.ts";
+import { expandRow, pad, type Row, spaces, span, styled, wrap, wrapAnywhere } from "../draw/text.ts";
+import { withChips } from "./inline.ts";
+import { onLine, type SourceRow } from "./rows.ts";
+
+export interface Code {
+  lines: string[];
+  /** The line of the Markdown that holds the first of them. */
+  firstLine: number;
+  /** What follows the opening fence. */
+  info: string;
+}
+
+/** A shaded block. Long lines wrap, since nothing may be out of sight. */
+export function* codeRows({ lines, firstLine, info }: Code, width: number, tabWidth: number): Generator<SourceRow> {
+  const shade = (row: Row): Row => styled(pad([spaces(1), ...row], width), { bg: "raised" });
+  if (info) yield* onLine(firstLine - 1, wrap([span(info, "faint")], width - 2).map(shade));
+  const highlighter = new Highlighter(lines, languageOf(info.split(/\s/)[0] ?? ""));
+  // All at once: a generator that is dropped half-way would never free the lexer.
+  const coloured = lines.map((_, index) => highlighter.line(index));
+  highlighter.release();
+  for (const [index, row] of coloured.entries()) {
+    const chipped = withChips(styled(expandRow(row, tabWidth), { bg: "raised" }));
+    yield* onLine(firstLine + index, wrapAnywhere(chipped, width - 2).map(shade));
+  }
+}

@@ -1,0 +1,29 @@
+import MarkdownIt, { type Token } from "markdown-it";
+import { visible } from "../../shared/text/visible.ts";
+
+/** Characters without a glyph, in which words can be written that a model reads and a person does not. */
+const UNSEEN = /[\u200b\u2060-\u2064\ufeff\u{e0000}-\u{e007f}]/gu;
+
+// HTML and link definitions stay text, so that they show. Inline content is parsed only when its block is laid out.
+const parser = new MarkdownIt({ html: false }).disable(["reference", "entity"]);
+parser.core.ruler.disable("inline");
+parser.normalizeLink = (address) => address;
+parser.normalizeLinkText = (address) => address;
+
+/** The lines of a Markdown text, with every character that would act or hide turned into a mark. */
+export function sourceLines(markdown: string): string[] {
+  const mark = (found: string): string => `‹U+${found.codePointAt(0)?.toString(16).toUpperCase()}›`;
+  return visible(markdown.replace(/^\ufeff/, ""))
+    .replace(UNSEEN, mark)
+    .split("\n");
+}
+
+export function parseBlocks(lines: string[]): Token[] {
+  return parser.parse(lines.join("\n"), {});
+}
+
+export function parseInline(text: string): Token[] {
+  const tokens: Token[] = [];
+  parser.inline.parse(text, parser, {}, tokens);
+  return tokens;
+}
