@@ -1,6 +1,25 @@
+import type { planRequests } from "../../shared/protocol/plan.ts";
 import type { Handlers } from "../rpc/handlers.ts";
 import type { Plans } from "./plans.ts";
 
-export function planHandlers(_plans: Plans): Partial<Handlers> {
-  return {};
+export function planHandlers(plans: Plans): Handlers<Exclude<keyof typeof planRequests, "plan/coverage">> {
+  return {
+    "plan/submit": (params, call) => plans.submit(params, call),
+    "plan/wait": (params, call) => plans.wait(params, call),
+    "plan/delivered": ({ id, revision }, { peer }) => {
+      const { number, session } = plans.records.headById(id);
+      // A person who waits on an agent's plan has not told the agent anything.
+      if (session === null || peer.author.kind === "agent") plans.markDelivered(number, revision);
+      return {};
+    },
+    "plan/withdraw": ({ id }, call) => plans.change(id, { kind: "withdraw" }, call),
+    "plan/list": (_, { peer }) => plans.list({ live: peer.surface !== undefined }),
+    "plan/get": ({ id }) => plans.get(id),
+    "plan/history": ({ id }) => plans.history(id),
+    "plan/comment": (params, call) => plans.comment(params, call),
+    "plan/uncomment": ({ id, commentId }, call) => plans.change(id, { kind: "uncomment", commentId }, call),
+    "plan/decide": (params, call) => plans.decide(params, call),
+    "plan/release": async ({ id }, call) => ({ released: await plans.release(id, call) }),
+    "gate/list": () => plans.held(),
+  };
 }

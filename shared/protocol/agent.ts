@@ -2,6 +2,7 @@ import * as z from "zod";
 import { LIMITS } from "../limits.ts";
 import { Nothing, Remark, SessionRef, Timestamp } from "./common.ts";
 import type { Events, Requests } from "./declare.ts";
+import { WaitMs } from "./plan.ts";
 
 const Receipt = z.string().max(200).describe("Pass it to `context/delivered` once the text has been handed on");
 const MaxBytes = z.int().min(1000).max(LIMITS.contextBytes).default(LIMITS.contextBytes);
@@ -68,10 +69,7 @@ export const agentRequests = {
     summary: "Returns a sent review that the caller has not had yet, or none when the time is up.",
     params: z.object({
       session: SessionRef.optional(),
-      timeoutMs: z
-        .int()
-        .min(0)
-        .max(2 ** 31 - 1),
+      timeoutMs: WaitMs,
     }),
     result: z.object({ review: SentReview, text: z.string(), receipt: Receipt }).nullable(),
   },

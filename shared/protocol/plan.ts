@@ -9,6 +9,11 @@ const PlanMarkdown = textUpTo(LIMITS.planBytes, "a plan").refine(
   "a plan cannot be empty",
 );
 
+export const WaitMs = z
+  .int()
+  .min(0)
+  .max(2 ** 31 - 1);
+
 export const PlanState = z.enum(["pending", "approved", "edited", "rejected", "closed", "withdrawn"]);
 export type PlanState = z.infer<typeof PlanState>;
 
@@ -36,6 +41,7 @@ export const PlanSummary = z.object({
   submittedAt: Timestamp,
   decidedAt: Timestamp.optional(),
   decidedIn: z.string().optional().describe("Where the person decided, in words"),
+  delivered: z.boolean().describe("The decision has reached its agent"),
 });
 export type PlanSummary = z.infer<typeof PlanSummary>;
 
@@ -56,7 +62,8 @@ export type Plan = z.infer<typeof Plan>;
 export const PlanRevision = z.object({
   revision: Ordinal,
   title: z.string(),
-  markdown: z.string(),
+  markdown: z.string().describe("As the agent submitted it"),
+  editedMarkdown: z.string().optional().describe("The person's edit"),
   state: z.enum([...PlanState.options, "replaced"]),
   reason: z.string().optional(),
   comments: z.array(PlanComment),
@@ -75,6 +82,12 @@ export const PlanCoverage = z.object({
 });
 export type PlanCoverage = z.infer<typeof PlanCoverage>;
 
+export const HeldSession = z.object({
+  agent: z.string(),
+  planId: PlanId.optional().describe("Left out where `requirePlan` holds a session that has no plan"),
+});
+export type HeldSession = z.infer<typeof HeldSession>;
+
 export const planRequests = {
   "plan/submit": {
     summary: "Submits a plan, or a revision of the session's unapproved one. The same plan again resumes its review.",
@@ -82,6 +95,10 @@ export const planRequests = {
       title: z.string().max(500).optional().describe("Left out: the first heading"),
       markdown: PlanMarkdown,
       session: SessionRef.optional().describe("Left out for a plan from the command line"),
+      switchable: z
+        .boolean()
+        .optional()
+        .describe("Whether the caller switches the agent on approval. Left out: true for claude and opencode"),
     }),
     result: z.object({
       plan: Plan,
@@ -93,10 +110,8 @@ export const planRequests = {
     summary: "Returns the plan once it is decided, or still pending when the time is up.",
     params: z.object({
       id: PlanId,
-      timeoutMs: z
-        .int()
-        .min(0)
-        .max(2 ** 31 - 1),
+      timeoutMs: WaitMs,
+      session: SessionRef.optional().describe("Takes the plan up, if the session that submitted it has ended"),
     }),
     result: Plan,
   },
@@ -106,12 +121,13 @@ export const planRequests = {
     result: Nothing,
   },
   "plan/withdraw": {
-    summary: "Hands a pending plan over to the agent's own prompt, which lifts the gate.",
+    summary:
+      "Hands a pending plan over to the agent's own prompt, which lifts the gate. A decided one is returned as it is.",
     params: z.object({ id: PlanId }),
     result: Plan,
   },
   "plan/list": {
-    summary: "This branch's plans and all pending ones, oldest first.",
+    summary: "This branch's plans, all pending ones and those of live sessions, oldest first.",
     params: Nothing,
     result: z.array(PlanSummary),
   },
@@ -160,6 +176,11 @@ export const planRequests = {
     result: z.object({ released: z.int() }),
     userOnly: true,
   },
+  "gate/list": {
+    summary: "The sessions whose edits are denied now, which `plan/release` would let go.",
+    params: Nothing,
+    result: z.array(HeldSession),
+  },
   "plan/coverage": {
     summary: "The latest approved plan, held against what changed since.",
     params: z.object({ live: z.boolean().default(false) }),
@@ -172,4 +193,5 @@ export const planEvents = {
     summary: "A plan was submitted, revised, commented on, decided or released, or its session ended.",
     params: z.object({ plan: PlanSummary }),
   },
+  "gate/changed": { summary: "`gate/list` may have a new answer.", params: Nothing },
 } satisfies Events;

@@ -1,0 +1,176 @@
+// A plan's life, as a pure function from its revisions and an event to its new revisions.
+import { Failure } from "../../shared/errors.ts";
+import { decisionLabel } from "../../shared/plan/labels.ts";
+import type { PlanComment, PlanOutcome, PlanRevision } from "../../shared/protocol/index.ts";
+import { plural, splitLines } from "../../shared/text/lines.ts";
+import { sameMarkdown } from "./markdown.ts";
+
+export interface Submission {
+  title: string;
+  markdown: string;
+  exitAgent: string;
+  /** Whoever submitted it switches the agent on approval. */
+  switchable: boolean;
+  submittedAt: number;
+}
+
+export interface Revision extends Submission {
+  revision: number;
+  state: PlanRevision["state"];
+  comments: PlanComment[];
+  /** The person lifted the gate without approving. */
+  released: boolean;
+  editedMarkdown?: string;
+  reason?: string;
+  decidedAt?: number;
+  decidedIn?: string;
+  /** The revision whose decision told the agent what the person said about this one. */
+  deliveredWith?: number;
+}
+
+export type NewComment = Omit<PlanComment, "revision">;
+
+export interface Decision {
+  revision: number;
+  outcome: PlanOutcome;
+  markdown?: string;
+  reason?: string;
+  comments: NewComment[];
+  exitAgent: string;
+  decidedAt: number;
+  decidedIn: string;
+}
+
+export type PlanEvent =
+  | ({ kind: "submit" } & Submission)
+  | ({ kind: "decide" } & Decision)
+  | { kind: "comment"; revision: number; comment: NewComment }
+  | { kind: "uncomment"; commentId: string }
+  | { kind: "withdraw" }
+  | { kind: "approve-in-agent"; decidedAt: number; decidedIn: string }
+  | { kind: "release" }
+  | { kind: "deliver"; revision: number };
+
+export const isDecided = (state: Revision["state"]): state is PlanOutcome =>
+  state === "approved" || state === "edited" || state === "rejected" || state === "closed";
+
+/** Whether a plan in this state denies its session's edits. */
+export const holdsEdits = ({ state, released }: Pick<Revision, "state" | "released">): boolean =>
+  !released && state !== "approved" && state !== "withdrawn";
+
+/** Whether submitting this goes on with the revision's review instead of starting another. */
+export function resumes(revision: Revision, again: { title?: string; markdown: string }): boolean {
+  const unheard = revision.state === "pending" || (isDecided(revision.state) && revision.deliveredWith === undefined);
+  return (
+    unheard && (again.title ?? revision.title) === revision.title && sameMarkdown(again.markdown, revision.markdown)
+  );
+}
+
+function requirePending(latest: Revision, revision: number): void {
+  if (revision !== latest.revision) {
+    throw new Failure(
+      "conflict",
+      `the plan is at revision ${latest.revision}, not ${revision}; read that revision and try again`,
+    );
+  }
+  if (latest.state !== "pending" && latest.state !== "replaced") {
+    const what = decisionLabel({ state: latest.state, decidedIn: latest.decidedIn });
+    throw new Failure("conflict", `the plan was already ${what}; ask the agent for a new one to change that`);
+  }
+}
+
+function placed(comment: NewComment, { markdown, revision }: Revision): PlanComment {
+  const { id, body, line, endLine = line } = comment;
+  if (endLine === undefined) return { id, body, revision };
+  if (line === undefined || endLine < line) throw new Failure("invalid", "`endLine` needs a `line` at or before it");
+  const range = { line, endLine: endLine > line ? endLine : undefined };
+  if (comment.quote) return { id, body, revision, ...range, quote: comment.quote };
+  const lines = splitLines(markdown);
+  if (endLine > lines.length) {
+    throw new Failure(
+      "invalid",
+      `line ${endLine} is past the end of the plan, which has ${plural(lines.length, "line")}`,
+    );
+  }
+  return { id, body, revision, ...range, quote: lines.slice(line - 1, endLine) };
+}
+
+function decided(latest: Revision, decision: Decision): Revision {
+  requirePending(latest, decision.revision);
+  const { outcome, markdown, exitAgent, decidedAt, decidedIn } = decision;
+  const comments = [...latest.comments, ...decision.comments.map((comment) => placed(comment, latest))];
+  const reason = decision.reason?.trim() || undefined;
+  if (outcome === "edited" && markdown === undefined && !reason && comments.length === 0) {
+    throw new Failure("invalid", "there is nothing to send back; give the edited Markdown or a comment");
+  }
+  const editedMarkdown = markdown === undefined || sameMarkdown(markdown, latest.markdown) ? undefined : markdown;
+  return {
+    ...latest,
+    state: outcome,
+    released: false,
+    editedMarkdown,
+    reason,
+    comments,
+    exitAgent,
+    decidedAt,
+    decidedIn,
+  };
+}
+
+function changed(latest: Revision, event: Exclude<PlanEvent, { kind: "submit" | "deliver" }>): Revision {
+  switch (event.kind) {
+    case "decide":
+      return decided(latest, event);
+    case "comment":
+      requirePending(latest, event.revision);
+      return { ...latest, comments: [...latest.comments, placed(event.comment, latest)] };
+    case "uncomment": {
+      requirePending(latest, latest.revision);
+      const comments = latest.comments.filter(({ id }) => id !== event.commentId);
+      if (comments.length < latest.comments.length) return { ...latest, comments };
+      throw new Failure("not-found", `this revision of the plan has no comment ${event.commentId}`);
+    }
+    case "withdraw":
+      return latest.state === "pending" ? { ...latest, state: "withdrawn" } : latest;
+    case "approve-in-agent":
+      if (latest.state !== "withdrawn") return latest;
+      return { ...latest, state: "approved", decidedAt: event.decidedAt, decidedIn: event.decidedIn };
+    case "release":
+      return holdsEdits(latest) ? { ...latest, released: true } : latest;
+  }
+}
+
+function submitted(revisions: readonly Revision[], submission: Submission): Revision[] {
+  if (revisions.at(-1)?.state === "approved") throw new Failure("conflict", "an approved plan cannot be revised");
+  const { title, markdown, exitAgent, switchable, submittedAt } = submission;
+  const revision = revisions.length + 1;
+  return [
+    ...revisions.map((old): Revision => (old.state === "pending" ? { ...old, state: "replaced" } : old)),
+    { title, markdown, exitAgent, switchable, submittedAt, revision, state: "pending", comments: [], released: false },
+  ];
+}
+
+/** A decision takes along whatever the agent has not yet heard about the revisions before it. */
+function delivered(revisions: readonly Revision[], revision: number): readonly Revision[] {
+  const carrier = revisions[revision - 1];
+  if (!carrier || !isDecided(carrier.state)) return revisions;
+  return revisions.map((each) =>
+    each.revision <= revision && each.deliveredWith === undefined ? { ...each, deliveredWith: revision } : each,
+  );
+}
+
+/** Throws where the event is refused. A revision that it leaves alone is returned as the same object. */
+export function step(revisions: readonly Revision[], event: PlanEvent): readonly Revision[] {
+  if (event.kind === "submit") return submitted(revisions, event);
+  if (event.kind === "deliver") return delivered(revisions, event.revision);
+  const latest = revisions.at(-1);
+  return latest ? revisions.with(-1, changed(latest, event)) : revisions;
+}
+
+/** The earlier revisions about which the person said something that goes with this one's decision. */
+export function carriedBy(revisions: readonly Revision[], revision: number): Revision[] {
+  return revisions
+    .slice(0, revision - 1)
+    .filter((each) => (each.deliveredWith ?? revision) === revision)
+    .filter((each) => isDecided(each.state) || each.comments.length > 0);
+}

@@ -1,0 +1,56 @@
+// The words that every surface uses for plans and the gate.
+import { rangeLabel } from "../labels.ts";
+import type { HeldSession, PlanComment, PlanOutcome, PlanRevision, PlanSummary } from "../protocol/index.ts";
+
+export const PLAN_STATE_LABELS: Record<PlanRevision["state"], string> = {
+  pending: "waiting for review",
+  approved: "approved",
+  edited: "sent back with edits",
+  rejected: "rejected",
+  closed: "closed without a decision",
+  withdrawn: "handed to the agent's own prompt",
+  replaced: "replaced by a revision",
+};
+
+/** For a key bar or a button. */
+export const OUTCOME_ACTIONS: Record<PlanOutcome, string> = {
+  approved: "Approve",
+  edited: "Send back",
+  rejected: "Reject",
+  closed: "Close",
+};
+
+const AGENT_NAMES = new Map([
+  ["claude", "Claude Code"],
+  ["codex", "Codex"],
+  ["gemini", "Gemini CLI"],
+  ["opencode", "OpenCode"],
+]);
+
+/** An unknown agent's name is as it gave it: pass the result through `visibleLine` for a terminal. */
+export function agentLabel(agent: string | undefined): string {
+  return agent === undefined ? "the command line" : (AGENT_NAMES.get(agent) ?? agent);
+}
+
+/** `approved in VS Code`. */
+export function decisionLabel({ state, decidedIn }: Pick<PlanSummary, "state" | "decidedIn">): string {
+  return `${PLAN_STATE_LABELS[state]}${decidedIn ? ` in ${decidedIn}` : ""}`;
+}
+
+/** `line 4`, `lines 4-6` or `the whole plan`. */
+export function planCommentPlace(comment: Pick<PlanComment, "line" | "endLine">): string {
+  const range = rangeLabel(comment);
+  return range ? `${range.includes("-") ? "lines" : "line"} ${range}` : "the whole plan";
+}
+
+export function heldLabel({ agent, planId }: HeldSession): string {
+  return `${agentLabel(agent)} cannot edit until ${planId ? `plan ${planId}` : "a plan"} is approved`;
+}
+
+/** The lists of a plan held against the diff, in the order they are shown. */
+export const COVERAGE_LABELS = {
+  namedAndChanged: "in the plan and changed",
+  namedNotChanged: "in the plan, not yet changed",
+  changedNotNamed: "changed, not in the plan",
+  unsure: "changed, perhaps in the plan",
+} as const;
