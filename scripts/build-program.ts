@@ -16,23 +16,27 @@ export async function buildProgram(): Promise<void> {
   if (!isOutdated(PROGRAM, "{bridge,cli,server,shared,tui}/**/*")) return;
   mkdirSync(join(PACKAGE_DIR, "dist"), { recursive: true });
   const unfinished = `${PROGRAM}.${process.pid}`;
+  await compile(unfinished);
+  renameSync(unfinished, PROGRAM);
+}
+
+export async function compile(outfile: string, plugins: Bun.BunPlugin[] = []): Promise<void> {
   await Bun.build({
     entrypoints: [join(PACKAGE_DIR, "cli", "main.ts")],
     format: "esm",
     bytecode: true,
     splitting: true,
     minify: { syntax: true, whitespace: true },
-    plugins: [otherPlatformsAreExternal],
+    plugins: [otherPlatformsAreExternal, ...plugins],
     // Bun would otherwise run a preload, and load a .env, from the repository under review.
     compile: {
-      outfile: unfinished,
+      outfile,
       autoloadBunfig: false,
       autoloadDotenv: false,
       autoloadTsconfig: false,
       autoloadPackageJson: false,
     },
   });
-  renameSync(unfinished, PROGRAM);
 }
 
 const otherPlatformsAreExternal: Bun.BunPlugin = {

@@ -1,10 +1,10 @@
-import { Terminal } from "@xterm/headless";
+import type { Terminal } from "@xterm/headless";
 import { afterTest } from "./cleanup.ts";
+import { answeringTerminal, visibleLines, WIDE } from "./emulator.ts";
 import { LOOKOVER, type Repo } from "./repo.ts";
 import { until } from "./wait.ts";
 
-export const WIDE = { cols: 160, rows: 45 };
-export const COMPACT = { cols: 70, rows: 24 };
+export { COMPACT, WIDE } from "./emulator.ts";
 
 export const KEYS = {
   enter: "\r",
@@ -42,9 +42,7 @@ export class Screen {
   constructor(repo: Repo, args: string[] = [], options: ScreenOptions = {}) {
     const size = options.size ?? WIDE;
     this.background = options.background ?? "dark";
-    this.terminal = new Terminal({ ...size, allowProposedApi: true });
-    this.terminal.onData((answer) => this.type(answer));
-    this.answerColourQueries();
+    this.terminal = answeringTerminal(size, this.background, (answer) => this.type(answer));
     const decoder = new TextDecoder();
     this.process = Bun.spawn(options.command ?? [LOOKOVER, ...args], {
       cwd: options.cwd ?? repo.root,
@@ -66,11 +64,7 @@ export class Screen {
   }
 
   lines(): string[] {
-    const buffer = this.terminal.buffer.active;
-    return Array.from(
-      { length: this.terminal.rows },
-      (_, y) => buffer.getLine(buffer.viewportY + y)?.translateToString(true) ?? "",
-    );
+    return visibleLines(this.terminal);
   }
 
   text(): string {
@@ -101,16 +95,5 @@ export class Screen {
 
   has(wanted: string | RegExp): boolean {
     return typeof wanted === "string" ? this.text().includes(wanted) : wanted.test(this.text());
-  }
-
-  private answerColourQueries(): void {
-    const [white, black] = ["ffff/ffff/ffff", "0000/0000/0000"];
-    const colours = this.background === "dark" ? { 10: white, 11: black } : { 10: black, 11: white };
-    for (const [code, colour] of Object.entries(colours)) {
-      this.terminal.parser.registerOscHandler(Number(code), (query) => {
-        if (query === "?") this.type(`\x1b]${code};rgb:${colour}\x1b\\`);
-        return true;
-      });
-    }
   }
 }
