@@ -10,6 +10,7 @@ import { Workspace } from "./workspace.ts";
 
 const IDLE_MS = 15 * 60 * 1000;
 const CHECK_EVERY_MS = 30_000;
+const TIDY_AFTER_MS = 60_000;
 /** Time for the last answers to be written. */
 const FAREWELL_MS = 20;
 
@@ -46,6 +47,7 @@ class Server implements Host {
     this.opening ??= Workspace.open(this.places).then(
       (workspace) => {
         this.opened = workspace;
+        setTimeout(() => workspace.tidy(), TIDY_AFTER_MS);
         return workspace;
       },
       (error: unknown) => {
@@ -63,6 +65,7 @@ class Server implements Host {
       this.lastSeen = Date.now();
       // The cause may be this process's own environment, such as a PATH without git.
       if (!this.opening && this.sockets.size === 0) this.stop("idle");
+      else this.stopIfUnneeded();
     });
     serveClient(socket, this);
   }

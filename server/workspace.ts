@@ -1,3 +1,4 @@
+import { dirname } from "node:path";
 import type { Connection, InitializeParams, ServerCapabilities } from "vscode-languageserver";
 import type { Places } from "../shared/places.ts";
 import { Agents } from "./agent/agents.ts";
@@ -13,6 +14,7 @@ import { Threads } from "./review/threads/threads.ts";
 import type { Handlers } from "./rpc/handlers.ts";
 import { type Peer, Peers } from "./rpc/peers.ts";
 import { openDatabase } from "./store/database.ts";
+import { labelStateDir, pruneDeletedWorktrees } from "./store/prune.ts";
 import { Store } from "./store/store.ts";
 import { viewHandlers } from "./view/handlers.ts";
 import { Views } from "./view/views.ts";
@@ -43,6 +45,7 @@ export class Workspace {
     const core: Core = { places, store: new Store(db), peers: new Peers() };
     try {
       const workspace = new Workspace(core, await Diffs.open(core));
+      labelStateDir(places);
       if (setAside) workspace.warnOfDamage(setAside);
       return workspace;
     } catch (error) {
@@ -74,6 +77,12 @@ export class Workspace {
     gone.addEventListener("abort", () => this.core.peers.remove(peer));
     const editor = await attachEditor(this, attachment);
     return { capabilities: editor.capabilities, handlers: { ...this.handlers, ...editor.handlers } };
+  }
+
+  /** Drops what has outlived its use. Nothing waits for it. */
+  tidy(): void {
+    this.core.store.forgetOldWrites();
+    pruneDeletedWorktrees(dirname(this.core.places.stateDir));
   }
 
   close(): void {

@@ -32,6 +32,12 @@ export function storageFailure(error: unknown, stateDir: string): Failure | unde
   return undefined;
 }
 
+/** Damage past the header shows only when its page is read, which could be in the middle of any request. */
+function refuseDamage(db: Database): void {
+  const finding = db.query<{ quick_check: string }, []>("PRAGMA quick_check(1)").get()?.quick_check;
+  if (finding !== "ok") throw Object.assign(new Error(finding), { code: "SQLITE_CORRUPT" });
+}
+
 function migrate(db: Database, file: string): void {
   const format = db.query<{ user_version: number }, []>("PRAGMA user_version").get()?.user_version ?? 0;
   if (format > MIGRATIONS.length) {
@@ -40,6 +46,7 @@ function migrate(db: Database, file: string): void {
       `${file} was written by a newer Lookover (format ${format}); upgrade Lookover to open it`,
     );
   }
+  if (format > 0) refuseDamage(db);
   db.run("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON");
   if (format === MIGRATIONS.length) return;
   db.transaction(() => {

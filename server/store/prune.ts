@@ -1,0 +1,28 @@
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Places } from "../../shared/places.ts";
+
+const KEPT_FOR_MS = 30 * 24 * 60 * 60 * 1000;
+
+/** Holds the worktree's path, since the folder's name is only a hash of it. */
+const rootFile = (stateDir: string): string => join(stateDir, "worktree");
+const missingSinceFile = (stateDir: string): string => join(stateDir, "missing-since");
+
+export function labelStateDir({ stateDir, root }: Places): void {
+  if (!existsSync(rootFile(stateDir))) writeFileSync(rootFile(stateDir), root);
+  rmSync(missingSinceFile(stateDir), { force: true });
+}
+
+/** The 30 days count from when a worktree was first found missing: it may only be on a disk that is unplugged. */
+export function pruneDeletedWorktrees(worktreesDir: string, now = Date.now()): void {
+  for (const name of readdirSync(worktreesDir)) {
+    const stateDir = join(worktreesDir, name);
+    const root = existsSync(rootFile(stateDir)) && readFileSync(rootFile(stateDir), "utf8");
+    if (!root) continue;
+    const mark = missingSinceFile(stateDir);
+    const missingSince = existsSync(mark) && Number(readFileSync(mark, "utf8"));
+    if (existsSync(root)) rmSync(mark, { force: true });
+    else if (!missingSince) writeFileSync(mark, String(now));
+    else if (now - missingSince > KEPT_FOR_MS) rmSync(stateDir, { recursive: true, force: true });
+  }
+}
