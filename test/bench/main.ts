@@ -1,0 +1,38 @@
+// `npm run bench [-- PART...] [--runs N] [--workload NAME]...` prints the tables of docs/performance.md.
+import { cpus } from "node:os";
+import { parseArgs } from "node:util";
+import { cleanUp } from "../support/cleanup.ts";
+import { measureEndurance } from "./endurance.ts";
+import { measureGrowth } from "./growth.ts";
+import { comparePeers } from "./peers.ts";
+import { endOffspring } from "./processes.ts";
+import { WORKLOADS } from "./workloads.ts";
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    runs: { type: "string", default: "5" },
+    workload: { type: "string", multiple: true, default: Object.keys(WORKLOADS) },
+  },
+});
+const runs = Number(values.runs);
+
+const PARTS: Record<string, () => Promise<void>> = {
+  peers: () => comparePeers(values.workload, runs),
+  growth: () => measureGrowth(Math.min(runs, 3)),
+  endurance: measureEndurance,
+};
+
+if (!(runs >= 1) || positionals.some((part) => !Object.hasOwn(PARTS, part))) {
+  console.error(`usage: npm run bench -- [${Object.keys(PARTS).join("|")}]... [--runs N] [--workload NAME]...`);
+  process.exit(2);
+}
+
+console.log(`- ${cpus().length} cores of ${cpus()[0]?.model}`);
+try {
+  for (const part of positionals.length > 0 ? positionals : Object.keys(PARTS)) await PARTS[part]();
+} finally {
+  await endOffspring();
+  await cleanUp();
+}
+process.exit(0);
