@@ -1,5 +1,5 @@
 import { mkdirSync, renameSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 
 export const PACKAGE_DIR = join(import.meta.dir, "..");
 export const PROGRAM = join(PACKAGE_DIR, "dist", "lookover");
@@ -12,12 +12,12 @@ export function isOutdated(built: string, sources: string): boolean {
 }
 
 /** Compiles the one program that is server, terminal, bridge and command line. */
-export async function buildProgram(): Promise<void> {
-  if (!isOutdated(PROGRAM, "{bridge,cli,server,shared,tui}/**/*")) return;
-  mkdirSync(join(PACKAGE_DIR, "dist"), { recursive: true });
-  const unfinished = `${PROGRAM}.${process.pid}`;
+export async function buildProgram(program = PROGRAM): Promise<void> {
+  if (program === PROGRAM && !isOutdated(program, "{bridge,cli,server,shared,tui}/**/*")) return;
+  mkdirSync(dirname(program), { recursive: true });
+  const unfinished = `${program}.${process.pid}`;
   await compile(unfinished);
-  renameSync(unfinished, PROGRAM);
+  renameSync(unfinished, program);
 }
 
 export async function compile(outfile: string, plugins: Bun.BunPlugin[] = []): Promise<void> {

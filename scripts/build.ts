@@ -1,4 +1,5 @@
-// `build.ts` builds everything that is out of date; `build.ts program` leaves out the VS Code extension.
+// `build.ts` builds everything that is out of date; `build.ts program [FILE]` leaves out the VS Code extension.
 import { buildProgram } from "./build-program.ts";
 
-await buildProgram();
+const [, file] = process.argv.slice(2);
+await buildProgram(file);

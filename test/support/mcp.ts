@@ -7,10 +7,18 @@ import { LOOKOVER, type Repo } from "./repo.ts";
 export class McpAgent {
   private constructor(readonly sdk: Client) {}
 
-  static async start(repo: Repo, { name = "test-agent", args = [] as string[], cwd = repo.root, env = {} } = {}) {
+  static async start(
+    repo: Repo,
+    { name = "test-agent", args = [] as string[], cwd = repo.root, env = {}, command = [LOOKOVER] } = {},
+  ) {
     const sdk = new Client({ name, version: "1" });
     await sdk.connect(
-      new StdioClientTransport({ command: LOOKOVER, args: ["mcp", ...args], cwd, env: { ...repo.env, ...env } }),
+      new StdioClientTransport({
+        command: command[0],
+        args: [...command.slice(1), "mcp", ...args],
+        cwd,
+        env: { ...repo.env, ...env },
+      }),
     );
     afterTest(() => sdk.close());
     return new McpAgent(sdk);
