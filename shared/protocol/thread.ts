@@ -58,6 +58,10 @@ export const Thread = Message.extend({
     .describe("Its code is in that scope alone, so its lines do not count in the working tree"),
   quote: z.array(z.string()).describe("The code it was written about"),
   now: z.array(z.string()).optional().describe("What replaced that code"),
+  surroundings: z
+    .string()
+    .optional()
+    .describe("A digest of the code around it, by which an import tells it from twins"),
   stale: z.boolean(),
   staleReason: StaleReason.optional(),
   resolved: z.boolean(),
@@ -95,6 +99,27 @@ export const Draft = z.object({
 });
 export type Draft = z.infer<typeof Draft>;
 
+const ImportedMessage = z.object({
+  body: CommentBody,
+  author: Author.optional(),
+  createdAt: z.iso.datetime().optional(),
+});
+
+export const Imported = Place.extend({
+  ...ImportedMessage.shape,
+  ...Thread.pick({
+    resolved: true,
+    pinned: true,
+    now: true,
+    surroundings: true,
+    stale: true,
+    staleReason: true,
+  }).partial().shape,
+  quote: z.array(z.string()).optional().describe("From an export: the code that the comment must be on"),
+  replies: z.array(ImportedMessage).optional(),
+});
+export type Imported = z.infer<typeof Imported>;
+
 const Count = z.object({ count: z.int() });
 
 export const threadRequests = {
@@ -108,7 +133,8 @@ export const threadRequests = {
     result: z.array(Thread),
   },
   "thread/placements": {
-    summary: "A file's threads, each with where it belongs on the given texts.",
+    summary:
+      "A file's threads, each with where it belongs on the given texts. An archived one comes only if its code differs between them.",
     params: z.object({
       path: RepoPath,
       oldPath: RepoPath.optional(),
@@ -124,18 +150,7 @@ export const threadRequests = {
   },
   "thread/import": {
     summary: "Starts many threads, all or none.",
-    params: z.object({
-      comments: z.array(
-        Place.extend({
-          body: CommentBody,
-          author: Author.optional(),
-          resolved: z.boolean().optional(),
-          stale: z.boolean().optional(),
-          quote: z.array(z.string()).optional().describe("From an export: the code that the comment must be on"),
-          replies: z.array(z.object({ body: CommentBody, author: Author.optional() })).optional(),
-        }),
-      ),
-    }),
+    params: z.object({ comments: z.array(Imported) }),
     result: z.object({ ids: z.array(MessageId) }),
   },
   "thread/reply": {
@@ -159,7 +174,8 @@ export const threadRequests = {
     result: Nothing,
   },
   "thread/clear": {
-    summary: "Deletes all threads, one file's, or the stale ones that were delivered. It can be undone.",
+    summary:
+      "Deletes all threads, one file's, or the stale ones. An agent, or `staleOnly`, spares the undelivered. It can be undone.",
     params: z.object({ path: RepoPath.optional(), staleOnly: z.boolean().default(false) }),
     result: Count.extend({ spared: z.int().describe("Kept because they have not been delivered") }),
   },

@@ -1,6 +1,36 @@
+import type { threadRequests } from "../../../shared/protocol/thread.ts";
 import type { Handlers } from "../../rpc/handlers.ts";
 import type { Threads } from "./threads.ts";
 
-export function threadHandlers(_threads: Threads): Partial<Handlers> {
-  return {};
+export function threadHandlers(threads: Threads): Handlers<keyof typeof threadRequests> {
+  const { writes, drafts } = threads;
+  return {
+    "thread/list": async ({ live, ...filter }) => {
+      if (!live) await threads.refresh();
+      return threads.list(filter);
+    },
+    "thread/placements": (params) => threads.placements(params),
+    "thread/add": (params, call) => writes.add(params, call),
+    "thread/import": ({ comments }, call) => writes.import(comments, call),
+    "thread/reply": (params, call) => writes.reply(params, call),
+    "thread/edit": (params, call) => writes.edit(params, call),
+    "thread/resolve": (params, call) => writes.resolve(params, call),
+    "thread/delete": ({ id }, call) => {
+      writes.delete(id, call);
+      return {};
+    },
+    "thread/clear": (params, call) => writes.clear(params, call),
+    "thread/undo": (_, call) => writes.undo(call),
+    "text/follow": (params) => threads.follow(params),
+    "draft/open": ({ place }, call) => writes.openDraft(place, call),
+    "draft/save": ({ id, text }) => {
+      drafts.save(id, text);
+      return {};
+    },
+    "draft/list": () => threads.listDrafts(),
+    "draft/discard": ({ id }) => {
+      drafts.discard(id);
+      return {};
+    },
+  };
 }

@@ -1,39 +1,192 @@
-import type { Thread } from "../../../shared/protocol/index.ts";
+import * as z from "zod";
+import type { Draft, Result, Thread, ValidParams } from "../../../shared/protocol/index.ts";
+import { splitLines } from "../../../shared/text/lines.ts";
 import type { Core } from "../../core.ts";
+import { logFault } from "../../log.ts";
 import { Signal } from "../../signal.ts";
-import type { Diffs } from "../diff/diffs.ts";
+import { type FollowedLine, followMatched } from "../anchor/follow.ts";
+import type { BranchChange, Diffs } from "../diff/diffs.ts";
+import { shownRange } from "./anchor.ts";
+import { Anchoring } from "./anchoring.ts";
+import { Deliveries, type Recipient, type Wording } from "./deliveries.ts";
+import { Drafts } from "./drafts.ts";
+import { placementOf } from "./placement.ts";
+import { Prints } from "./prints.ts";
+import { prune } from "./prune.ts";
+import { Reading } from "./reading.ts";
+import { Records, threadId, unknownComment } from "./records.ts";
+import { locateIn, standingOf } from "./standing.ts";
+import { type Tracked, Tracker } from "./tracker.ts";
+import { Trails } from "./trails.ts";
+import { Writes } from "./writes.ts";
 
-/** Who a comment is delivered to: one agent session. */
-export interface Recipient {
-  key: string;
-  agent: string;
+export type { Recipient, Wording };
+
+const BRANCH_FACT = "threads.branch";
+const PRUNE_AFTER_MS = 60_000;
+
+function byPlace(a: Tracked, b: Tracked): number {
+  const [one, other] = [a.standing, b.standing];
+  if (one.path !== other.path) return one.path < other.path ? -1 : 1;
+  return (one.range?.line ?? 0) - (other.range?.line ?? 0) || a.number - b.number;
 }
 
-/** One wording of a comment or a reply. An edit makes a new one, to be delivered again. */
-export interface Wording {
-  messageId: string;
-  revision: number;
-}
-
+/** The review's comments. */
 export class Threads {
   readonly changed = new Signal<{ paths?: string[] }>();
+  readonly writes: Writes;
+  readonly drafts: Drafts;
+  private readonly records: Records;
+  private readonly deliveries: Deliveries;
+  private readonly prints: Prints;
+  private readonly trails: Trails;
+  private readonly tracker: Tracker;
 
-  constructor(_core: Core, _diffs: Diffs) {}
+  constructor(
+    private readonly core: Core,
+    private readonly diffs: Diffs,
+  ) {
+    const { db } = core.store;
+    this.records = new Records(db);
+    this.deliveries = new Deliveries(db);
+    this.drafts = new Drafts(db);
+    this.prints = new Prints(db, diffs.texts);
+    this.trails = new Trails(db, this.prints);
+    this.tracker = new Tracker(core, diffs, { records: this.records, prints: this.prints, trails: this.trails });
+    this.writes = new Writes(core, this, this.records, new Anchoring(this.prints, this.trails));
+    this.changed.listen((change) => core.peers.broadcast("thread/changed", change));
+    this.tracker.moved.listen((paths) => this.changed.emit({ paths }));
+    diffs.branchChanged.listen((change) => this.switchBranch(change));
+    diffs.changed.listen(({ paths }) => {
+      this.tracker.invalidate(paths);
+      return this.tracker.settle();
+    });
+    const tidy = () => Promise.try(() => core.store.transaction(() => prune(db, Date.now()))).catch(logFault);
+    setTimeout(tidy, PRUNE_AFTER_MS).unref();
+  }
+
+  /** Checks git and the commented files now. */
+  async refresh(): Promise<void> {
+    await this.diffs.refresh();
+    this.tracker.checkFiles();
+  }
 
   /** This branch's threads, as of the last check of git. */
-  async list(_filter: { path?: string; includeArchived?: boolean } = {}): Promise<Thread[]> {
-    return [];
+  async list({ path, includeArchived }: { path?: string; includeArchived?: boolean } = {}): Promise<Thread[]> {
+    const tracked = await this.tracker.settle();
+    const threads = this.present(tracked.filter(({ standing }) => path === undefined || standing.path === path));
+    return includeArchived ? threads : threads.filter((thread) => !thread.archived);
+  }
+
+  /** One thread, also of another branch. */
+  async get(number: number): Promise<Thread> {
+    let tracked = (await this.tracker.settle()).find((known) => known.number === number);
+    if (!tracked) {
+      const anchor = this.records.anchor(number);
+      tracked = { number, anchor, standing: await standingOf(await this.sources(), anchor) };
+    }
+    const [thread] = this.present([tracked]);
+    if (!thread) throw unknownComment(threadId(number));
+    return thread;
+  }
+
+  async placements(request: ValidParams<"thread/placements">): Promise<Result<"thread/placements">> {
+    const names = [request.path, request.oldPath];
+    const shown = [request.oldVersion, request.newVersion];
+    // A commit's diff knows the file by the name it had then.
+    const tracked = (await this.tracker.settle()).filter(
+      ({ anchor, standing }) =>
+        names.includes(standing.path) ||
+        (names.includes(anchor.path) && anchor.lines !== undefined && shown.includes(anchor.lines.version)),
+    );
+    if (tracked.length === 0) return [];
+    // After a restart, an editor may name the file on disk before anyone has read it.
+    if (request.newVersion && !this.diffs.texts.find(request.newVersion)) await this.diffs.workingText(request.path);
+    const [oldText, newText] = shown.map((version) => (version ? this.diffs.texts.get(version) : undefined));
+    const [oldLines, newLines] = [oldText, newText].map((text) => text && splitLines(text.text));
+    const anchors = new Map(tracked.map(({ number, anchor }) => [threadId(number), anchor]));
+    return this.present(tracked).flatMap((thread) => {
+      const anchor = anchors.get(thread.id);
+      const placement =
+        anchor &&
+        placementOf(thread, {
+          old: locateIn(this.prints, anchor, oldText, oldLines),
+          new: locateIn(this.prints, anchor, newText, newLines),
+        });
+      return placement ? [{ thread, placement }] : [];
+    });
+  }
+
+  follow({ from, to, lines }: ValidParams<"text/follow">): FollowedLine[] {
+    return followMatched(this.prints.match(from, to), lines);
+  }
+
+  async listDrafts(): Promise<Draft[]> {
+    return this.drafts.list(await this.sources());
   }
 
   /** Whether any thread is unresolved or undelivered. Asks only the database, so hooks can afford it. */
   anyOpen(): boolean {
-    return false;
+    return this.deliveries.anyOpen(this.lastKnownBranch());
   }
 
   /** What the person wrote that this recipient has not had, by message id. Asks only the database. */
-  undeliveredTo(_recipient: Recipient): Map<string, Wording> {
-    return new Map();
+  undeliveredTo(recipient: Recipient): Map<string, Wording> {
+    const owed = this.deliveries.owedTo(this.lastKnownBranch(), recipient);
+    return new Map(owed.map((wording) => [wording.messageId, wording]));
   }
 
-  markDelivered(_recipient: Recipient, _wordings: Wording[]): void {}
+  markDelivered(recipient: Recipient, wordings: Wording[]): void {
+    if (wordings.length === 0) return;
+    const news = this.core.store.transaction(() => wordings.filter((one) => this.deliveries.record(recipient, one)));
+    if (news.length > 0) this.changed.emit({});
+  }
+
+  /** A look at the repository as of the last check of git. */
+  async read(): Promise<Reading> {
+    const reading = await Reading.begin(this.core.places.root, this.diffs);
+    const { branch } = reading.position;
+    if (branch !== this.lastKnownBranch()) this.core.store.setFact(BRANCH_FACT, branch);
+    return reading;
+  }
+
+  private async sources() {
+    return { reading: await this.read(), prints: this.prints, trails: this.trails };
+  }
+
+  private lastKnownBranch(): string {
+    return this.core.store.fact(BRANCH_FACT, z.string()) ?? "";
+  }
+
+  private switchBranch({ from, to, carriedPaths }: BranchChange): void {
+    const carried = new Set(carriedPaths);
+    const numbers = this.records.numbersOn(from).filter((number) => {
+      const { path, trail, scope } = this.records.anchor(number);
+      return scope.kind !== "commit" && (carried.has(path) || carried.has(this.trails.lastKnownPath(trail)));
+    });
+    this.core.store.transaction(() => {
+      this.records.moveToBranch(numbers, to);
+      this.core.store.setFact(BRANCH_FACT, to);
+    });
+    this.tracker.invalidate();
+    this.changed.emit({});
+  }
+
+  private present(tracked: Tracked[]): Thread[] {
+    const numbers = tracked.map(({ number }) => number);
+    const messages = this.records.messages(numbers);
+    const records = new Map(this.records.threads(numbers).map((record) => [record.number, record]));
+    return tracked.toSorted(byPlace).flatMap(({ number, anchor, standing }) => {
+      const [first, ...replies] = messages.get(number) ?? [];
+      const record = records.get(number);
+      if (!first || !record) return [];
+      const { side, block, scope, pinned, quote } = anchor;
+      const { path, range, now, surroundings, staleReason } = standing;
+      return {
+        ...{ ...first, path, side, ...shownRange(range), block, scope, pinned, quote, now, surroundings },
+        ...{ stale: staleReason !== undefined, staleReason, resolved: record.resolved === 1 },
+        ...{ archived: record.archived === 1, delivered: !record.undelivered, replies },
+      };
+    });
+  }
 }

@@ -1,0 +1,42 @@
+import type { Scope, Side, StaleReason } from "../../../shared/protocol/index.ts";
+import type { LineRange } from "../anchor/fingerprint.ts";
+
+/** What a comment was written about. It is stored once, and never changes. */
+export interface Anchor {
+  path: string;
+  side: Side;
+  /** Left out for a whole file. */
+  lines?: LineRange & { version: string };
+  block?: number;
+  quote: string[];
+  scope: Scope;
+  /** HEAD at the time. */
+  head?: string;
+  /** Names the trail by which its file is found after renames. */
+  trail: string;
+  /** Its file was not in the scope's diff. */
+  outside: boolean;
+  /** Its code was in the scope's new side, but not in the working tree. */
+  pinned?: boolean;
+  /** Its file was not in the working tree. */
+  absent?: boolean;
+  /** Imported without its code, so `lines` is only a place near it. */
+  lost?: StaleReason;
+}
+
+const LONGEST_QUOTED_LINE = 2000;
+
+/** A minified line would otherwise fill every list of threads. */
+export function quotable(line: string): string {
+  return line.length > LONGEST_QUOTED_LINE ? `${line.slice(0, LONGEST_QUOTED_LINE - 1).toWellFormed()}…` : line;
+}
+
+export function quoteOf(lines: readonly string[], range: LineRange): string[] {
+  return lines.slice(range.line - 1, range.endLine).map(quotable);
+}
+
+/** A range as the protocol gives it: without `endLine` for one line. */
+export function shownRange(range?: LineRange): { line?: number; endLine?: number } {
+  if (!range) return {};
+  return range.endLine > range.line ? { line: range.line, endLine: range.endLine } : { line: range.line };
+}

@@ -1,0 +1,156 @@
+import { Failure } from "../../../shared/errors.ts";
+import type { Imported, Place, Scope } from "../../../shared/protocol/index.ts";
+import { plural } from "../../../shared/text/lines.ts";
+import { fingerprintOf, type LineRange } from "../anchor/fingerprint.ts";
+import { locate } from "../anchor/locate.ts";
+import { matchLines } from "../anchor/match.ts";
+import { findQuote } from "../anchor/quote.ts";
+import type { VersionedText } from "../diff/texts.ts";
+import { type Anchor, quotable, quoteOf } from "./anchor.ts";
+import type { Prints } from "./prints.ts";
+import { nothingIfGone, type Reading, WORKTREE } from "./reading.ts";
+import type { Trails } from "./trails.ts";
+
+export interface TakenAnchor {
+  anchor: Anchor;
+  /** Stores what the anchor refers to. Call it in the transaction that stores the anchor. */
+  save(): void;
+}
+
+interface Code {
+  text: VersionedText;
+  range: LineRange;
+}
+
+const endsInWorkingTree = (scope: Scope): boolean => !["staged", "commit", "patch"].includes(scope.kind);
+
+/** A block stands for its changed lines, on the side that has some. */
+async function blockAsLines(reading: Reading, place: Place, index: number): Promise<Place> {
+  const { scope, path } = place;
+  const options = { live: true, ignoreWhitespace: false, includePatch: false, force: true };
+  const diff = await reading.once(`blocks ${JSON.stringify(scope)} ${path}`, () =>
+    reading.diffs.file({ scope, path, ...options }),
+  );
+  if (place.version && ![diff.oldVersion, diff.newVersion].includes(place.version)) {
+    throw new Failure("conflict", `${path} has changed since that diff block was shown; choose the block again`);
+  }
+  const block = diff.blocks[index - 1];
+  if (!block) {
+    throw new Failure(
+      "invalid",
+      `${path} has ${plural(diff.blocks.length, "diff block")}, so there is no block ${index}`,
+    );
+  }
+  const changed = {
+    new: block.lines.flatMap((line) => (line.kind === "added" ? (line.newLine ?? []) : [])),
+    old: block.lines.flatMap((line) => (line.kind === "removed" ? (line.oldLine ?? []) : [])),
+  };
+  const otherSide = place.side === "new" ? "old" : "new";
+  const side = changed[place.side].length > 0 ? place.side : otherSide;
+  const version = side === "new" ? diff.newVersion : diff.oldVersion;
+  return { ...place, side, version, line: changed[side][0], endLine: changed[side].at(-1) };
+}
+
+/** A renamed file goes by its new name, on either side. */
+async function nameInScope(reading: Reading, { scope, path }: Place): Promise<string> {
+  const files = await reading.files(scope);
+  if (files.has(path) || reading.stat(path)?.isDirectory() === false) return path;
+  const renamed = [...files.values()].find((file) => file.oldPath === path);
+  if (renamed) return renamed.path;
+  if (!reading.stat(path) && !endsInWorkingTree(scope) && (await reading.side(scope, path, "new"))) return path;
+  throw new Failure("not-found", `${path} is not a file in this worktree; give its path from the root`);
+}
+
+function textOf(reading: Reading, { scope, path, side }: Place): Promise<VersionedText | undefined> {
+  return side === "new" && endsInWorkingTree(scope) ? reading.working(path) : reading.side(scope, path, side);
+}
+
+async function codeAt(reading: Reading, place: Place, line: number): Promise<Code> {
+  const { path, side, version, endLine = line } = place;
+  if (endLine < line) throw new Failure("invalid", `the range ${line}-${endLine} ends before it starts; turn it round`);
+  // Read in any case: after a restart, that is how the server comes to know the version again.
+  const current = await textOf(reading, place);
+  const text = version && version !== current?.version ? reading.diffs.texts.get(version) : current;
+  if (!text) {
+    const fix = side === "new" && !reading.stat(path) ? "the old side" : "the whole file";
+    throw new Failure("invalid", `${path} has no text on the ${side} side; comment on ${fix} instead`);
+  }
+  const count = reading.lines(text).length;
+  if (endLine > count) {
+    const has = `${plural(count, "line")}${side === "old" ? " on the old side" : ""}`;
+    throw new Failure("invalid", `line ${endLine} is past the end of ${path}, which has ${has}`);
+  }
+  return { text, range: { line, endLine } };
+}
+
+/** Turns places into anchors. */
+export class Anchoring {
+  constructor(
+    private readonly prints: Prints,
+    private readonly trails: Trails,
+  ) {}
+
+  async take(reading: Reading, given: Place): Promise<TakenAnchor> {
+    if (given.line === undefined && given.endLine !== undefined) {
+      throw new Failure("invalid", "a range needs its first line; give `line` with `endLine`");
+    }
+    let place = { ...given, path: await nameInScope(reading, given) };
+    if (place.block && !place.line) place = await blockAsLines(reading, place, place.block);
+    return this.anchorOn(reading, place, place.line ? await codeAt(reading, place, place.line) : undefined);
+  }
+
+  /** An exported comment goes on its quoted code, wherever that is now. Without the code it comes in stale. */
+  async takeImported(reading: Reading, comment: Imported): Promise<TakenAnchor> {
+    const { quote, line, surroundings, stale, staleReason } = comment;
+    if (!quote) return this.take(reading, comment);
+    const scope = (await reading.files(comment.scope).catch(nothingIfGone)) ? comment.scope : WORKTREE;
+    const place = { ...comment, scope };
+    const inWorkingTree = place.side === "new" && !place.pinned;
+    const text = await (inWorkingTree ? reading.working(place.path) : textOf(reading, place));
+    const lines = text ? reading.lines(text) : [];
+    if (text && line && quote.length > 0 && (!stale || surroundings)) {
+      const print = reading.once(`quotable ${text.version}`, () => fingerprintOf(lines.map(quotable)));
+      const range = findQuote(print, { quote, line, surroundings });
+      if (range) return this.anchorOn(reading, place, { text, range });
+    }
+    const near = Math.min(line ?? 0, lines.length);
+    const range = { line: near, endLine: Math.max(near, Math.min(comment.endLine ?? near, lines.length)) };
+    const taken = await this.anchorOn(reading, place, text && near > 0 ? { text, range } : undefined);
+    if (quote.length === 0 && !(stale && taken.anchor.absent)) return taken;
+    const replaced = staleReason === "edited" && Bun.deepEquals(comment.now, taken.anchor.quote);
+    const lost = replaced ? "edited" : staleReason === "left-diff" ? staleReason : "removed";
+    return { ...taken, anchor: { ...taken.anchor, quote: quote.map(quotable), lost } };
+  }
+
+  private async anchorOn(reading: Reading, place: Place, code?: Code): Promise<TakenAnchor> {
+    const { path, side, block } = place;
+    const scope = await reading.once(`pinned ${JSON.stringify(place.scope)}`, () =>
+      reading.diffs.pinScope(place.scope),
+    );
+    const trail = await reading.once(`start ${path}`, () => this.trails.start(reading, path));
+    const anchor: Anchor = {
+      ...{ path, side, block, scope, head: reading.position.head, trail: trail.id },
+      lines: code && { ...code.range, version: code.text.version },
+      quote: code ? quoteOf(reading.lines(code.text), code.range) : [],
+      outside: !(await reading.files(place.scope)).has(path),
+      absent: reading.stat(path) ? undefined : true,
+    };
+    if (side === "new" && !endsInWorkingTree(scope)) {
+      if (code ? !(await this.isInWorkingTree(reading, path, code)) : anchor.absent) anchor.pinned = true;
+    }
+    const save = (): void => {
+      trail.save();
+      if (code) this.prints.store(code.text.version, code.text.text);
+    };
+    return { anchor, save };
+  }
+
+  private async isInWorkingTree(reading: Reading, path: string, { text, range }: Code): Promise<boolean> {
+    const working = await reading.working(path);
+    if (!working) return false;
+    const match = reading.once(`match ${text.version} ${working.version}`, () =>
+      matchLines(this.prints.of(text.version, text.text), this.prints.of(working.version, working.text)),
+    );
+    return locate(match, range).state === "live";
+  }
+}

@@ -1,0 +1,52 @@
+import type { Database } from "bun:sqlite";
+import type { Draft } from "../../../shared/protocol/index.ts";
+import { type Anchor, shownRange } from "./anchor.ts";
+import { type Sources, standingOf } from "./standing.ts";
+
+interface DraftRow {
+  id: string;
+  text: string;
+  anchor: string | null;
+  updated_at: number;
+}
+
+/** Half-typed text. A new comment's draft holds the anchor that was taken before the typing began. */
+export class Drafts {
+  constructor(private readonly db: Database) {}
+
+  open(anchor: Anchor): Draft {
+    const [id, now] = [`comment:${crypto.randomUUID()}`, new Date()];
+    this.db.run("INSERT INTO drafts VALUES (?, '', ?, ?)", [id, JSON.stringify(anchor), now.getTime()]);
+    const { path, side, lines, quote } = anchor;
+    return { id, text: "", updatedAt: now.toISOString(), place: { path, side, ...shownRange(lines), quote } };
+  }
+
+  save(id: string, text: string): void {
+    const upsert = "INSERT INTO drafts VALUES (?1, ?2, NULL, ?3) ON CONFLICT DO UPDATE SET text = ?2, updated_at = ?3";
+    this.db.run(upsert, [id, text, Date.now()]);
+  }
+
+  anchorOf(id: string): Anchor | undefined {
+    const row = this.db.query<DraftRow, [string]>("SELECT * FROM drafts WHERE id = ?").get(id);
+    return row?.anchor ? JSON.parse(row.anchor) : undefined;
+  }
+
+  discard(id: string | undefined): void {
+    if (id) this.db.run("DELETE FROM drafts WHERE id = ?", [id]);
+  }
+
+  list(sources: Sources): Promise<Draft[]> {
+    const rows = this.db.query<DraftRow, []>(
+      "SELECT * FROM drafts WHERE text != '' ORDER BY updated_at DESC, rowid DESC",
+    );
+    return Promise.all(
+      rows.all().map(async (row) => {
+        const draft = { id: row.id, text: row.text, updatedAt: new Date(row.updated_at).toISOString() };
+        if (!row.anchor) return draft;
+        const anchor: Anchor = JSON.parse(row.anchor);
+        const { path, range } = await standingOf(sources, anchor);
+        return { ...draft, place: { path, side: anchor.side, ...shownRange(range), quote: anchor.quote } };
+      }),
+    );
+  }
+}

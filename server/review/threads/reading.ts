@@ -1,0 +1,73 @@
+import { lstatSync, type Stats } from "node:fs";
+import { join } from "node:path";
+import { Failure } from "../../../shared/errors.ts";
+import type { FileEntry, Scope, Side } from "../../../shared/protocol/index.ts";
+import { splitLines } from "../../../shared/text/lines.ts";
+import type { Diffs, Position } from "../diff/diffs.ts";
+import type { VersionedText } from "../diff/texts.ts";
+
+export const WORKTREE: Scope = { kind: "worktree" };
+
+export type Files = ReadonlyMap<string, FileEntry>;
+
+/** For a scope that may be gone: a branch deleted, a commit collected, a checkpoint pruned. */
+export function nothingIfGone(error: unknown): undefined {
+  if (error instanceof Failure) return undefined;
+  throw error;
+}
+
+export function statOf(root: string, path: string): Stats | undefined {
+  try {
+    return lstatSync(join(root, path), { throwIfNoEntry: false });
+  } catch {
+    // A folder on the way has become a file, or cannot be entered.
+    return undefined;
+  }
+}
+
+/** One look at the repository, in which each thing is read once however many threads need it. */
+export class Reading {
+  private readonly known = new Map<unknown, unknown>();
+
+  static async begin(root: string, diffs: Diffs): Promise<Reading> {
+    return new Reading(root, diffs, await diffs.position());
+  }
+
+  private constructor(
+    private readonly root: string,
+    readonly diffs: Diffs,
+    readonly position: Position,
+  ) {}
+
+  once<T>(key: unknown, read: () => T): T {
+    if (!this.known.has(key)) this.known.set(key, read());
+    return this.known.get(key) as T;
+  }
+
+  stat(path: string): Stats | undefined {
+    return this.once(`stat ${path}`, () => statOf(this.root, path));
+  }
+
+  files(scope: Scope): Promise<Files> {
+    return this.once(`files ${JSON.stringify(scope)}`, () => this.diffs.files(scope));
+  }
+
+  working(path: string): Promise<VersionedText | undefined> {
+    return this.once(`working ${path}`, () => this.diffs.workingText(path));
+  }
+
+  side(scope: Scope, path: string, side: Side): Promise<VersionedText | undefined> {
+    return this.once(`side ${JSON.stringify(scope)} ${side} ${path}`, () => this.diffs.sideText(scope, path, side));
+  }
+
+  lines({ version, text }: VersionedText): string[] {
+    return this.once(`lines ${version}`, () => splitLines(text));
+  }
+
+  /** The files that commits have changed since HEAD was `head`. Nothing if git cannot say. */
+  async committedSince(head: string | undefined): Promise<Files | undefined> {
+    if (head === this.position.head) return new Map();
+    if (!head || !this.position.head) return undefined;
+    return this.files({ kind: "commit", revision: `${head}..${this.position.head}` }).catch(nothingIfGone);
+  }
+}

@@ -1,0 +1,181 @@
+import type { Database } from "bun:sqlite";
+import { Failure } from "../../../shared/errors.ts";
+import type { Author, Message } from "../../../shared/protocol/index.ts";
+import type { Anchor } from "./anchor.ts";
+
+export interface ThreadRecord {
+  number: number;
+  resolved: number;
+  archived: number;
+  /** When somebody last wrote in it or reopened it. */
+  touchedAt: number;
+  /** When its code was first seen to be committed. */
+  committedAt: number | null;
+  undelivered: number;
+}
+
+export interface MessageRecord {
+  thread: number;
+  /** 0 for the comment that starts the thread. */
+  ordinal: number;
+  kind: Author["kind"];
+  name: string;
+  undelivered: number;
+}
+
+export interface NewMessage {
+  body: string;
+  author: Author;
+  createdAt?: string;
+}
+
+interface MessageRow {
+  id: string;
+  thread: number;
+  body: string;
+  kind: Author["kind"];
+  name: string;
+  createdAt: string;
+  editedAt: string | null;
+  deliveredTo: string;
+}
+
+/** SQL, of a row of `messages`: the deliveries of its present wording. */
+export const ITS_DELIVERIES = "deliveries WHERE message = messages.id AND deliveries.revision = messages.revision";
+/** SQL, of a row of `messages`: the person's words, which no agent has had. */
+export const UNDELIVERED = `(author_kind = 'user' AND messages.removal IS NULL AND NOT EXISTS (SELECT 1 FROM ${ITS_DELIVERIES}))`;
+const AMONG = "IN (SELECT value FROM json_each(?))";
+
+export const threadId = (number: number): string => `c${number}`;
+
+/** The stored threads and their messages. */
+export class Records {
+  constructor(private readonly db: Database) {}
+
+  numbersOn(branch: string): number[] {
+    const query = "SELECT number FROM threads WHERE branch = ? AND removal IS NULL";
+    return this.db
+      .query<{ number: number }, [string]>(query)
+      .all(branch)
+      .map((row) => row.number);
+  }
+
+  anchor(number: number): Anchor {
+    const row = this.db.query<{ anchor: string }, [number]>("SELECT anchor FROM threads WHERE number = ?").get(number);
+    if (!row) throw unknownComment(threadId(number));
+    return JSON.parse(row.anchor);
+  }
+
+  threads(numbers: number[]): ThreadRecord[] {
+    const query = `
+      SELECT number, resolved, archived, touched_at AS touchedAt, committed_at AS committedAt,
+        EXISTS (SELECT 1 FROM messages WHERE thread = number AND ${UNDELIVERED}) AS undelivered
+      FROM threads WHERE number ${AMONG}`;
+    return this.db.query<ThreadRecord, [string]>(query).all(JSON.stringify(numbers));
+  }
+
+  /** Each thread's messages, in order. */
+  messages(numbers: number[]): Map<number, Message[]> {
+    const query = `
+      SELECT id, thread, body, author_kind AS kind, author_name AS name, created_at AS createdAt, edited_at AS editedAt,
+        (SELECT json_group_array(DISTINCT agent) FROM ${ITS_DELIVERIES}) AS deliveredTo
+      FROM messages WHERE thread ${AMONG} AND removal IS NULL ORDER BY thread, ordinal`;
+    const byThread = new Map<number, Message[]>(numbers.map((number) => [number, []]));
+    for (const row of this.db.query<MessageRow, [string]>(query).all(JSON.stringify(numbers))) {
+      const { id, body, kind, name, createdAt } = row;
+      byThread.get(row.thread)?.push({
+        ...{ id, body, author: { kind, name }, createdAt },
+        ...{ editedAt: row.editedAt ?? undefined, deliveredTo: JSON.parse(row.deliveredTo) },
+      });
+    }
+    return byThread;
+  }
+
+  message(id: string): MessageRecord {
+    const query = `
+      SELECT thread, ordinal, author_kind AS kind, author_name AS name, ${UNDELIVERED} AS undelivered
+      FROM messages JOIN threads ON thread = number
+      WHERE id = ? AND messages.removal IS NULL AND threads.removal IS NULL`;
+    const found = this.db.query<MessageRecord, [string]>(query).get(id);
+    if (!found) throw unknownComment(id);
+    return found;
+  }
+
+  start(branch: string, anchor: Anchor, messages: NewMessage[], resolved = false): number {
+    const insert = this.db.query("INSERT INTO threads (branch, anchor, resolved, touched_at) VALUES (?, ?, ?, ?)");
+    const number = Number(insert.run(branch, JSON.stringify(anchor), +resolved, Date.now()).lastInsertRowid);
+    for (const [ordinal, message] of messages.entries()) this.insertMessage(number, ordinal, message);
+    return number;
+  }
+
+  reply(number: number, message: NewMessage): void {
+    const query = "SELECT max(ordinal) AS last FROM messages WHERE thread = ?";
+    const last = this.db.query<{ last: number }, [number]>(query).get(number)?.last ?? 0;
+    this.insertMessage(number, last + 1, message);
+    this.touch(number);
+  }
+
+  reword(id: string, body: string): void {
+    const update =
+      "UPDATE messages SET body = ?1, revision = revision + 1, edited_at = ?2 WHERE id = ?3 AND body != ?1";
+    this.db.run(update, [body, new Date().toISOString(), id]);
+    this.touch(this.message(id).thread);
+  }
+
+  resolve(number: number, resolved: boolean): void {
+    this.db.run("UPDATE threads SET resolved = ? WHERE number = ?", [+resolved, number]);
+    this.touch(number);
+  }
+
+  file({ number, archived, committedAt }: ThreadRecord): void {
+    this.db.run("UPDATE threads SET archived = ?, committed_at = ? WHERE number = ?", [archived, committedAt, number]);
+  }
+
+  moveToBranch(numbers: number[], branch: string): void {
+    const update = `UPDATE threads SET branch = ? WHERE number ${AMONG} AND committed_at IS NULL`;
+    this.db.run(update, [branch, JSON.stringify(numbers)]);
+  }
+
+  removeThreads(numbers: number[], by: Author): void {
+    this.db.run(`UPDATE threads SET removal = ? WHERE number ${AMONG}`, [this.newRemoval(by), JSON.stringify(numbers)]);
+  }
+
+  removeReply(id: string, by: Author): void {
+    this.db.run("UPDATE messages SET removal = ? WHERE id = ?", [this.newRemoval(by), id]);
+  }
+
+  /** Undoes the branch's latest removal, and counts what came back. An agent cannot undo the person's. */
+  restore(branch: string, by: Author): number {
+    const query = `
+      SELECT max(id) AS id FROM removals WHERE author_kind IN (?2, 'agent') AND id IN (
+        SELECT removal FROM threads WHERE branch = ?1
+        UNION SELECT messages.removal FROM messages JOIN threads ON thread = number WHERE branch = ?1)`;
+    const id = this.db.query<{ id: number | null }, [string, string]>(query).get(branch, by.kind)?.id ?? null;
+    const restored = ["threads", "messages"].map(
+      (table) => this.db.run(`UPDATE ${table} SET removal = NULL WHERE removal = ?`, [id]).changes,
+    );
+    return Math.max(...restored);
+  }
+
+  private newRemoval(by: Author): number {
+    const insert = "INSERT INTO removals (author_kind, at) VALUES (?, ?)";
+    return Number(this.db.run(insert, [by.kind, Date.now()]).lastInsertRowid);
+  }
+
+  private touch(number: number): void {
+    this.db.run("UPDATE threads SET touched_at = ? WHERE number = ?", [Date.now(), number]);
+  }
+
+  private insertMessage(number: number, ordinal: number, { body, author, createdAt }: NewMessage): void {
+    const id = ordinal === 0 ? threadId(number) : `${threadId(number)}.${ordinal}`;
+    this.db
+      .query(
+        "INSERT INTO messages (id, thread, ordinal, body, author_kind, author_name, created_at) VALUES (?, ?, ?, ?, ?, ?, ?)",
+      )
+      .run(id, number, ordinal, body, author.kind, author.name, createdAt ?? new Date().toISOString());
+  }
+}
+
+export function unknownComment(id: string): Failure {
+  return new Failure("not-found", `there is no comment ${id}; list the comments to see their ids`);
+}

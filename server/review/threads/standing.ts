@@ -1,0 +1,82 @@
+import type { StaleReason } from "../../../shared/protocol/index.ts";
+import type { LineRange } from "../anchor/fingerprint.ts";
+import { type Location, locate } from "../anchor/locate.ts";
+import { surroundingsOf } from "../anchor/quote.ts";
+import type { VersionedText } from "../diff/texts.ts";
+import { type Anchor, quoteOf } from "./anchor.ts";
+import type { Prints } from "./prints.ts";
+import { nothingIfGone, type Reading, WORKTREE } from "./reading.ts";
+import type { Trails } from "./trails.ts";
+
+/** Where an anchor is now, and what has become of its code. Always derived. */
+export interface Standing {
+  path: string;
+  range?: LineRange;
+  staleReason?: StaleReason;
+  now?: string[];
+  surroundings?: string;
+  committed: boolean;
+}
+
+export interface Sources {
+  reading: Reading;
+  prints: Prints;
+  trails: Trails;
+}
+
+/** Where an anchor's lines are in a text. Nothing for a whole file, or without a text. */
+export function locateIn(prints: Prints, anchor: Anchor, text?: VersionedText, lines?: string[]): Location | undefined {
+  if (!anchor.lines || !text) return undefined;
+  const match = prints.match(anchor.lines.version, text.version, text.text);
+  const location = locate(match, anchor.lines, lines && { quote: anchor.quote, lines });
+  if (!anchor.lost) return location;
+  return { ...location, state: anchor.lost === "edited" && location.state !== "removed" ? "edited" : "removed" };
+}
+
+/** The text in which an anchor's lines count, and the file's name there. */
+async function homeOf({ reading, trails }: Sources, anchor: Anchor): Promise<{ path: string; text?: VersionedText }> {
+  const { scope, side, pinned } = anchor;
+  const unchanging = (scope.kind === "commit" || scope.kind === "patch") && (pinned || side === "old");
+  const path = unchanging ? anchor.path : await trails.follow(reading, anchor.trail);
+  if (!anchor.lines) return { path };
+  if (side === "new" && !pinned) return { path, text: await reading.working(path) };
+  const inScope = (name: string) => reading.side(scope, name, side).catch(nothingIfGone);
+  return { path, text: (await inScope(path)) ?? (await inScope(anchor.path)) };
+}
+
+async function hasLeftDiff(reading: Reading, anchor: Anchor, path: string): Promise<boolean> {
+  if (anchor.outside || (await reading.files(WORKTREE)).has(path)) return false;
+  const own = await reading.files(anchor.scope).catch(nothingIfGone);
+  return !own?.has(path) && !own?.has(anchor.path);
+}
+
+/** A commit has changed its file since, and did not leave its code behind as uncommitted work. */
+async function wasCommitted(sources: Sources, anchor: Anchor, path: string, live: boolean): Promise<boolean> {
+  const { reading, prints } = sources;
+  if (anchor.scope.kind === "commit" || anchor.scope.kind === "patch") return false;
+  const committed = await reading.committedSince(anchor.head);
+  const inHead = () => reading.side(WORKTREE, path, "old");
+  if (committed ? !committed.has(path) && !committed.has(anchor.path) : !(await inHead())) return false;
+  if (!live || !(await reading.files(WORKTREE)).has(path)) return true;
+  return anchor.side === "new" && locateIn(prints, anchor, await inHead())?.state === "live";
+}
+
+export async function standingOf(sources: Sources, anchor: Anchor): Promise<Standing> {
+  const { reading, prints } = sources;
+  const { path, text } = await homeOf(sources, anchor);
+  const lines = text ? reading.lines(text) : [];
+  const location = locateIn(prints, anchor, text, lines);
+  const fileIsThere = anchor.absent || reading.stat(path) !== undefined;
+  const state = location?.state ?? (anchor.lines || anchor.lost || !fileIsThere ? "removed" : "live");
+  const leftDiff = anchor.lost === "left-diff" || (await hasLeftDiff(reading, anchor, path));
+  const range = location ?? anchor.lines;
+  return {
+    path,
+    range: range && { line: range.line, endLine: range.endLine },
+    staleReason: leftDiff ? "left-diff" : state === "live" ? undefined : state,
+    now: location?.state === "edited" ? quoteOf(lines, location) : undefined,
+    surroundings:
+      text && location?.state === "live" ? surroundingsOf(prints.of(text.version, text.text), location) : undefined,
+    committed: await wasCommitted(sources, anchor, path, state === "live"),
+  };
+}

@@ -1,0 +1,215 @@
+import * as z from "zod";
+import { Failure } from "../../../shared/errors.ts";
+import type { Author, Draft, Imported, Place, Result, Thread, ValidParams } from "../../../shared/protocol/index.ts";
+import type { Core } from "../../core.ts";
+import type { Call } from "../../rpc/handlers.ts";
+import type { Anchoring, TakenAnchor } from "./anchoring.ts";
+import type { Reading } from "./reading.ts";
+import { type NewMessage, type Records, threadId } from "./records.ts";
+import type { Threads } from "./threads.ts";
+
+const NOTICE_FACT = "threads.notice";
+
+const byPerson = ({ author }: { author: Author }): boolean => author.kind === "user";
+
+/** The person may bring in anyone's words; an agent only its own. */
+function importedMessages(comment: Imported, importer: Author): NewMessage[] {
+  return [comment, ...(comment.replies ?? [])].map(({ body, author = importer, createdAt }) => {
+    if (importer.kind === "user") return { body, author, createdAt };
+    if (author.kind === "user")
+      throw new Failure("forbidden", "an agent cannot write as the person; leave `author` out");
+    return { body, author: importer, createdAt };
+  });
+}
+
+/** Everything that changes threads, with who may do what. Each write is committed once, however often it is retried. */
+export class Writes {
+  constructor(
+    private readonly core: Core,
+    private readonly threads: Threads,
+    private readonly records: Records,
+    private readonly anchoring: Anchoring,
+  ) {
+    core.peers.joined.listen(() => this.announce());
+  }
+
+  async add({ place, draft, body }: ValidParams<"thread/add">, call: Call): Promise<Thread> {
+    const prepare = async (): Promise<TakenAnchor & { branch: string }> => {
+      const reading = await this.freshReading();
+      const { branch } = reading.position;
+      const anchor = draft && byPerson(call.peer) ? this.threads.drafts.anchorOf(draft) : undefined;
+      if (anchor) return { anchor, save: () => {}, branch };
+      if (place) return { ...(await this.anchoring.take(reading, place)), branch };
+      throw draft
+        ? new Failure("not-found", "that draft was sent or discarded already; start the comment again")
+        : new Failure("invalid", "a comment needs a place; give `place` or `draft`");
+    };
+    const number = await this.core.store.prepareAndWriteOnce(call.writeId, prepare, ({ anchor, save, branch }) => {
+      save();
+      this.useUp(draft, call);
+      return this.records.start(branch, anchor, [{ body, author: call.peer.author }]);
+    });
+    return this.publish(number);
+  }
+
+  async import(comments: Imported[], { writeId, peer }: Call): Promise<Result<"thread/import">> {
+    const prepare = async () => {
+      const reading = await this.freshReading();
+      const taken: (TakenAnchor & { messages: NewMessage[]; resolved?: boolean })[] = [];
+      for (const comment of comments) {
+        try {
+          const messages = importedMessages(comment, peer.author);
+          taken.push({
+            ...(await this.anchoring.takeImported(reading, comment)),
+            messages,
+            resolved: comment.resolved,
+          });
+        } catch (error) {
+          if (!(error instanceof Failure)) throw error;
+          throw new Failure(
+            error.kind,
+            `nothing was imported, because of comment ${taken.length + 1}: ${error.message}`,
+          );
+        }
+      }
+      return { taken, branch: reading.position.branch };
+    };
+    const ids = await this.core.store.prepareAndWriteOnce(writeId, prepare, ({ taken, branch }) =>
+      taken.map(({ anchor, save, messages, resolved }) => {
+        save();
+        return threadId(this.records.start(branch, anchor, messages, resolved));
+      }),
+    );
+    this.threads.changed.emit({});
+    return { ids };
+  }
+
+  reply({ id, body, draft }: ValidParams<"thread/reply">, call: Call): Promise<Thread> {
+    return this.change(id, call, (number) => {
+      this.records.reply(number, { body, author: call.peer.author });
+      this.useUp(draft, call);
+    });
+  }
+
+  edit({ id, body, draft }: ValidParams<"thread/edit">, call: Call): Promise<Thread> {
+    return this.change(id, call, () => {
+      const { kind, name } = this.records.message(id);
+      if (!byPerson(call.peer) && (kind === "user" || name !== call.peer.author.name)) {
+        throw new Failure(
+          "forbidden",
+          `an agent can reword only its own comments, and ${id} is not; reply to it instead`,
+        );
+      }
+      this.records.reword(id, body);
+      this.useUp(draft, call);
+    });
+  }
+
+  resolve({ id, resolved }: ValidParams<"thread/resolve">, call: Call): Promise<Thread> {
+    return this.change(id, call, (number) => this.records.resolve(number, resolved));
+  }
+
+  delete(id: string, { writeId, peer }: Call): void {
+    this.core.store.writeOnce(writeId, () => {
+      const message = this.records.message(id);
+      const { thread, ordinal } = message;
+      const { undelivered } = (ordinal === 0 && this.records.threads([thread])[0]) || message;
+      if (undelivered && !byPerson(peer)) {
+        throw new Failure(
+          "forbidden",
+          `${id} holds words of the person that no agent has been given; read the review first`,
+        );
+      }
+      const messages = this.records.messages([thread]).get(thread) ?? [];
+      this.noteRemoval(peer.author, messages.filter((one) => ordinal === 0 || one.id === id).filter(byPerson).length);
+      if (ordinal === 0) this.records.removeThreads([thread], peer.author);
+      else this.records.removeReply(id, peer.author);
+      return null;
+    });
+    this.threads.changed.emit({});
+    this.announce();
+  }
+
+  async clear({ path, staleOnly }: ValidParams<"thread/clear">, call: Call): Promise<Result<"thread/clear">> {
+    const { author } = call.peer;
+    const prepare = async (): Promise<Thread[]> => {
+      await this.threads.refresh();
+      return (await this.threads.list({ path })).filter((thread) => thread.stale || !staleOnly);
+    };
+    const result = await this.core.store.prepareAndWriteOnce(call.writeId, prepare, (chosen) => {
+      const sparing = staleOnly || author.kind === "agent";
+      const cleared = chosen.filter((thread) => thread.delivered || !sparing);
+      const numbers = cleared.map((thread) => this.records.message(thread.id).thread);
+      if (numbers.length > 0) this.records.removeThreads(numbers, author);
+      this.noteRemoval(author, cleared.flatMap((thread) => [thread, ...thread.replies]).filter(byPerson).length);
+      return { count: cleared.length, spared: chosen.length - cleared.length };
+    });
+    this.threads.changed.emit({});
+    this.announce();
+    return result;
+  }
+
+  async undo({ writeId, peer }: Call): Promise<Result<"thread/undo">> {
+    const count = await this.core.store.prepareAndWriteOnce(
+      writeId,
+      () => this.freshReading(),
+      ({ position }) => {
+        if (byPerson(peer)) this.core.store.setFact(NOTICE_FACT, null);
+        return this.records.restore(position.branch, peer.author);
+      },
+    );
+    this.threads.changed.emit({});
+    return { count };
+  }
+
+  openDraft(place: Place, { writeId }: Call): Promise<Draft> {
+    const prepare = async (): Promise<TakenAnchor> => this.anchoring.take(await this.freshReading(), place);
+    return this.core.store.prepareAndWriteOnce(writeId, prepare, ({ anchor, save }) => {
+      save();
+      return this.threads.drafts.open(anchor);
+    });
+  }
+
+  private async freshReading(): Promise<Reading> {
+    await this.threads.refresh();
+    return this.threads.read();
+  }
+
+  private async change(id: string, { writeId }: Call, commit: (number: number) => void): Promise<Thread> {
+    const changed = this.core.store.writeOnce(writeId, () => {
+      const number = this.records.message(id).thread;
+      commit(number);
+      return number;
+    });
+    await this.threads.refresh();
+    return this.publish(changed);
+  }
+
+  private async publish(number: number): Promise<Thread> {
+    const thread = await this.threads.get(number);
+    this.threads.changed.emit({ paths: [thread.path] });
+    return thread;
+  }
+
+  private useUp(draft: string | undefined, { peer }: Call): void {
+    if (byPerson(peer)) this.threads.drafts.discard(draft);
+  }
+
+  private unannounced(): { name: string; count: number } | undefined {
+    return this.core.store.fact(NOTICE_FACT, z.object({ name: z.string(), count: z.int() }));
+  }
+
+  /** Kept until there is a screen to say it on. */
+  private noteRemoval({ kind, name }: Author, count: number): void {
+    if (kind !== "agent" || count === 0) return;
+    this.core.store.setFact(NOTICE_FACT, { name, count: count + (this.unannounced()?.count ?? 0) });
+  }
+
+  private announce(): void {
+    const notice = this.core.peers.surfaces().length > 0 && this.unannounced();
+    if (!notice) return;
+    const text = `${notice.name} cleared ${notice.count} of your comments; this can be undone`;
+    for (const surface of this.core.peers.surfaces()) surface.send("notice/show", { text });
+    this.core.store.setFact(NOTICE_FACT, null);
+  }
+}
