@@ -7,6 +7,7 @@ import type { Review } from "./review/review.ts";
 import type { Drafts } from "./shell/drafts.ts";
 import type { FieldOptions, TextField } from "./shell/field.ts";
 import type { Overlay } from "./shell/overlay.ts";
+import type { Viewer } from "./viewer/viewer.ts";
 
 export type Tone = "info" | "success" | "warning" | "error";
 
@@ -25,11 +26,16 @@ export interface App {
   readonly drafts: Drafts;
   /** `scope`, `snapshot`, `threads` and `coverage`, kept current. */
   readonly review: Review;
+  readonly viewer: Viewer;
   /** Bottom first. */
   readonly overlays: readonly Overlay[];
   /** The person is typing, here or in their editor. */
   readonly typing: boolean;
+  /** Esc was pressed while a command runs. One that may take long looks at this. */
+  readonly interrupted: boolean;
 
+  /** Runs a command of the review by its name, if it is available. */
+  run(name: string): unknown;
   open(overlay: Overlay): void;
   close(overlay: Overlay): void;
   /** Calls back whenever all input so far has been handled: the moment to open something that waited for typing to end. */
@@ -37,7 +43,7 @@ export interface App {
   /** Needed only after a change that no input caused. */
   redraw(): void;
   /** A message in the footer, until the next key. */
-  flash(text: string, tone?: Tone): void;
+  readonly flash: (text: string, tone?: Tone) => void;
   /** Shows a failure to the person: `promise.catch(app.report)`. */
   readonly report: (error: unknown) => void;
   /** Puts a row in the header under a name, or takes it away. */
@@ -47,6 +53,10 @@ export interface App {
   field(options?: FieldOptions): TextField;
   /** Suspends the screen for $EDITOR, and returns the saved text. It fails if the editor does. */
   editText(text: string, line?: number): Promise<string>;
+  editFile(file: string, line?: number): Promise<void>;
+  /** Hands text to the terminal's clipboard, and says so. */
+  copy(text: string, what: string): void;
+  switchTheme(): void;
 
   /** Shows a file, also one without changes. */
   goTo(destination: Destination): Promise<void>;

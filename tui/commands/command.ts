@@ -1,4 +1,5 @@
 import type { App } from "../app.ts";
+import type { Pane } from "../viewer/pane.ts";
 
 /** Something the person can do. Keys, the key bar, the palette, help and the docs all come from these. */
 export interface Command<Target = App> {
@@ -12,6 +13,8 @@ export interface Command<Target = App> {
   label?: string;
   /** The label where space is tight. */
   short?: string;
+  /** The command that goes the other way. The key bar shows both keys under one label. */
+  with?: string;
   /** Left out: always available. */
   when?(target: Target): boolean;
   /** What the person is told on pressing its key while it is not available. */
@@ -25,4 +28,16 @@ export interface CommandGroup {
   /** Where its keys apply: `review`, or an overlay's name. Keys clash only within one context. */
   context: string;
   commands: readonly Command<never>[];
+}
+
+/** The part of a command that works on the file on the screen. */
+export function inFile(
+  run: (pane: Pane, app: App) => unknown,
+  fits: (pane: Pane) => boolean = () => true,
+): Pick<Command, "when" | "needs" | "run"> {
+  return {
+    when: ({ viewer: { pane } }) => pane !== undefined && fits(pane),
+    needs: "There is no file to review yet.",
+    run: (app) => app.viewer.pane && run(app.viewer.pane, app),
+  };
 }

@@ -42,7 +42,7 @@ export class Keymap {
 
   /** How a message tells the person to run a command: by its key, or else through the palette. */
   press(name: string): string {
-    const command = this.groups.flatMap((group) => group.commands).find((known) => known.name === name);
+    const command = this.named(name);
     return (command && this.label(command)) || `:${name}`;
   }
 
@@ -55,11 +55,18 @@ export class Keymap {
   hints<Target>(commands: readonly Command<Target>[], target: Target): Hint[] {
     return commands.flatMap((command) => {
       const { label, short } = command;
-      const keys = this.label(command);
-      return label && keys && isAvailable(command, target)
-        ? [{ keys, label, short, click: () => command.run(target) }]
-        : [];
+      if (!label || !this.label(command) || !isAvailable(command, target)) return [];
+      const keys = this.label(command) + (command.with ? `/${this.press(command.with)}` : "");
+      return { keys, label, short, click: () => command.run(target) };
     });
+  }
+
+  private named(name: string): Named | undefined {
+    for (const group of this.groups) {
+      const command = group.commands.find((known) => known.name === name);
+      if (command) return command;
+    }
+    return undefined;
   }
 
   private refuseClash(name: string): void {
@@ -67,7 +74,8 @@ export class Keymap {
     const neighbours = this.groups.filter((group) => contexts.some(({ context }) => context === group.context));
     for (const other of neighbours.flatMap((group) => group.commands)) {
       const shared = other.name !== name && this.keysOf(other).find((key) => this.remapped.get(name)?.includes(key));
-      if (!shared) continue;
+      // Commands that share a key by default are never available together.
+      if (!shared || this.named(name)?.keys.some((key) => other.keys.includes(key))) continue;
       throw mistake(
         name,
         `takes "${shared}", which is also the key of ${other.name}; give ${other.name} another key, or []`,

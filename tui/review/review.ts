@@ -1,10 +1,113 @@
-import type { PlanCoverage, Scope, Snapshot, Thread } from "../../shared/protocol/index.ts";
+import type { Client } from "../../shared/client/client.ts";
+import { isOpen } from "../../shared/labels.ts";
+import type { Draft, FileEntry, PlanCoverage, Scope, Snapshot, Thread } from "../../shared/protocol/index.ts";
+import { Files } from "./files.ts";
+import { coalesced } from "./latest.ts";
 
+export type PlanMark = "planned" | "unplanned" | "unsure";
+
+export const sameScope = (one: Scope, other: Scope): boolean => Bun.deepEquals(one, other);
+
+/** This view's copy of what the server knows. */
 export class Review {
   snapshot: Snapshot | undefined;
   /** This branch's threads, without the archive. */
   threads: Thread[] = [];
+  drafts: Draft[] = [];
   coverage: PlanCoverage | null = null;
+  /** The scope's files, then those without changes that hold a comment or that the person opened. */
+  entries: FileEntry[] = [];
+  viewedCount = 0;
+  openThreads = new Map<string, number>();
+  planMarks = new Map<string, PlanMark>();
+  readonly files: Files;
+  private positions = new Map<string, number>();
+  private visited: string | undefined;
 
-  constructor(public scope: Scope) {}
+  constructor(
+    private readonly client: Client,
+    public scope: Scope,
+  ) {
+    this.files = new Files(client);
+  }
+
+  readonly loadSnapshot = coalesced(async () => {
+    const { scope } = this;
+    const snapshot = await this.client.request("review/snapshot", { scope, live: true });
+    if (scope !== this.scope) return;
+    this.snapshot = snapshot;
+    this.list();
+  });
+
+  readonly loadThreads = coalesced(async () => {
+    [this.threads, this.drafts] = await Promise.all([
+      this.client.request("thread/list", { live: true }),
+      this.client.request("draft/list", {}),
+    ]);
+    this.openThreads = new Map();
+    for (const { path } of this.threads.filter(isOpen)) {
+      this.openThreads.set(path, (this.openThreads.get(path) ?? 0) + 1);
+    }
+    this.list();
+  });
+
+  readonly loadCoverage = coalesced(async () => {
+    this.coverage = await this.client.request("plan/coverage", { live: true });
+    const marked = (paths: string[] | undefined, mark: PlanMark) => (paths ?? []).map((path) => [path, mark] as const);
+    this.planMarks = new Map([
+      ...marked(this.coverage?.namedAndChanged, "planned"),
+      ...marked(this.coverage?.changedNotNamed, "unplanned"),
+      ...marked(this.coverage?.unsure, "unsure"),
+    ]);
+  });
+
+  /** Loads the list, and starts on the file to show: where the person last was, if that is in this scope. */
+  async start() {
+    const [, selection] = await Promise.all([this.loadSnapshot(), this.client.request("view/selection", {})]);
+    const resumes = selection && sameScope(selection.scope, this.scope) && this.entry(selection.path);
+    const first = resumes || this.entries[0];
+    if (first) void this.files.load(this.scope, first);
+    return resumes ? selection : undefined;
+  }
+
+  async setScope(scope: Scope): Promise<void> {
+    this.snapshot = await this.client.request("review/snapshot", { scope, live: true });
+    this.scope = scope;
+    this.visited = undefined;
+    this.list();
+  }
+
+  /** Lists a file that has no changes, until another such file is visited. */
+  visit(path: string): void {
+    if (this.entry(path)) return;
+    this.visited = path;
+    this.list();
+  }
+
+  /** A file's place in `entries`, or -1. */
+  indexOf(path: string | undefined): number {
+    return this.positions.get(path ?? "") ?? -1;
+  }
+
+  entry(path: string | undefined): FileEntry | undefined {
+    return this.entries[this.indexOf(path)];
+  }
+
+  private list(): void {
+    if (!this.snapshot) return;
+    const changed = this.snapshot.files;
+    this.positions = new Map(changed.map((file, index) => [file.path, index]));
+    const commented = this.threads.filter((thread) => isOpen(thread) && thread.scope.kind === this.scope.kind);
+    const drafted = this.scope.kind === "worktree" ? this.drafts.map((draft) => draft.place?.path) : [];
+    const others = [...new Set([...commented.map((thread) => thread.path), ...drafted, this.visited])]
+      .filter((path): path is string => path !== undefined && !this.positions.has(path))
+      .sort();
+    for (const [index, path] of others.entries()) this.positions.set(path, changed.length + index);
+    this.entries = [...changed, ...others.map(unchanged)];
+    this.viewedCount = changed.filter((file) => file.viewed).length;
+  }
+}
+
+function unchanged(path: string): FileEntry {
+  return { path, status: "unchanged", additions: 0, deletions: 0, binary: false, stamp: "" };
 }

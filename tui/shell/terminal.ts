@@ -9,17 +9,23 @@ import {
   Renderable,
 } from "@opentui/core";
 import type { Config } from "../../shared/config/load.ts";
-import { Painter } from "../draw/painter.ts";
+import { Painter, type Rect } from "../draw/painter.ts";
 import type { Theme } from "../draw/theme.ts";
 import { type Key, nameOfKey } from "./keys.ts";
 import type { Mouse } from "./overlay.ts";
 
 export type Input = { key: Key } | { paste: string } | { mouse: Mouse };
 
+export type Size = Pick<Rect, "width" | "height">;
+
+const ENDING_SIGNALS = ["SIGHUP", "SIGINT", "SIGTERM", "SIGQUIT"] as const;
+
 export interface TerminalHandlers {
-  draw(painter: Painter): void;
+  draw(painter: Painter, size: Size): void;
   input(input: Input): void;
   crash(error: unknown): void;
+  /** A signal asks the program to end. */
+  end(): void;
 }
 
 /** The whole screen is this one renderable, which is handed only the rows that show. */
@@ -52,6 +58,8 @@ export class Terminal {
   }
 
   static async open(config: Config, handlers: TerminalHandlers): Promise<Terminal> {
+    for (const signal of ENDING_SIGNALS) process.on(signal, handlers.end);
+    process.on("uncaughtException", handlers.crash).on("unhandledRejection", handlers.crash);
     const inputFd = process.stdin.isTTY ? 0 : openSync("/dev/tty", "r");
     const renderer = await createCliRenderer({
       stdin: inputFd === 0 ? process.stdin : new ReadStream(inputFd),
@@ -78,6 +86,20 @@ export class Terminal {
     return this.renderer.themeMode ?? (/;(7|15)$/.test(process.env.COLORFGBG ?? "") ? "light" : "dark");
   }
 
+  get size(): Size {
+    return { width: this.renderer.width, height: this.renderer.height };
+  }
+
+  afterNextFrame(listener: () => void): void {
+    this.renderer.once("frame", () => setImmediate(listener));
+    this.renderer.requestRender();
+  }
+
+  /** Ctrl-Z: stops the whole job, as the shell expects, and returns after `fg`. */
+  stopJob(): Promise<unknown> {
+    return this.suspended(() => process.kill(0, "SIGTSTP"));
+  }
+
   /** Gives the terminal to something else for a while. */
   async suspended<T>(work: () => T | Promise<T>): Promise<T> {
     await this.renderer.suspend();
@@ -98,7 +120,7 @@ export class Terminal {
     const { renderer } = this;
     const canvas = new Canvas(renderer, (buffer) => {
       const painter = new Painter(buffer, this.theme);
-      draw(painter);
+      draw(painter, this.size);
       const { caret } = painter;
       renderer.setCursorPosition((caret?.x ?? 0) + 1, (caret?.y ?? 0) + 1, caret !== undefined);
     });

@@ -1,0 +1,149 @@
+import { plural } from "../../shared/text/lines.ts";
+import type { App } from "../app.ts";
+import { comment, edit, reply, resumeDraft } from "../viewer/composer.ts";
+import type { MessageItem } from "../viewer/items.ts";
+import { refreshThreads } from "../viewer/live.ts";
+import type { Pane } from "../viewer/pane.ts";
+import { type Command, inFile } from "./command.ts";
+
+function onCard(
+  run: (app: App, pane: Pane, card: MessageItem) => unknown,
+  fits: (card: MessageItem) => boolean = () => true,
+): Pick<Command, "when" | "needs" | "run"> {
+  return {
+    ...inFile(
+      (pane, app) => pane.card && run(app, pane, pane.card),
+      (pane) => pane.card !== undefined && fits(pane.card),
+    ),
+    needs: "Put the cursor on a comment first.",
+  };
+}
+
+function commentHere(pane: Pane, app: App): unknown {
+  const { item, anchor } = pane;
+  if (anchor === undefined && item.kind === "draft") return resumeDraft(app, pane, item.draft);
+  if (anchor === undefined && item.kind === "message") return reply(app, pane, item);
+  return comment(app, pane, pane.range);
+}
+
+async function setResolved(app: App, pane: Pane, { thread }: MessageItem): Promise<void> {
+  await app.client.request("thread/resolve", { id: thread.id, resolved: !thread.resolved });
+  pane.collapseThread(thread.id);
+  await refreshThreads(app);
+}
+
+async function remove(app: App, _: Pane, { message, thread }: MessageItem): Promise<void> {
+  await app.client.request("thread/delete", { id: message.id });
+  await refreshThreads(app);
+  app.flash(`Deleted the ${message === thread ? "comment" : "reply"}. ${app.keymap.press("undo")} brings it back.`);
+}
+
+async function undo(app: App): Promise<void> {
+  const { count } = await app.client.request("thread/undo", {});
+  await refreshThreads(app);
+  app.flash(count ? `Brought back ${plural(count, "comment")}.` : "There is nothing to undo.");
+}
+
+async function clearStale(app: App): Promise<void> {
+  const { count, spared } = await app.client.request("thread/clear", { staleOnly: true });
+  await refreshThreads(app);
+  const kept = spared ? ` Kept ${spared} that no agent has seen yet.` : "";
+  const back = count ? ` ${app.keymap.press("undo")} undoes it.` : "";
+  app.flash(`Cleared ${plural(count, "stale comment")}.${kept}${back}`);
+}
+
+async function copyReview(app: App): Promise<void> {
+  const { reviewAsMarkdown } = await import("../../shared/threads/markdown.ts");
+  const threads = await app.client.request("thread/list", {});
+  app.copy(reviewAsMarkdown(threads), plural(threads.length, "comment"));
+}
+
+function copyLines(pane: Pane, app: App): void {
+  const { item, range } = pane;
+  const lines = pane.selected.flatMap((row) => row[range.side]?.text ?? []);
+  pane.anchor = undefined;
+  if (lines.length) app.copy(lines.join("\n"), plural(lines.length, "line"));
+  else if (item.kind === "message") app.copy(item.message.body, "the comment");
+  else app.copy(pane.file.diff.path, "the path");
+}
+
+const onDraft = (pane: Pane): boolean => pane.item.kind === "draft";
+
+export const COMMENT_COMMANDS: readonly Command[] = [
+  {
+    name: "comment",
+    keys: ["c"],
+    title: "Comment on the line, the selected lines or the diff block",
+    label: "comment",
+    ...inFile(commentHere),
+  },
+  {
+    name: "select",
+    keys: ["v", "V"],
+    title: "Start or drop a selection of lines",
+    label: "select lines",
+    short: "select",
+    ...inFile((pane) => {
+      pane.anchor = pane.anchor === undefined ? pane.cursor : undefined;
+    }),
+  },
+  {
+    name: "comment-on-file",
+    keys: ["C"],
+    title: "Comment on the whole file",
+    ...inFile((pane, app) => comment(app, pane, { side: pane.file.diff.status === "deleted" ? "old" : "new" })),
+  },
+  {
+    name: "resume-draft",
+    keys: ["enter"],
+    title: "Go on with the draft",
+    label: "go on typing",
+    short: "type",
+    ...inFile(commentHere, onDraft),
+    needs: undefined,
+  },
+  { name: "reply", keys: ["enter"], title: "Reply", label: "reply", ...onCard(reply), needs: undefined },
+  {
+    name: "edit-comment",
+    keys: ["e"],
+    title: "Edit your comment or reply",
+    label: "edit",
+    ...onCard(edit, ({ message }) => message.author.kind === "user"),
+    needs: "Put the cursor on a comment of your own first.",
+  },
+  {
+    name: "resolve",
+    keys: ["x"],
+    title: "Resolve the thread",
+    label: "resolve",
+    ...onCard(setResolved, ({ thread }) => !thread.resolved),
+  },
+  {
+    name: "reopen",
+    keys: ["x"],
+    title: "Reopen the resolved thread",
+    label: "reopen",
+    ...onCard(setResolved, ({ thread }) => thread.resolved),
+  },
+  { name: "delete-comment", keys: ["d"], title: "Delete the comment or reply", label: "delete", ...onCard(remove) },
+  {
+    name: "discard-draft",
+    keys: ["d"],
+    title: "Throw the draft away",
+    label: "discard",
+    ...inFile(async ({ item }, app) => {
+      if (item.kind === "draft") await app.drafts.discard(item.draft.id);
+      await refreshThreads(app);
+    }, onDraft),
+  },
+  { name: "undo", keys: ["u"], title: "Bring back what was deleted or cleared", run: undo },
+  { name: "clear-stale", keys: [], title: "Clear the stale comments that were delivered", run: clearStale },
+  {
+    name: "copy",
+    keys: ["y"],
+    title: "Copy the line, the selected lines or the comment",
+    label: "copy",
+    ...inFile(copyLines),
+  },
+  { name: "copy-review", keys: ["Y"], title: "Copy all comments as Markdown", run: copyReview },
+];

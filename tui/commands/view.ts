@@ -1,0 +1,192 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { Failure } from "../../shared/errors.ts";
+import type { App } from "../app.ts";
+import { refreshAll } from "../viewer/live.ts";
+import type { Pane } from "../viewer/pane.ts";
+import { type Command, inFile } from "./command.ts";
+
+async function reload(app: App): Promise<void> {
+  await app.client.request("review/reload", {});
+  await refreshAll(app);
+  app.flash("Reloaded.");
+}
+
+async function toggleViewed(pane: Pane, app: App): Promise<void> {
+  const { review, viewer, keymap } = app;
+  const { path, stamp } = pane.file.diff;
+  const viewed = !review.entry(path)?.viewed;
+  const at = review.indexOf(path);
+  await app.client.request("review/markViewed", { scope: review.scope, path, viewed, stamp });
+  await review.loadSnapshot();
+  if (!viewed) return;
+  const files = review.snapshot?.files ?? [];
+  const next = files.slice(at).find((file) => !file.viewed) ?? files.find((file) => !file.viewed);
+  if (next) await viewer.open(next.path);
+  else {
+    await viewer.sync();
+    app.flash(`You have viewed every file. ${keymap.press("send")} sends the review.`, "success");
+  }
+}
+
+/** The line of the working tree's file that is nearest to the cursor. */
+function nearestNewLine(pane: Pane): number | undefined {
+  for (const step of pane.item.kind === "message" ? ([-1, 1] as const) : ([1, -1] as const)) {
+    const item = pane.items[pane.seek(pane.cursor, step, (row) => row.kind === "code" && row.new !== undefined) ?? -1];
+    if (item?.kind === "code") return item.new?.newLine;
+  }
+  return undefined;
+}
+
+function openInEditor(pane: Pane, app: App): Promise<void> {
+  const { path } = pane.file.diff;
+  const file = join(app.client.places.root, path);
+  if (!existsSync(file)) throw new Failure("not-found", `${path} is not in the working tree`);
+  return app.editFile(file, nearestNewLine(pane));
+}
+
+function toggleSideBySide({ viewer, flash }: App): void {
+  viewer.rearrange(() => {
+    viewer.wantsSideBySide = !viewer.wantsSideBySide;
+  });
+  if (!viewer.wantsSideBySide || viewer.sideBySide) return;
+  flash(viewer.fitsSideBySide ? "Side by side is on; this file has one side." : "Side by side needs a wider terminal.");
+}
+
+const toggleScope = (kind: "since-look" | "since-plan") => (app: App) =>
+  app.setScope({ kind: app.review.scope.kind === kind ? "worktree" : kind });
+
+export const REVIEWING_COMMANDS: readonly Command[] = [
+  {
+    name: "viewed",
+    keys: ["space"],
+    title: "Mark the file viewed and go to the next one, or take the mark away",
+    label: "viewed",
+    ...inFile(toggleViewed, (pane) => pane.file.diff.status !== "unchanged"),
+    needs: "Only a changed file can be marked viewed.",
+  },
+  {
+    name: "since-look",
+    keys: ["L"],
+    title: "Show what changed since your last look, or the working tree again",
+    run: toggleScope("since-look"),
+  },
+  {
+    name: "since-plan",
+    keys: ["D"],
+    title: "Show what changed since the plan was approved, or the working tree again",
+    run: toggleScope("since-plan"),
+  },
+  { name: "open-in-editor", keys: ["E"], title: "Open the file in $EDITOR at this line", ...inFile(openInEditor) },
+  { name: "reload", keys: ["r"], title: "Read the diff again", label: "reload", run: reload },
+];
+
+export const VIEW_COMMANDS: readonly Command[] = [
+  {
+    name: "expand",
+    keys: ["enter"],
+    title: "Show more of the unchanged lines under the cursor",
+    label: "show more",
+    short: "more",
+    ...inFile(
+      (pane) => pane.expand(),
+      ({ item, file }) => item.kind === "fold" && item.hidden !== undefined && !file.diff.partial,
+    ),
+    needs: undefined,
+  },
+  {
+    name: "unfold",
+    keys: ["enter"],
+    title: "Show a generated or very large file's diff",
+    label: "show the diff",
+    short: "show",
+    ...inFile(
+      ({ file }, { review, viewer }) => {
+        review.files.unfolded.add(file.diff.path);
+        return viewer.sync();
+      },
+      ({ file }) => Boolean(file.folded || file.diff.tooLarge),
+    ),
+    needs: undefined,
+  },
+  {
+    name: "whole-file",
+    keys: ["a"],
+    title: "Show all of the file, or only its diff blocks",
+    label: "whole file",
+    short: "all",
+    ...inFile(
+      (pane) => pane.toggleWholeFile(),
+      ({ file }) => file.texts.new !== undefined && !file.diff.partial,
+    ),
+    needs: "There is no more of this file to show.",
+  },
+  {
+    name: "side-by-side",
+    keys: ["|"],
+    title: "Side by side, or unified",
+    label: "side by side",
+    run: toggleSideBySide,
+  },
+  {
+    name: "other-side",
+    keys: ["o"],
+    title: "Move the cursor to the other side",
+    label: "other side",
+    short: "side",
+    when: ({ viewer }) => viewer.sideBySide && viewer.pane !== undefined,
+    needs: "There are two sides only side by side.",
+    run: ({ viewer: { pane } }) => {
+      if (pane) pane.side = pane.side === "old" ? "new" : "old";
+    },
+  },
+  {
+    name: "wrap",
+    keys: ["w"],
+    title: "Wrap long lines, or cut them",
+    run: ({ viewer }) =>
+      viewer.rearrange(() => {
+        viewer.wrap = !viewer.wrap;
+      }),
+  },
+  {
+    name: "whitespace",
+    keys: ["W"],
+    title: "Hide or show changes of whitespace",
+    run: ({ review: { files }, viewer }) => {
+      files.ignoreWhitespace = !files.ignoreWhitespace;
+      return viewer.sync();
+    },
+  },
+  {
+    name: "file-list",
+    keys: ["b"],
+    title: "Hide or show the file list",
+    run: ({ viewer }) =>
+      viewer.rearrange(() => {
+        viewer.showsList = !viewer.showsList;
+      }),
+  },
+  { name: "theme", keys: ["T"], title: "Light or dark colours", run: (app) => app.switchTheme() },
+];
+
+export const LEAVE_COMMANDS: readonly Command[] = [
+  {
+    name: "cancel",
+    keys: ["escape"],
+    title: "Drop the selection or the search",
+    label: "cancel",
+    when: ({ viewer }) => viewer.pane?.anchor !== undefined || viewer.query !== "",
+    run: ({ viewer }) => {
+      if (viewer.pane?.anchor === undefined) viewer.query = "";
+      else viewer.pane.anchor = undefined;
+    },
+  },
+  {
+    name: "quit",
+    keys: ["q", "escape"],
+    title: "Leave the review; agents go on",
+    label: "quit",
+    run: (app) => app.quit(),
+  },
+];

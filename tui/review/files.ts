@@ -1,0 +1,101 @@
+import type { Client } from "../../shared/client/client.ts";
+import { messageOf } from "../../shared/errors.ts";
+import type { FileDiff, FileEntry, Result, Scope, Side } from "../../shared/protocol/index.ts";
+import { splitLines } from "../../shared/text/lines.ts";
+import { Recent } from "./recent.ts";
+
+const FILES_KEPT = 8;
+
+export type Placed = Result<"thread/placements">[number];
+
+/** One state of a file's diff. It never changes. */
+export interface Content {
+  diff: FileDiff;
+  /** Each side's whole text, where the server has it. */
+  texts: Partial<Record<Side, string[]>>;
+  /** A generated file, whose diff was not asked for. */
+  folded?: boolean;
+  /** Why there is no diff. */
+  error?: string;
+}
+
+export interface LoadedFile extends Content {
+  threads: Placed[];
+}
+
+export const versionOf = (diff: FileDiff, side: Side): string | undefined =>
+  side === "old" ? diff.oldVersion : diff.newVersion;
+
+/** Loads files one by one, and keeps the last few for as long as they are current. */
+export class Files {
+  ignoreWhitespace = false;
+  /** Generated and very large files that the person asked to see. */
+  readonly unfolded = new Set<string>();
+  private readonly contents = new Recent<string, { key: string; content: Promise<Content> }>(FILES_KEPT);
+  private readonly placed = new Recent<string, { of: Content; file: Promise<LoadedFile> }>(FILES_KEPT);
+  private readonly texts = new Recent<string, string[]>(2 * FILES_KEPT);
+
+  constructor(private readonly client: Client) {}
+
+  /** The same object is returned until the file or its threads change. A failure is in its `error`. */
+  async load(scope: Scope, entry: FileEntry): Promise<LoadedFile> {
+    const { path } = entry;
+    const key = JSON.stringify([scope, entry.stamp, this.ignoreWhitespace, this.unfolded.has(path)]);
+    let kept = this.contents.get(path);
+    if (kept?.key !== key) kept = this.contents.set(path, { key, content: this.content(scope, entry) });
+    const content = await kept.content;
+    if (content.error) this.contents.forget([path]);
+    let placed = this.placed.get(path);
+    if (placed?.of !== content) placed = this.placed.set(path, { of: content, file: this.withThreads(content) });
+    return placed.file;
+  }
+
+  diff(scope: Scope, path: string): Promise<FileDiff> {
+    const { ignoreWhitespace } = this;
+    const force = this.unfolded.has(path);
+    return this.client.request("review/file", { scope, path, live: true, ignoreWhitespace, force });
+  }
+
+  forgetContents(paths?: readonly string[]): void {
+    this.contents.forget(paths);
+  }
+
+  forgetThreads(paths?: readonly string[]): void {
+    this.placed.forget(paths);
+  }
+
+  private async content(scope: Scope, entry: FileEntry): Promise<Content> {
+    const empty = { diff: { ...entry, blocks: [] }, texts: {} };
+    if (entry.generated && !this.unfolded.has(entry.path)) return { ...empty, folded: true };
+    try {
+      const diff = await this.diff(scope, entry.path);
+      if (diff.tooLarge) return { diff, texts: {} };
+      const [old, now] = await Promise.all([this.text(diff.oldVersion), this.text(diff.newVersion)]);
+      return { diff, texts: { old, new: now } };
+    } catch (error) {
+      return { ...empty, error: messageOf(error) };
+    }
+  }
+
+  /** Without a whole text, such as one over the message limit, the diff blocks still show. */
+  private async text(version: string | undefined): Promise<string[] | undefined> {
+    if (version === undefined) return undefined;
+    const kept = this.texts.get(version);
+    if (kept) return kept;
+    const found = await this.client.request("text/get", { version }).catch(() => undefined);
+    return found && this.texts.set(version, splitLines(found.text));
+  }
+
+  private async withThreads(content: Content): Promise<LoadedFile> {
+    const { path, oldPath, oldVersion, newVersion } = content.diff;
+    try {
+      const threads = await this.client.request("thread/placements", { path, oldPath, oldVersion, newVersion });
+      return { ...content, threads };
+    } catch (error) {
+      // A server that has restarted no longer knows these versions: the next load names them again.
+      this.contents.forget([path]);
+      this.placed.forget([path]);
+      return { ...content, threads: [], error: content.error ?? `Comments did not load: ${messageOf(error)}` };
+    }
+  }
+}

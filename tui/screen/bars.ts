@@ -1,0 +1,117 @@
+// The header and the footer.
+import { homedir } from "node:os";
+import { isOpen, rangeLabel } from "../../shared/labels.ts";
+import { plural } from "../../shared/text/lines.ts";
+import type { App, Tone } from "../app.ts";
+import type { Painter } from "../draw/painter.ts";
+import { cut, cutLeft, joinRows, type Row, rowWidth, spaces, span, spread } from "../draw/text.ts";
+import type { Color } from "../draw/theme.ts";
+import { countsRow } from "./file-list.ts";
+
+const GAP = 2;
+const PROGRESS_COLUMNS = 8;
+const TONES: Record<Tone, Color> = { info: "text", success: "success", warning: "warning", error: "danger" };
+
+export interface Flash {
+  text: string;
+  tone: Tone;
+}
+
+interface Part {
+  /** From the fullest to the shortest. An empty row leaves the part out. */
+  forms: Row[];
+  /** The command that a click runs. */
+  command?: string;
+}
+
+function warnings({ review, keymap }: App): Part[] {
+  const { snapshot, coverage, scope } = review;
+  const parts: Part[] = [];
+  const warn = (command: string, ...texts: string[]): void => {
+    const key = span(` ${keymap.press(command)}`, { fg: "accent", bold: true });
+    parts.push({ command, forms: texts.map((text) => [span(text, "warning"), key]) });
+  };
+  const skipped = (snapshot?.skipped.length ?? 0) + (snapshot?.unlisted ?? 0);
+  if (skipped) warn("skipped", `${plural(skipped, "untracked file")} skipped`, `${skipped} skipped`);
+  if (coverage?.headMoved && scope.kind !== "since-plan") {
+    warn("since-plan", "HEAD moved: see all since the plan", "HEAD moved");
+  }
+  if (review.files.ignoreWhitespace) warn("whitespace", "whitespace hidden", "no spaces");
+  return parts;
+}
+
+function progress({ review: { snapshot, viewedCount } }: App): Row[] {
+  const total = snapshot?.files.length;
+  if (!total) return [[]];
+  const done = Math.floor((PROGRESS_COLUMNS * viewedCount) / total);
+  const words = span(`${viewedCount}/${total} viewed`, viewedCount === total ? "success" : "muted");
+  const bar = [span("━".repeat(done), "success"), span("━".repeat(PROGRESS_COLUMNS - done), "border")];
+  return [[...bar, spaces(1), words], [words], viewedCount ? [span(`✓${viewedCount}/${total}`, "success")] : []];
+}
+
+/** Every part is shortened step by step until all fit. The scope always stays. */
+export function drawHeader(painter: Painter, app: App, badges: ReadonlyMap<string, Row>, width: number): void {
+  const { snapshot } = app.review;
+  const label = [span(snapshot?.scopeLabel ?? "", { bold: true })];
+  const branch = snapshot?.branch ? [span(" on ", "faint"), span(snapshot.branch, "muted")] : [];
+  const files = snapshot ? [span(plural(snapshot.stats.files, "file"), "muted")] : [];
+  const stats = joinRows([files, snapshot?.counted ? countsRow(snapshot.stats) : []], spaces(1));
+  const loading = app.viewer.loading || !snapshot?.counted ? [span("loading…", "faint")] : [];
+  const left: Part[] = [
+    { forms: [[span("Lookover", { fg: "accent", bold: true })], []] },
+    { forms: [[...label, ...branch], label, label, cut(label, 24)], command: "scope" },
+    { forms: [stats, stats, stats, files] },
+    { forms: [loading] },
+  ];
+  const right: Part[] = [
+    ...[...badges].map(([name, row]) => ({ forms: [row, row, cut(row, 32), cut(row, 24)], command: name })),
+    ...warnings(app),
+    { forms: progress(app) },
+  ];
+  const at = (parts: Part[], step: number) =>
+    parts
+      .map(({ forms, command }) => ({ row: forms[Math.min(step, forms.length - 1)] ?? [], command }))
+      .filter(({ row }) => rowWidth(row));
+  const widthOf = (parts: { row: Row }[]): number => parts.reduce((sum, { row }) => sum + rowWidth(row) + GAP, 0);
+  const step = [0, 1, 2].find((tried) => widthOf(at([...left, ...right], tried)) <= width) ?? 3;
+  painter.fill({ x: 0, y: 0, width, height: 1 }, "bar");
+  let x = 1;
+  for (const [side, parts] of [at(left, step), at(right, step)].entries()) {
+    if (side) x = Math.max(x, width - widthOf(parts) + 1);
+    for (const { row, command } of parts) {
+      const area = { x, y: 0, width: Math.min(rowWidth(row), width - x), height: 1 };
+      painter.row(x, 0, area.width, row, "bar");
+      if (command) painter.onClick(area, () => app.run(command));
+      x += rowWidth(row) + GAP;
+    }
+  }
+}
+
+function cursorLabel({ viewer: { pane } }: App): string {
+  if (!pane) return "";
+  const { range } = pane;
+  if (range.line === undefined) return range.block ? `diff block ${range.block}` : "";
+  return `${range.side} ${range.endLine ? "lines" : "line"} ${rangeLabel(range)}`;
+}
+
+export function footerRow(app: App, message: Flash | undefined, width: number): Row {
+  const { threads, drafts } = app.review;
+  const open = threads.filter(isOpen);
+  const tally = (count: number, words: string, color: Color): Row => (count ? [span(`${count} ${words}`, color)] : []);
+  const unsent = drafts.filter((draft) => draft.place && draft.id !== app.viewer.composer?.draftId).length;
+  const counts = [
+    [span(plural(threads.length, "comment"), "muted")],
+    tally(open.filter((thread) => thread.stale).length, "stale", "warning"),
+    unsent ? [span(plural(unsent, "draft"), "warning")] : [],
+    width > 90 ? tally(threads.length - open.length, "resolved", "faint") : [],
+  ];
+  const right = [...joinRows(counts, span(" · ", "faint")), spaces(1)];
+  if (message?.text) {
+    const text = [span(` ${message.text}`, TONES[message.tone])];
+    return spread(text, rowWidth(text) + rowWidth(right) < width ? right : [], width);
+  }
+  const { root } = app.client.places;
+  const place = [span(root.startsWith(`${homedir()}/`) ? `~${root.slice(homedir().length)}` : root, "faint")];
+  const end = width > 50 ? [span(`${cursorLabel(app)}   `, "faint"), ...right] : right;
+  return spread([spaces(1), ...cutLeft(place, width - rowWidth(end) - 3)], end, width);
+}

@@ -1,0 +1,89 @@
+// The code of a line as it is drawn: syntax colours, changed words and search matches.
+import { diffWordsWithSpace } from "@pierre/patches";
+import type { DiffLine, Side } from "../../shared/protocol/index.ts";
+import { Highlighter, languageOf } from "../draw/highlight.ts";
+import type { Row } from "../draw/text.ts";
+import type { Color } from "../draw/theme.ts";
+import type { Content } from "../review/files.ts";
+import { numberOn } from "../viewer/items.ts";
+
+const LONGEST_COMPARED_LINE = 1000;
+const MOST_MATCHES_IN_LINE = 500;
+/** Lines that share less than this are different lines, and marking their words is only noise. */
+const LEAST_SHARED = 0.4;
+
+type Stretch = [from: number, to: number];
+
+export const ROW_TINTS = { added: "addedRow", removed: "removedRow", context: "background" } as const;
+export const SIGN_COLORS = { added: "success", removed: "danger", context: "faint" } as const;
+
+/** Gives stretches of a row's text, in order and by UTF-16 offset, another background. */
+function tinted(row: Row, stretches: Stretch[], bg: Color): Row {
+  if (!stretches.length) return row;
+  const parts: Row = [];
+  let start = 0;
+  for (const part of row) {
+    const end = start + part.text.length;
+    let done = start;
+    const take = (until: number, style?: { bg: Color }): void => {
+      if (until > done) parts.push({ ...part, ...style, text: part.text.slice(done - start, until - start) });
+      done = Math.max(done, until);
+    };
+    for (const [from, to] of stretches) {
+      if (to <= start || from >= end) continue;
+      take(from);
+      take(Math.min(to, end), { bg });
+    }
+    take(end);
+    start = end;
+  }
+  return parts;
+}
+
+/** The words of a line that its partner does not have. */
+function changedWords(kind: "added" | "removed", text: string, partner: string): Stretch[] {
+  if (text.length + partner.length > 2 * LONGEST_COMPARED_LINE) return [];
+  const changes = kind === "added" ? diffWordsWithSpace(partner, text) : diffWordsWithSpace(text, partner);
+  const stretches: Stretch[] = [];
+  let [at, shared] = [0, 0];
+  for (const change of changes) {
+    const same = !change.added && !change.removed;
+    if (!same && !change[kind]) continue;
+    const last = stretches.at(-1);
+    const end = at + change.value.length;
+    if (same) shared += change.value.trim().length;
+    else if (last && text.slice(last[1], at).trim().length < 2) last[1] = end;
+    else stretches.push([at, end]);
+    at = end;
+  }
+  return shared >= LEAST_SHARED * Math.min(text.trim().length, partner.trim().length) ? stretches : [];
+}
+
+export function withChangedWords(row: Row, line: Pick<DiffLine, "kind" | "text">, partner: string | undefined): Row {
+  if (line.kind === "context" || partner === undefined) return row;
+  return tinted(row, changedWords(line.kind, line.text, partner), line.kind === "added" ? "addedWord" : "removedWord");
+}
+
+export function withMatches(row: Row, text: string, pattern: RegExp | undefined): Row {
+  if (!pattern) return row;
+  const found = text.matchAll(pattern).take(MOST_MATCHES_IN_LINE);
+  return tinted(row, [...found.map((match): Stretch => [match.index, match.index + match[0].length])], "match");
+}
+
+/** Syntax colours for the file on the screen. A side whose text stays the same keeps its lexer. */
+export class Syntax {
+  private readonly sides: Partial<Record<Side, { text: string[]; highlighter: Highlighter }>> = {};
+
+  /** Raw spans: pass them through `expandRow` to draw them. */
+  line({ diff, texts }: Content, line: DiffLine): Row {
+    const side = line.kind === "removed" ? "old" : "new";
+    const index = (numberOn(side, line) ?? 0) - 1;
+    const text = texts[side];
+    if (text?.[index] !== line.text) return [{ text: line.text }];
+    if (this.sides[side]?.text !== text) {
+      this.sides[side]?.highlighter.release();
+      this.sides[side] = { text, highlighter: new Highlighter(text, languageOf(diff.path)) };
+    }
+    return this.sides[side].highlighter.line(index);
+  }
+}

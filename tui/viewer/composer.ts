@@ -1,0 +1,172 @@
+import { draftIds, rangeLabel } from "../../shared/labels.ts";
+import type { Draft, Side, Thread } from "../../shared/protocol/index.ts";
+import { fenced } from "../../shared/threads/body.ts";
+import type { App } from "../app.ts";
+import { COMPOSER_COMMANDS } from "../commands/typing.ts";
+import type { Painter, Rect } from "../draw/painter.ts";
+import { clamp, span } from "../draw/text.ts";
+import { versionOf } from "../review/files.ts";
+import type { TextField } from "../shell/field.ts";
+import type { Key } from "../shell/keys.ts";
+import type { Hint, Overlay } from "../shell/overlay.ts";
+import type { MessageItem } from "./items.ts";
+import { refreshThreads } from "./live.ts";
+import type { Pane, Range } from "./pane.ts";
+import { TITLE_INDEX } from "./spots.ts";
+
+const LEAST_ROWS = 2;
+const MOST_ROWS = 12;
+const FRAME = { rows: 2, columns: 4 };
+
+interface Writing {
+  title: string;
+  draftId: string;
+  side: Side;
+  /** The code that a suggestion starts from. */
+  quote: readonly string[];
+  text?: string;
+  /** Text that is not worth keeping as a draft. */
+  original?: string;
+  send(body: string): Promise<Thread>;
+}
+
+/** The card in which a comment is typed. The diff stream draws it under the cursor's item. */
+export class Composer implements Overlay {
+  readonly typing = true;
+  readonly field: TextField;
+
+  constructor(
+    private readonly app: App,
+    private readonly pane: Pane,
+    readonly writing: Writing,
+  ) {
+    this.field = app.field({ text: writing.text, draft: writing.draftId, placeholder: "Markdown works here" });
+    app.viewer.composer = this;
+    app.open(this);
+  }
+
+  get draftId(): string {
+    return this.writing.draftId;
+  }
+
+  height(width: number, room: number): number {
+    const most = clamp(room - FRAME.rows - 2, 1, MOST_ROWS);
+    return Math.min(most, Math.max(LEAST_ROWS, this.field.height(width - FRAME.columns))) + FRAME.rows;
+  }
+
+  drawCard(painter: Painter, area: Rect): void {
+    const { diff } = this.pane.file;
+    const changed = diff.status !== "unchanged" && this.app.review.entry(diff.path)?.stamp !== diff.stamp;
+    const title = [span(this.writing.title, { fg: "accent", bold: true })];
+    const footer = changed ? [span("the file has changed; this stays with the code shown", "warning")] : [];
+    this.field.draw(painter, painter.box(area, { title, footer, border: "accent", bg: "background" }), "background");
+  }
+
+  draw(): void {}
+
+  key(key: Key): unknown {
+    const command = this.app.keymap.find(COMPOSER_COMMANDS, key.name, this);
+    return command ? command.run(this) : this.field.key(key);
+  }
+
+  paste(text: string): void {
+    this.field.paste(text);
+  }
+
+  hints(): Hint[] {
+    return this.app.keymap.hints(COMPOSER_COMMANDS, this);
+  }
+
+  closed(): void {
+    this.app.viewer.composer = undefined;
+    this.field.close();
+  }
+
+  /** If the server refuses the text, the card stays open. */
+  async save(): Promise<void> {
+    const { app, pane } = this;
+    const body = this.field.text.trimEnd();
+    if (!body.trim() || body === this.writing.original) return this.leave();
+    await app.drafts.flush();
+    const thread = await this.writing.send(body);
+    pane.anchor = undefined;
+    await this.close();
+    const last = pane.items.findLastIndex((item) => item.kind === "message" && item.thread.id === thread.id);
+    if (last >= 0) pane.viewport.reveal(last);
+    pane.viewport.reveal(pane.cursor);
+  }
+
+  async leave(): Promise<void> {
+    const { text } = this.field;
+    const kept = text.trim() !== "" && text !== this.writing.original;
+    await (kept ? this.app.drafts.flush() : this.app.drafts.discard(this.draftId));
+    this.pane.anchor = undefined;
+    await this.close();
+    if (kept) this.app.flash("Kept as a draft. No agent sees it until you save it.");
+  }
+
+  suggest(): void {
+    const { text } = this.field;
+    this.field.text = `${text && `${text.trimEnd()}\n`}${fenced(this.writing.quote, "suggestion")}`;
+    this.field.line = this.field.line - 1;
+  }
+
+  async editOutside(): Promise<void> {
+    this.field.text = (await this.app.editText(this.field.text)).trimEnd();
+  }
+
+  private close(): Promise<void> {
+    this.app.close(this);
+    return refreshThreads(this.app, [this.pane.file.diff.path]);
+  }
+}
+
+function titleFor({ side, line, endLine, block }: Partial<Range>): string {
+  if (line === undefined) return block ? `Comment on diff block ${block}` : "Comment on this file";
+  const lines = `${side === "old" ? "old " : ""}${endLine && endLine !== line ? "lines" : "line"}`;
+  return `Comment on ${lines} ${rangeLabel({ line, endLine })}`;
+}
+
+function fromDraft(app: App, { id, text, place }: Draft, title: string): Writing {
+  const send = (body: string) => app.client.request("thread/add", { draft: id, body });
+  return { title, draftId: id, text, side: place?.side ?? "new", quote: place?.quote ?? [], send };
+}
+
+/** Starts a comment on the code that is on the screen now, whatever happens to the file during the typing. */
+export async function comment(app: App, pane: Pane, range: Range): Promise<void> {
+  const { diff } = pane.file;
+  const block = range.line === undefined ? range.block : undefined;
+  // A block that only removes lines is on the old side.
+  const side = block && !diff.blocks[block - 1]?.newCount ? "old" : range.side;
+  const version = range.line || block ? versionOf(diff, side) : undefined;
+  const place = { ...range, side, block, version, scope: app.review.scope, path: diff.path };
+  const draft = await app.client.request("draft/open", { place });
+  if (pane.anchor !== undefined && pane.anchor > pane.cursor) [pane.anchor, pane.cursor] = [pane.cursor, pane.anchor];
+  if (range.line === undefined && !block) pane.moveTo(TITLE_INDEX);
+  new Composer(app, pane, fromDraft(app, draft, titleFor(range)));
+}
+
+export function resumeDraft(app: App, pane: Pane, draft: Draft): void {
+  const above = pane.cursor - 1;
+  new Composer(app, pane, fromDraft(app, draft, titleFor(draft.place ?? {})));
+  pane.update();
+  pane.cursor = above;
+}
+
+export async function reply(app: App, pane: Pane, { thread, placement }: MessageItem): Promise<void> {
+  const draftId = draftIds.reply(thread.id);
+  const text = await app.drafts.find(draftId);
+  pane.openThread(thread.id);
+  pane.cursor = pane.items.findLastIndex((item) => item.kind === "message" && item.thread.id === thread.id);
+  const send = (body: string) => app.client.request("thread/reply", { id: thread.id, body, draft: draftId });
+  new Composer(app, pane, { title: "Reply", draftId, text, side: placement.side, quote: thread.quote, send });
+}
+
+export async function edit(app: App, pane: Pane, { thread, placement, message }: MessageItem): Promise<void> {
+  const { id, body: original } = message;
+  const draftId = draftIds.edit(id);
+  const text = (await app.drafts.find(draftId)) ?? original;
+  pane.cursor = pane.items.findLastIndex((item) => item.kind === "message" && item.thread.id === thread.id);
+  const send = (body: string) => app.client.request("thread/edit", { id, body, draft: draftId });
+  new Composer(app, pane, { title: "Edit", draftId, text, original, side: placement.side, quote: thread.quote, send });
+}

@@ -1,0 +1,32 @@
+import type { Client } from "../../shared/client/client.ts";
+import type { FileDiff, Side } from "../../shared/protocol/index.ts";
+import { versionOf } from "../review/files.ts";
+import type { Marks } from "./pane.ts";
+import type { Spot } from "./spots.ts";
+
+const MOST_FOLLOWED_LINES = 1000;
+
+/** The same marks on another state of their file. A line that the server cannot follow keeps its number. */
+export async function followMarks(client: Client, marks: Marks, was: FileDiff, now: FileDiff): Promise<Marks> {
+  const follower = async (side: Side): Promise<(line: number) => number> => {
+    const [from, to] = [versionOf(was, side), versionOf(now, side)];
+    const lines = [
+      ...[marks.cursor, marks.anchor].flatMap((spot) => (spot?.side === side && spot.line) || []),
+      ...marks.revealed.flatMap((range) => (range.side === side ? [range.from, range.to] : [])),
+    ]
+      .filter((line) => line > 0)
+      .slice(0, MOST_FOLLOWED_LINES);
+    if (!from || !to || from === to || !lines.length) return (line) => line;
+    const found = await client.request("text/follow", { from, to, lines }).catch(() => []);
+    return (line) => found[lines.indexOf(line)]?.line ?? line;
+  };
+  const [old, added] = await Promise.all([follower("old"), follower("new")]);
+  const follow = { old, new: added };
+  const moved = (spot: Spot): Spot => ({ ...spot, line: spot.line && follow[spot.side](spot.line) });
+  return {
+    ...marks,
+    cursor: moved(marks.cursor),
+    anchor: marks.anchor && moved(marks.anchor),
+    revealed: marks.revealed.map(({ side, from, to }) => ({ side, from: follow[side](from), to: follow[side](to) })),
+  };
+}

@@ -1,0 +1,214 @@
+import { Failure } from "../../shared/errors.ts";
+import type { Draft, FileDiff, FileEntry, Scope } from "../../shared/protocol/index.ts";
+import { plural } from "../../shared/text/lines.ts";
+import type { App, Destination } from "../app.ts";
+import type { Rect } from "../draw/painter.ts";
+import type { LoadedFile } from "../review/files.ts";
+import { coalesced } from "../review/latest.ts";
+import { Recent } from "../review/recent.ts";
+import { loadMarkdown } from "../screen/card.ts";
+import { Stream } from "../screen/stream.ts";
+import type { Composer } from "./composer.ts";
+import { followMarks } from "./follow.ts";
+import { type Marks, Pane, type PaneHost } from "./pane.ts";
+import { indexOfSpot } from "./spots.ts";
+
+const NARROWEST_SIDE_BY_SIDE = 80;
+const PLACES_KEPT = 200;
+/** How often a cursor that moves while it is being followed to a new text is followed again. */
+const FOLLOW_TRIES = 3;
+
+/** Which file is on the screen, and how it is shown. */
+export class Viewer implements PaneHost {
+  /** The active file. `pane` shows it once it has loaded. */
+  path: string | undefined;
+  pane: Pane | undefined;
+  /** While a comment is typed, the code above it stays as it is. */
+  composer: Composer | undefined;
+  wantsSideBySide: boolean;
+  wrap: boolean;
+  showsList = true;
+  /** The text that is searched for. */
+  query = "";
+  /** The file list is above the diff, not beside it. */
+  compact = false;
+  area: Rect = { x: 0, y: 0, width: 80, height: 20 };
+  readonly stream: Stream;
+  /** A file that left the diff under the cursor. The cursor returns with it, unless the person has moved on. */
+  private displaced: string | undefined;
+  private lastIndex = 0;
+  private shownDrafts: readonly Draft[] = [];
+  private readonly places = new Recent<string, { diff: FileDiff; marks: Marks }>(PLACES_KEPT);
+
+  constructor(private readonly app: App) {
+    this.wantsSideBySide = app.config.layout === "side-by-side";
+    this.wrap = app.config.wrap;
+    this.stream = new Stream(app, this);
+  }
+
+  get height(): number {
+    return this.area.height;
+  }
+
+  get fitsSideBySide(): boolean {
+    return this.area.width >= NARROWEST_SIDE_BY_SIDE;
+  }
+
+  /** A file with only one side has the whole width. */
+  get sideBySide(): boolean {
+    const status = this.app.review.entry(this.path)?.status;
+    const oneSided = status === "added" || status === "untracked" || status === "deleted" || status === "unchanged";
+    return this.wantsSideBySide && this.fitsSideBySide && !oneSided;
+  }
+
+  get drafts(): readonly Draft[] {
+    return this.app.review.drafts.filter((draft) => draft.id !== this.composer?.draftId);
+  }
+
+  get loading(): boolean {
+    return !this.app.review.snapshot || this.path !== this.pane?.file.diff.path;
+  }
+
+  heightOf(pane: Pane, index: number): number {
+    return this.stream.heightOf(pane, index);
+  }
+
+  resize(area: Rect, compact: boolean): void {
+    if (compact === this.compact && Bun.deepEquals(area, this.area)) return;
+    this.rearrange(() => Object.assign(this, { area, compact }));
+  }
+
+  /** Changes how the diff is shown, and keeps the cursor on its code. */
+  rearrange(change: () => void): void {
+    const { pane } = this;
+    const marks = pane?.marks;
+    change();
+    pane?.update(pane.file, marks);
+    pane?.viewport.reveal(pane.cursor);
+  }
+
+  async open(path: string): Promise<Pane | undefined> {
+    this.displaced = undefined;
+    this.app.review.visit(path);
+    this.path = path;
+    await this.sync();
+    return this.pane;
+  }
+
+  async goTo({ path, line, side = "new", block }: Destination): Promise<void> {
+    if (line !== undefined || block !== undefined) this.unfoldGenerated(path);
+    const pane = await this.open(path);
+    if (!pane) return;
+    pane.anchor = undefined;
+    if (line !== undefined && !pane.goToLine(side, line)) {
+      const lines = plural(pane.file.texts[side]?.length ?? 0, "line");
+      const why = pane.file.diff.partial ? "the patch does not hold it" : `its ${side} side has ${lines}`;
+      throw new Failure("invalid", `${path} has no ${side} line ${line}: ${why}`);
+    }
+    if (line !== undefined || block === undefined) return;
+    const start = pane.seek(0, 1, (item) => item.kind === "fold" && item.block?.index === block);
+    if (start !== undefined) pane.jumpTo(start);
+  }
+
+  /** Puts the cursor on a message or a draft. Returns false if this scope does not show it. */
+  async goToCard(path: string, id: string): Promise<boolean> {
+    this.unfoldGenerated(path);
+    const pane = await this.open(path);
+    if (!pane) return false;
+    pane.anchor = undefined;
+    pane.jumpTo(indexOfSpot(pane.items, { kind: "message", side: "new", id }));
+    return pane.item.kind === "message" || pane.item.kind === "draft";
+  }
+
+  async setScope(scope: Scope): Promise<void> {
+    await this.app.review.setScope(scope);
+    this.lastIndex = 0;
+    await this.sync();
+    this.displaced = undefined;
+  }
+
+  /** The person did something, so the cursor is where they want it. */
+  settle(): void {
+    this.displaced = undefined;
+  }
+
+  /** Brings the screen level with the review. */
+  readonly sync = coalesced(async () => {
+    const { review } = this.app;
+    if (this.composer) return;
+    const entry = this.choose();
+    this.path = entry?.path;
+    if (entry) {
+      if (review.openThreads.has(entry.path)) this.unfoldGenerated(entry.path);
+      const file = await review.files.load(review.scope, entry);
+      if (file.threads.length) await loadMarkdown();
+      await this.show(file);
+      setImmediate(() => this.prefetch());
+    } else {
+      this.leave();
+    }
+    this.app.redraw();
+  });
+
+  private unfoldGenerated(path: string): void {
+    const { review } = this.app;
+    if (review.entry(path)?.generated) review.files.unfolded.add(path);
+  }
+
+  /** The active file, or what takes its place: itself under a new name, or its neighbour. */
+  private choose(): FileEntry | undefined {
+    const { review } = this.app;
+    const { entries } = review;
+    let entry = review.entry(this.displaced) ?? review.entry(this.path);
+    entry ??= this.path === undefined ? undefined : entries.find((file) => file.oldPath === this.path);
+    if (entry?.path === this.displaced) this.displaced = undefined;
+    if (!entry) this.displaced ??= this.path;
+    entry ??= entries[Math.min(this.lastIndex, entries.length - 1)];
+    this.lastIndex = Math.max(0, review.indexOf(entry?.path));
+    return entry;
+  }
+
+  private async show(file: LoadedFile): Promise<void> {
+    const { client, review } = this.app;
+    const { diff } = file;
+    const shown = this.pane?.file.diff.path;
+    const renamed = shown !== undefined && shown === diff.oldPath && !review.entry(shown);
+    const pane = shown === diff.path || renamed ? this.pane : undefined;
+    if (pane?.file === file && this.shownDrafts === review.drafts) return;
+    let marks: Marks | undefined;
+    if (pane) {
+      for (let tries = 0, asked: Marks | undefined; tries < FOLLOW_TRIES; tries++) {
+        if (Bun.deepEquals(asked, pane.marks)) break;
+        asked = pane.marks;
+        marks = await followMarks(client, asked, pane.file.diff, diff);
+      }
+    } else {
+      const left = this.places.get(diff.path);
+      marks = left && (await followMarks(client, left.marks, left.diff, diff));
+    }
+    if (this.composer || this.path !== diff.path) return;
+    this.shownDrafts = review.drafts;
+    if (pane) return pane.update(file, marks);
+    this.leave();
+    this.pane = new Pane(this, file);
+    if (marks) {
+      this.pane.cursor = indexOfSpot(this.pane.items, marks.cursor);
+      this.pane.update(file, { ...marks, anchor: undefined });
+    } else this.pane.moveTo(this.pane.cursor);
+  }
+
+  private leave(): void {
+    if (!this.pane) return;
+    const { diff } = this.pane.file;
+    this.places.set(diff.path, { diff: { ...diff, blocks: [] }, marks: this.pane.marks });
+    this.pane = undefined;
+  }
+
+  private prefetch(): void {
+    const { review } = this.app;
+    for (const step of [1, -1]) {
+      const entry = review.entries[this.lastIndex + step];
+      if (entry) void review.files.load(review.scope, entry);
+    }
+  }
+}
