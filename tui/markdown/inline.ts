@@ -1,7 +1,7 @@
 import type { Token } from "markdown-it";
 import { splitAtColors } from "../../shared/markdown/colors.ts";
+import { parseInline } from "../../shared/markdown/parser.ts";
 import { type Row, type Span, type Style, span } from "../draw/text.ts";
-import { parseInline } from "./parser.ts";
 
 const CODE: Style = { fg: "type", bg: "raised" };
 const STYLES: Record<string, Style> = {

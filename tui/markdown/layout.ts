@@ -1,10 +1,10 @@
 import type { Token } from "markdown-it";
+import { parseBlocks, sourceLines } from "../../shared/markdown/parser.ts";
 import { splitLines } from "../../shared/text/lines.ts";
 import { expandRow, type Row, rowWidth, type Style, spaces, span, wrap, wrapAnywhere } from "../draw/text.ts";
 import { codeRows } from "./code.ts";
 import { diagramRows } from "./diagram/diagram.ts";
 import { inlineRows } from "./inline.ts";
-import { parseBlocks, sourceLines } from "./parser.ts";
 import { filler, flow, onLine, type SourceRow } from "./rows.ts";
 import { tableRows } from "./table.ts";
 
@@ -96,6 +96,7 @@ class Layout {
         return this.paragraph(this.margins.at(-1)?.first ? text.replace(TASK, "") : text, start + 1, end);
       case "heading_open": {
         const rows = flow(inlineRows(text, HEADINGS[token.tag] ?? MINOR_HEADING), start + 1, width);
+        if (rows[0]) rows[0].heading = true;
         return token.tag === "h1" ? [...rows, filler(end, [span("─".repeat(width), "border")])] : rows;
       }
       case "hr":

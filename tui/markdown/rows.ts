@@ -7,6 +7,8 @@ export interface SourceRow {
   endLine: number;
   /** Only space or a rule between blocks: a cursor passes over it. */
   filler?: boolean;
+  /** The first row of a heading. */
+  heading?: boolean;
 }
 
 export function onLine(line: number, rows: Row[]): SourceRow[] {

@@ -1,0 +1,51 @@
+import type { Scope } from "../../shared/protocol/index.ts";
+import type { App } from "../app.ts";
+import { span } from "../draw/text.ts";
+import { type Choice, Picker } from "./picker.ts";
+
+type Offer = [name: string, meaning: string, scope: Scope];
+
+const USUAL: Offer[] = [
+  ["Working tree", "all that is not committed", { kind: "worktree" }],
+  ["Since my last look", "since you last viewed or sent", { kind: "since-look" }],
+  ["Since the plan", "since you approved it, commits too", { kind: "since-plan" }],
+  ["Staged", "what the next commit would hold", { kind: "staged" }],
+  ["Unstaged", "what is not staged yet", { kind: "unstaged" }],
+  ["Branch", "from the merge base to the working tree", { kind: "branch" }],
+  ["Last commit", "HEAD", { kind: "commit", revision: "HEAD" }],
+];
+const NAME_WIDTH = Math.max(...USUAL.map(([name]) => name.length));
+
+/** Scopes that were typed or given at the start. A patch from stdin could not be had again otherwise. */
+const earlier = new Map<string, Offer>();
+
+export function chooseScope(app: App): void {
+  const { scope: current, snapshot } = app.review;
+  const isCurrent = (scope: Scope): boolean => Bun.deepEquals(scope, current);
+  if (snapshot && !USUAL.some(([, , scope]) => isCurrent(scope))) {
+    earlier.set(snapshot.scopeLabel, [snapshot.scopeLabel, "", current]);
+  }
+  const choiceOf = ([name, meaning, scope]: Offer): Choice => ({
+    text: name,
+    before: [span(isCurrent(scope) ? "● " : "  ", "accent")],
+    after: [span(" ".repeat(Math.max(0, NAME_WIDTH - name.length)) + meaning, "muted")],
+    pick: () => app.setScope(scope),
+  });
+  const typed = (revision: string): Choice[] =>
+    revision.includes("..")
+      ? [choiceOf([`Range ${revision}`, "those commits", { kind: "commit", revision }])]
+      : [
+          choiceOf([`Commit ${revision}`, "that commit alone", { kind: "commit", revision }]),
+          choiceOf([`Branch from ${revision}`, "with that as its base", { kind: "branch", base: revision }]),
+        ];
+  app.open(
+    new Picker(app, {
+      title: "Scope",
+      placeholder: "Choose, or type a commit, a range or a base branch",
+      verb: "switch",
+      staysOnFailure: true,
+      choices: [...USUAL, ...earlier.values()].map(choiceOf),
+      typed,
+    }),
+  );
+}

@@ -1,0 +1,77 @@
+import { deliveryLabel, placeLabel, STALE_LABELS } from "../../shared/labels.ts";
+import type { Message, Thread } from "../../shared/protocol/index.ts";
+import { plural } from "../../shared/text/lines.ts";
+import type { App } from "../app.ts";
+import { expandRow, joinRows, type Row, span } from "../draw/text.ts";
+import { renderMarkdown } from "../markdown/layout.ts";
+import { type Choice, Picker } from "./picker.ts";
+
+const MOST_QUOTED_LINES = 2;
+
+const LISTS = {
+  threads: { title: "Threads", other: "archive" },
+  archive: { title: "Archive", other: "threads" },
+} as const;
+
+export async function listThreads(app: App, which: keyof typeof LISTS): Promise<void> {
+  const all = await app.client.request("thread/list", { includeArchived: which === "archive", live: true });
+  const threads = all.filter((thread) => thread.archived === (which === "archive"));
+  const group = (title: string, members: Thread[]): Choice[] => {
+    const heading = [span(`${title} (${members.length})`, { fg: "muted", bold: true })];
+    return members.map((thread) => ({ ...choiceOf(app, thread), heading }));
+  };
+  const { title, other } = LISTS[which];
+  const open = threads.filter((thread) => !thread.resolved);
+  const resolved = threads.filter((thread) => thread.resolved);
+  app.open(
+    new Picker(app, {
+      title,
+      placeholder: "Type a path, an author or words from a comment",
+      empty:
+        which === "archive"
+          ? "Nothing is archived. A thread comes here once its code is committed and you have resolved it or viewed the file."
+          : `There are no threads yet. ${app.keymap.press("comment")} on a line of the diff starts one.`,
+      verb: "go to it",
+      other: { label: other, open: () => listThreads(app, other) },
+      choices: [...group(which === "archive" ? "Not resolved" : "Open", open), ...group("Resolved", resolved)],
+    }),
+  );
+}
+
+function choiceOf(app: App, thread: Thread): Choice {
+  const messages = [thread, ...thread.replies];
+  const stale = thread.staleReason && !thread.archived ? STALE_LABELS[thread.staleReason] : "";
+  const states = [
+    stale ? [span(stale, "warning")] : [],
+    thread.replies.length ? [span(plural(thread.replies.length, "reply", "replies"), "faint")] : [],
+  ];
+  return {
+    text: placeLabel(thread),
+    isPath: true,
+    also: [stale, ...messages.flatMap(({ author, body }) => [author.name, body])].join(" "),
+    before: [thread.resolved ? span("✓ ", "success") : span("● ", authorColor(thread))],
+    after: [span(thread.body.trim().slice(0, 200).replace(/\s+/g, " "), "muted")],
+    aside: joinRows(states, span(" · ", "faint")),
+    preview: (width) => preview(thread, width, app.config.tabWidth),
+    pick: () => app.goToThread(thread),
+  };
+}
+
+const authorColor = ({ author }: Message): "agent" | "accent" => (author.kind === "agent" ? "agent" : "accent");
+
+function preview(thread: Thread, width: number, tabWidth: number): Row[] {
+  const quote = thread.quote.slice(0, MOST_QUOTED_LINES).map((text) => `▎ ${text}`);
+  if (thread.quote.length > quote.length)
+    quote.push(`▎ and ${plural(thread.quote.length - quote.length, "more line")}`);
+  const delivery = deliveryLabel(thread);
+  return [
+    ...quote.map((text) => expandRow([{ text, fg: "muted" }], tabWidth)),
+    ...[thread, ...thread.replies].flatMap((message) => [
+      [
+        span(message.author.name, { fg: authorColor(message), bold: true }),
+        span(message === thread && delivery ? ` · ${delivery}` : "", "faint"),
+      ],
+      ...renderMarkdown(message.body, width, tabWidth),
+    ]),
+  ];
+}

@@ -1,0 +1,273 @@
+import type { Command } from "../commands/command.ts";
+import type { PlanModal } from "./modal.ts";
+import { planQueue } from "./queue.ts";
+
+/** In the review. */
+export const PLAN_COMMANDS: readonly Command[] = [
+  {
+    name: "plan",
+    keys: ["tab"],
+    title: "Show the plan that is waiting",
+    label: "plan",
+    when: (app) => planQueue(app).waiting.length > 0,
+    needs: "No plan is waiting.",
+    run: (app) => planQueue(app).bringBack(),
+  },
+  {
+    name: "plans",
+    keys: ["H"],
+    title: "List the plans, past and waiting",
+    run: async (app) => (await import("../pickers/plans.ts")).listPlans(app),
+  },
+  {
+    name: "coverage",
+    keys: ["P"],
+    title: "Hold the approved plan against the diff",
+    run: async (app) => (await import("../pickers/plans.ts")).showCoverage(app),
+  },
+  {
+    name: "release",
+    keys: ["R"],
+    title: "Let held agents edit without an approval",
+    run: (app) => planQueue(app).release(),
+  },
+];
+
+type ModalCommand = Command<PlanModal>;
+
+const WHILE_OPEN: Pick<ModalCommand, "when" | "needs"> = {
+  when: (modal) => modal.isOpenToDecision,
+  needs: "Only the latest revision of a waiting plan can be changed or decided.",
+};
+
+/** The modal's own bottom row. None of them works until the plan has been on screen for a moment. */
+export const GATE_COMMANDS: readonly ModalCommand[] = [
+  {
+    name: "plan-approve",
+    keys: ["enter"],
+    title: "Approve, with your edits and comments",
+    label: "approve",
+    ...WHILE_OPEN,
+    run: (modal) => modal.decide("approved"),
+  },
+  {
+    name: "plan-send-back",
+    keys: ["s"],
+    title: "Send your edits and comments back, unapproved",
+    label: "send back",
+    when: (modal) => modal.isOpenToDecision && modal.review.hasFeedback,
+    needs: "There is nothing to send back: edit a waiting plan, or comment on it, first.",
+    run: (modal) => modal.decide("edited"),
+  },
+  {
+    name: "plan-edit",
+    keys: ["e"],
+    title: "Edit the plan in place",
+    label: "edit",
+    ...WHILE_OPEN,
+    run: (modal) => modal.startEdit(),
+  },
+  {
+    name: "plan-comment",
+    keys: ["c"],
+    title: "Comment on the lines under the cursor, or the plan",
+    label: "comment",
+    ...WHILE_OPEN,
+    run: (modal) => modal.startComment(modal.pager.selection),
+  },
+  {
+    name: "plan-reject",
+    keys: ["r"],
+    title: "Reject, with a reason",
+    label: "reject",
+    ...WHILE_OPEN,
+    run: (modal) => modal.startReason(),
+  },
+  {
+    name: "plan-close",
+    keys: ["escape"],
+    title: "Close with no decision, which the agent is told",
+    label: "close",
+    run: (modal) => modal.escape(),
+  },
+  {
+    name: "plan-later",
+    keys: ["tab", "q"],
+    title: "Step aside; the plan goes on waiting",
+    label: "later",
+    when: (modal) => modal.review.isPending,
+    run: (modal) => modal.stepAside(),
+  },
+];
+
+/** The key bar's, while the modal is open. */
+export const READING_COMMANDS: readonly ModalCommand[] = [
+  { name: "plan-down", keys: ["j", "down"], title: "Next line", run: ({ pager }) => pager.move(1) },
+  { name: "plan-up", keys: ["k", "up"], title: "Previous line", run: ({ pager }) => pager.move(-1) },
+  {
+    name: "plan-page-down",
+    keys: ["pagedown", "ctrl+d", "space"],
+    title: "A page down",
+    run: ({ pager }) => pager.page(1),
+  },
+  { name: "plan-page-up", keys: ["pageup", "ctrl+u"], title: "A page up", run: ({ pager }) => pager.page(-1) },
+  { name: "plan-top", keys: ["g", "home"], title: "The start", run: ({ pager }) => pager.toStart() },
+  { name: "plan-end", keys: ["G", "end"], title: "The end", run: ({ pager }) => pager.move(Infinity) },
+  {
+    name: "plan-next-stop",
+    keys: ["]", "}"],
+    title: "Next heading, change or comment",
+    run: ({ pager }) => pager.toStop(1),
+  },
+  {
+    name: "plan-previous-stop",
+    keys: ["[", "{"],
+    title: "Previous heading, change or comment",
+    run: ({ pager }) => pager.toStop(-1),
+  },
+  {
+    name: "plan-delete-comment",
+    keys: ["x"],
+    title: "Delete the comment under the cursor",
+    label: "delete comment",
+    short: "delete",
+    when: (modal) => modal.isOpenToDecision && modal.pager.current?.comment !== undefined,
+    needs: "Move the cursor onto one of your comments first.",
+    run: (modal) => modal.deleteComment(),
+  },
+  {
+    name: "plan-restore-comment",
+    keys: ["u"],
+    title: "Bring back the comment deleted last",
+    when: (modal) => modal.isOpenToDecision && modal.review.deleted !== undefined,
+    needs: "No comment was deleted.",
+    run: (modal) => modal.review.restoreComment(),
+  },
+  {
+    name: "plan-changes",
+    keys: ["d"],
+    title: "Show your edits, or the changes since the last revision",
+    label: "changes",
+    when: (modal) => modal.content.comparisons.length > 0,
+    needs: "There is no edit or earlier revision to compare with.",
+    run: (modal) => modal.content.nextComparison(),
+  },
+  {
+    name: "plan-next",
+    keys: ["n", "right"],
+    title: "Next waiting plan",
+    label: "next plan",
+    short: "next",
+    when: (modal) => planQueue(modal.app).waiting.some(({ id }) => id !== modal.review.plan.id),
+    needs: "No other plan is waiting.",
+    run: (modal) => planQueue(modal.app).showNext(),
+  },
+  {
+    name: "plan-older",
+    keys: ["<"],
+    title: "The revision before",
+    label: "older",
+    when: (modal) => modal.content.revision > 1,
+    needs: "This is the first revision.",
+    run: (modal) => modal.showRevision(modal.content.revision - 1),
+  },
+  {
+    name: "plan-newer",
+    keys: [">"],
+    title: "The revision after",
+    label: "newer",
+    when: (modal) => !modal.content.isLatest,
+    needs: "This is the latest revision.",
+    run: (modal) => modal.showRevision(modal.content.revision + 1),
+  },
+  {
+    name: "plan-select",
+    keys: ["v"],
+    title: "Start or drop a range of lines",
+    label: "select lines",
+    short: "select",
+    ...WHILE_OPEN,
+    run: ({ pager }) => pager.toggleRange(),
+  },
+  {
+    name: "plan-comment-all",
+    keys: ["C"],
+    title: "Comment on the whole plan",
+    ...WHILE_OPEN,
+    run: (modal) => modal.startComment(undefined),
+  },
+  {
+    name: "plan-editor",
+    keys: ["E"],
+    title: "Edit the plan in $EDITOR",
+    label: "$EDITOR",
+    ...WHILE_OPEN,
+    run: (modal) => modal.editOutside(),
+  },
+  {
+    name: "plan-swap-edit",
+    keys: ["U"],
+    title: "Put your edit aside, or bring it back",
+    when: (modal) => modal.isOpenToDecision && (modal.review.edit ?? modal.review.shelved) !== undefined,
+    needs: "You have not edited this plan.",
+    run: (modal) => modal.review.swapEdit(),
+  },
+  {
+    name: "plan-source",
+    keys: ["m"],
+    title: "Show the Markdown as written, or rendered",
+    label: "Markdown",
+    short: "source",
+    run: (modal) => modal.content.toggleSource(),
+  },
+  {
+    name: "plan-release",
+    keys: ["R"],
+    title: "Let this agent edit without an approval",
+    label: "release edits",
+    short: "release",
+    when: (modal) => modal.review.plan.holdsGate,
+    needs: "This plan holds no agent's edits.",
+    run: (modal) => planQueue(modal.app).release(modal.review.plan.id),
+  },
+  {
+    name: "plan-help",
+    keys: ["?"],
+    title: "Show these keys",
+    label: "help",
+    run: async ({ app }) => (await import("../pickers/help.ts")).showHelp(app, "plan"),
+  },
+];
+
+export const MODAL_COMMANDS: readonly ModalCommand[] = [...GATE_COMMANDS, ...READING_COMMANDS];
+
+/** While the plan, a comment or a reason is being typed. Every other key goes to the text. */
+export const FIELD_COMMANDS: readonly ModalCommand[] = [
+  {
+    name: "plan-field-submit",
+    keys: ["enter"],
+    title: "Add the comment, or reject with this reason",
+    when: ({ entry }) => entry?.submit !== undefined,
+    run: (modal) => modal.submitEntry(),
+  },
+  {
+    name: "plan-field-leave",
+    keys: ["escape"],
+    title: "Leave the field, and keep its text",
+    run: (modal) => modal.leaveEntry(),
+  },
+  {
+    name: "plan-field-target",
+    keys: ["tab"],
+    title: "Put the comment on the whole plan, or on the lines",
+    when: ({ entry }) => entry?.retarget !== undefined,
+    run: ({ entry }) => entry?.retarget?.run(),
+  },
+  {
+    name: "plan-field-editor",
+    keys: ["ctrl+o"],
+    title: "Go on in $EDITOR",
+    label: "$EDITOR",
+    run: (modal) => modal.entryOutside(),
+  },
+];

@@ -1,0 +1,165 @@
+import { LINE_SIGNS } from "../../shared/labels.ts";
+import { sourceLines } from "../../shared/markdown/parser.ts";
+import { diffRevisions } from "../../shared/plan/revisions.ts";
+import type { DiffLine, PlanRevision } from "../../shared/protocol/index.ts";
+import { splitLines } from "../../shared/text/lines.ts";
+import { expandRow, span, wrap } from "../draw/text.ts";
+import { MarkdownText } from "../markdown/layout.ts";
+import type { SourceRow } from "../markdown/rows.ts";
+import { type Card, locate, withCards } from "./cards.ts";
+import { LazyRows, type PlanRow } from "./pager.ts";
+import type { PlanReview, Remark } from "./review.ts";
+
+/** The text with the person's edit against the agent's, or against the revision before. */
+type Comparison = "edit" | "revision";
+type View = "rendered" | "source" | Comparison;
+
+const TINTS = { context: undefined, added: "addedRow", removed: "removedRow" } as const;
+const SIGN_COLORS = { context: "faint", added: "success", removed: "danger" } as const;
+
+/** Makes its value again only when a key has changed. */
+class Memo<T> {
+  private last: { keys: unknown[]; value: T } | undefined;
+
+  get(keys: unknown[], make: () => T): T {
+    if (!this.last?.keys.every((key, index) => key === keys[index])) this.last = { keys, value: make() };
+    return this.last.value;
+  }
+}
+
+/** What the modal shows of a plan: which revision, in which view, with which comments. */
+export class PlanContent {
+  revision: number;
+  private chosen: View = "rendered";
+  private readonly parsed = new Memo<MarkdownText>();
+  private readonly plain = new Memo<LazyRows>();
+  private readonly commented = new Memo<LazyRows>();
+
+  constructor(
+    private readonly review: PlanReview,
+    private readonly tabWidth: number,
+  ) {
+    this.revision = review.plan.revision;
+  }
+
+  get isLatest(): boolean {
+    return this.revision === this.review.plan.revision;
+  }
+
+  get shown(): PlanRevision {
+    return this.review.revisions[this.revision - 1] as PlanRevision;
+  }
+
+  get previous(): PlanRevision | undefined {
+    return this.review.revisions[this.revision - 2];
+  }
+
+  get text(): string {
+    return this.isLatest ? this.review.text : finalText(this.shown);
+  }
+
+  get isEdited(): boolean {
+    return this.text !== this.shown.markdown;
+  }
+
+  get lineCount(): number {
+    return this.markdown.lines.length;
+  }
+
+  get comparisons(): Comparison[] {
+    return [...(this.isEdited ? (["edit"] as const) : []), ...(this.previous ? (["revision"] as const) : [])];
+  }
+
+  get view(): View {
+    const { chosen } = this;
+    return chosen === "source" || this.comparisons.some((view) => view === chosen) ? chosen : "rendered";
+  }
+
+  toggleSource(): void {
+    this.chosen = this.view === "source" ? "rendered" : "source";
+  }
+
+  nextComparison(): void {
+    const views: View[] = this.comparisons;
+    this.chosen = views[views.indexOf(this.view) + 1] ?? "rendered";
+  }
+
+  /** `unfinished` is left out while it is being typed. */
+  rows(width: number, unfinished: Remark | undefined): LazyRows {
+    const { view, text, revision } = this;
+    const plain = this.plain.get([view, text, revision, width], () => new LazyRows(this.plainRows(width)));
+    return this.commented.get(
+      [plain, this.review.plan, unfinished],
+      () => new LazyRows(withCards(plain, this.cards(unfinished), width)),
+    );
+  }
+
+  private get markdown(): MarkdownText {
+    return this.parsed.get([this.text], () => new MarkdownText(this.text));
+  }
+
+  private plainRows(width: number): Iterator<PlanRow> {
+    const { view, markdown, tabWidth, previous } = this;
+    if (view === "rendered") return numbered(markdown.rows(width, tabWidth));
+    if (view === "source") return numbered(markdown.sourceRows(width, tabWidth));
+    const before = view === "revision" && previous ? finalText(previous) : this.shown.markdown;
+    return diffRows(diffRevisions(sourceLines(before).join("\n"), markdown.lines.join("\n")), width, tabWidth);
+  }
+
+  private cards(unfinished: Remark | undefined): Card[] {
+    const { review, isLatest, shown, previous } = this;
+    const text = splitLines(this.text);
+    const cardsOf = (of: PlanRevision, remarks: Remark[], look: Omit<Card, "remark">): Card[] => {
+      const submitted = remarks.length ? splitLines(of.markdown) : [];
+      return remarks.map((remark) => ({ ...look, remark, lines: locate(remark, text, submitted) }));
+    };
+    const reasonOf = ({ reason }: PlanRevision): Remark[] => (reason ? [{ body: reason }] : []);
+    const changeable = isLatest && review.isPending;
+    const earlier = this.view === "revision" && previous;
+    const past = { color: "muted", changeable: false } as const;
+    return [
+      ...(earlier
+        ? [
+            ...cardsOf(earlier, reasonOf(earlier), {
+              ...past,
+              heading: `Why you rejected revision ${earlier.revision}`,
+            }),
+            ...cardsOf(earlier, earlier.comments, { ...past, heading: "Your earlier comment" }),
+          ]
+        : []),
+      ...cardsOf(shown, reasonOf(shown), { heading: "Your reason", color: "danger", changeable: false }),
+      ...cardsOf(shown, isLatest ? review.plan.comments : shown.comments, {
+        heading: "Your comment",
+        color: "accent",
+        changeable,
+      }),
+      ...cardsOf(shown, isLatest && unfinished ? [unfinished] : [], {
+        heading: changeable ? "Unfinished comment" : "Comment that was never sent",
+        color: "warning",
+        changeable,
+      }),
+    ];
+  }
+}
+
+const finalText = ({ editedMarkdown, markdown }: PlanRevision): string => editedMarkdown ?? markdown;
+
+function* numbered(rows: Iterable<SourceRow>): Generator<PlanRow> {
+  for (const { row, line, endLine, filler, heading } of rows) {
+    yield filler ? { row, filler } : { row, lines: { line, endLine }, stop: heading };
+  }
+}
+
+function* diffRows(diff: DiffLine[], width: number, tabWidth: number): Generator<PlanRow> {
+  const digits = `${diff.length}`.length;
+  for (const [index, { kind, newLine, text }] of diff.entries()) {
+    const lines = newLine === undefined ? undefined : { line: newLine, endLine: newLine };
+    const opensChange = kind !== "context" && (diff[index - 1]?.kind ?? "context") === "context";
+    const shown = expandRow([{ text, fg: kind === "context" ? "muted" : "text" }], tabWidth);
+    for (const [at, row] of wrap(shown, Math.max(2, width - digits - 3)).entries()) {
+      const number = span(`${(!at && newLine) || ""}`.padStart(digits), "faint");
+      const sign = span(` ${LINE_SIGNS[kind]} `, SIGN_COLORS[kind]);
+      yield { row: [number, sign, ...row], lines, bg: TINTS[kind], stop: opensChange && !at };
+    }
+  }
+}

@@ -1,0 +1,267 @@
+import { agentLabel } from "../../shared/plan/labels.ts";
+import type { Plan, PlanOutcome } from "../../shared/protocol/index.ts";
+import type { App } from "../app.ts";
+import { contains, type Painter, type Rect } from "../draw/painter.ts";
+import { prepareDiagrams } from "../markdown/diagram/diagram.ts";
+import { coalesced } from "../review/latest.ts";
+import type { Key } from "../shell/keys.ts";
+import type { Hint, Mouse, Overlay } from "../shell/overlay.ts";
+import { FIELD_COMMANDS, MODAL_COMMANDS, READING_COMMANDS } from "./commands.ts";
+import { PlanContent } from "./content.ts";
+import { commentEntry, type Entry, editEntry, reasonEntry } from "./entries.ts";
+import { drawModal } from "./frame.ts";
+import { Pager } from "./pager.ts";
+import { Pause } from "./pause.ts";
+import { decisionNews, planQueue } from "./queue.ts";
+import { type Lines, PlanReview } from "./review.ts";
+
+const WHEEL_ROWS = 3;
+const LAYOUT_SLICE_MS = 4;
+const OUTCOME_NEWS: Record<PlanOutcome, string> = {
+  approved: "Plan approved.",
+  edited: "Plan sent back, not approved.",
+  rejected: "Plan rejected.",
+  closed: "Plan closed without a decision.",
+};
+
+/** A plan over the review: it takes the person's keys, and follows what happens to the plan elsewhere. */
+export class PlanModal implements Overlay {
+  content: PlanContent;
+  entry: Entry | undefined;
+  pause: Pause;
+  /** The plan as it is now, if it was revised or decided while the person typed. */
+  overtaken: Plan | undefined;
+  readonly follow = coalesced(() => this.catchUp());
+  private deciding = false;
+  private textArea: Rect | undefined;
+  private layingOut: Timer | undefined;
+
+  private constructor(
+    readonly app: App,
+    public review: PlanReview,
+    public pager: Pager,
+  ) {
+    this.content = new PlanContent(review, app.config.tabWidth);
+    this.pause = this.newPause({ asked: false });
+  }
+
+  /** It opens where the person left off, if `last` showed the same revision. */
+  static async load(app: App, id: string, last: PlanModal | undefined): Promise<PlanModal> {
+    const review = await PlanReview.load(app, id);
+    const same = last?.review.plan.id === id && last.content.revision === review.plan.revision;
+    if (same) review.shelved ??= last.review.shelved;
+    return new PlanModal(app, review, same ? last.pager : new Pager());
+  }
+
+  get typing(): boolean {
+    return this.entry !== undefined;
+  }
+
+  get isOpenToDecision(): boolean {
+    return this.review.isPending && this.content.isLatest;
+  }
+
+  open(how: { asked: boolean }): void {
+    this.pause = this.newPause(how);
+    this.app.open(this);
+    this.follow().catch(this.app.report);
+  }
+
+  draw(painter: Painter, area: Rect): void {
+    this.textArea = drawModal(painter, area, this);
+    this.pause.drawn();
+    this.layOutAhead();
+  }
+
+  key(key: Key): unknown {
+    const { app, entry, pause } = this;
+    if (entry) {
+      const command = app.keymap.find(FIELD_COMMANDS, key.name, this);
+      return command ? command.run(this) : entry.field.key(key);
+    }
+    const command = app.keymap.find(MODAL_COMMANDS, key.name, this);
+    const isHarmless = !this.review.isPending || (pause.asked && READING_COMMANDS.some((each) => each === command));
+    if (!pause.isOver && !isHarmless) return pause.ignored();
+    if (command) return command.run(this);
+    const needs = MODAL_COMMANDS.find((each) => app.keymap.keysOf(each).includes(key.name))?.needs;
+    return needs && app.flash(needs);
+  }
+
+  paste(text: string): void {
+    this.entry?.field.paste(text);
+  }
+
+  mouse(mouse: Mouse): void {
+    const { pager, textArea } = this;
+    if (mouse.kind === "wheel-up") pager.scroll(-WHEEL_ROWS);
+    else if (mouse.kind === "wheel-down") pager.scroll(WHEEL_ROWS);
+    else if (!this.entry && textArea && contains(textArea, mouse)) {
+      const index = pager.top + mouse.y - textArea.y;
+      if (!pager.rows.at(index) || pager.rows.at(index)?.filler) return;
+      if (mouse.kind === "drag") pager.anchor ??= pager.current?.lines;
+      else if (mouse.kind === "press") pager.anchor = undefined;
+      else return;
+      pager.cursor = index;
+    }
+  }
+
+  hints(): Hint[] {
+    const { keymap } = this.app;
+    if (this.entry) {
+      const newLine = this.entry.submit ? [{ keys: "Ctrl-J", label: "new line" }] : [];
+      return [...newLine, ...keymap.hints(FIELD_COMMANDS, this)];
+    }
+    if (!this.pause.isOver && this.review.isPending) return [];
+    const move = { keys: `${keymap.press("plan-down")}/${keymap.press("plan-up")}`, label: "move" };
+    return [move, ...keymap.hints(READING_COMMANDS, this)];
+  }
+
+  closed(): void {
+    this.dropEntry();
+    clearTimeout(this.layingOut);
+  }
+
+  async decide(outcome: PlanOutcome): Promise<void> {
+    const { app } = this;
+    this.deciding = true;
+    try {
+      const plan = await this.review.decide(outcome);
+      const next = outcome === "approved" ? plan.afterApproval : holdNews(app, plan);
+      app.flash([OUTCOME_NEWS[outcome], next].join(" ").trim(), outcome === "approved" ? "success" : "info");
+      this.finish(plan);
+    } finally {
+      this.deciding = false;
+      this.follow().catch(app.report);
+    }
+  }
+
+  /** Esc goes back one step, and closes the plan only from the plan itself. */
+  escape(): unknown {
+    if (this.pager.anchor) return this.pager.toggleRange();
+    if (!this.review.isPending) return this.app.close(this);
+    return this.content.isLatest ? this.decide("closed") : this.showRevision(this.review.plan.revision);
+  }
+
+  stepAside(): void {
+    planQueue(this.app).stepAside();
+    this.app.close(this);
+  }
+
+  showRevision(revision: number): void {
+    this.content.revision = revision;
+    this.pager = new Pager();
+  }
+
+  startEdit(): void {
+    this.entry = editEntry(this.app, this.review, this.pager.line);
+  }
+
+  startComment(lines: Lines | undefined): void {
+    const { app, review, pager } = this;
+    const saved = review.plan.comments.find((comment) => !pager.anchor && comment === pager.current?.comment);
+    this.entry = commentEntry(app, review, lines, saved);
+    pager.anchor = undefined;
+  }
+
+  startReason(): void {
+    this.entry = reasonEntry(this.app, this.review, () => this.decide("rejected"));
+  }
+
+  async deleteComment(): Promise<void> {
+    const comment = this.pager.current?.comment;
+    if (comment) await this.review.deleteComment(comment);
+    this.app.flash(`Comment deleted. ${this.app.keymap.press("plan-restore-comment")} brings it back.`);
+  }
+
+  /** A refused text stays in its field. */
+  async submitEntry(): Promise<void> {
+    const isOnPlan = !this.entry?.lines;
+    await this.entry?.submit?.run();
+    this.dropEntry();
+    // The card of a comment on the whole plan is above the plan, and may be out of sight.
+    if (isOnPlan && this.pager.top > 0 && this.isOpen) this.app.flash("The comment is at the top of the plan.");
+  }
+
+  async leaveEntry(): Promise<void> {
+    const { entry, review } = this;
+    if (!entry) return;
+    entry.leave.run();
+    await prepareDiagrams(review.text);
+    const line = entry.box ? undefined : entry.field.line + 1;
+    this.dropEntry();
+    if (line && review.edit !== undefined) this.pager.wanted = line;
+    if (this.overtaken) await this.follow();
+  }
+
+  async entryOutside(): Promise<void> {
+    const field = this.entry?.field;
+    if (field) field.text = await this.app.editText(field.text, field.line + 1);
+  }
+
+  async editOutside(): Promise<void> {
+    // An open field holds back a revision or a decision from elsewhere until the edit is safe.
+    const { review } = this;
+    this.entry = { field: this.app.field(), leave: { label: "done", run: () => {} } };
+    try {
+      review.setEdit(await this.app.editText(review.text, this.pager.line));
+      await prepareDiagrams(review.text);
+    } finally {
+      this.dropEntry();
+      // The key that ended the editor may be repeated.
+      this.pause = this.newPause({ asked: true });
+      if (this.overtaken) await this.follow();
+    }
+  }
+
+  private get isOpen(): boolean {
+    return this.app.overlays.includes(this);
+  }
+
+  private newPause({ asked }: { asked: boolean }): Pause {
+    return new Pause(asked, () => this.app.redraw());
+  }
+
+  private dropEntry(): void {
+    this.entry?.field.close();
+    this.entry = undefined;
+  }
+
+  private finish(plan: Plan): void {
+    this.app.close(this);
+    planQueue(this.app).settled(plan);
+  }
+
+  private async catchUp(): Promise<void> {
+    const { app } = this;
+    if (!this.isOpen) return;
+    const { id, revision, state } = this.review.plan;
+    const plan = await app.client.request("plan/get", { id });
+    const revised = plan.revision !== revision && !this.entry ? await PlanReview.load(app, id) : undefined;
+    if (!this.isOpen || this.deciding) return;
+    const now = revised?.plan ?? plan;
+    if (now.revision === revision && now.state === state) this.review.plan = now;
+    else if (this.entry) this.overtaken = now;
+    else if (now.state !== "pending") {
+      app.flash(decisionNews(now));
+      this.finish(now);
+    } else if (revised) {
+      this.review = revised;
+      this.overtaken = undefined;
+      this.content = new PlanContent(revised, app.config.tabWidth);
+      this.pager = new Pager();
+      this.pause = this.newPause({ asked: false });
+    }
+    app.redraw();
+  }
+
+  /** A long plan is laid out between keys, so that its end is ready when it is asked for. */
+  private layOutAhead(): void {
+    clearTimeout(this.layingOut);
+    this.layingOut = setTimeout(() => this.pager.rows.advance(LAYOUT_SLICE_MS) && this.layOutAhead(), 1).unref();
+  }
+}
+
+function holdNews(app: App, plan: Plan): string | undefined {
+  if (!plan.holdsGate) return undefined;
+  return `${agentLabel(plan.agent)} cannot edit until you approve a plan, or press ${app.keymap.press("release")}.`;
+}
