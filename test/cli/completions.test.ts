@@ -5,7 +5,7 @@ import { Repo } from "../support/repo.ts";
 
 async function bashOffers(...typed: string[]) {
   const script = (await new Repo().run(["completions", "bash"])).stdout;
-  const complete = 'COMP_WORDS=(lookover "$@"); COMP_CWORD=$#; _lookover; echo "${COMPREPLY[*]}"';
+  const complete = `COMP_WORDS=(lookover "$@"); COMP_CWORD=$#; _lookover; echo "\${COMPREPLY[*]}"`;
   return execFileSync("bash", ["-c", `${script}\n${complete}`, "bash", ...typed], { encoding: "utf8" })
     .trim()
     .split(" ");
