@@ -86,6 +86,7 @@ export class Workspace {
   }
 
   close(): void {
+    this.diffs.close();
     this.views.save();
     this.core.store.db.close();
   }

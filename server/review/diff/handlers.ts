@@ -1,6 +1,28 @@
+import { LIMITS } from "../../../shared/limits.ts";
+import type { reviewRequests } from "../../../shared/protocol/review.ts";
 import type { Handlers } from "../../rpc/handlers.ts";
+import { tooLargeToShow } from "./contents.ts";
 import type { Diffs } from "./diffs.ts";
 
-export function reviewHandlers(_diffs: Diffs): Partial<Handlers> {
-  return {};
+const ENVELOPE_BYTES = 1024;
+/** The most bytes that JSON spends on one character. */
+const WIDEST_ESCAPE = 6;
+
+function sendable(text: string): string {
+  const room = LIMITS.messageBytes - ENVELOPE_BYTES;
+  if (text.length * WIDEST_ESCAPE > room && Buffer.byteLength(JSON.stringify(text)) > room)
+    throw tooLargeToShow("the file");
+  return text;
+}
+
+export function reviewHandlers(diffs: Diffs): Handlers<keyof typeof reviewRequests> {
+  return {
+    "review/snapshot": ({ scope, live }) => diffs.snapshot(scope, { live }),
+    "review/file": (request) => diffs.file(request),
+    "review/reload": () => diffs.reload().then(() => ({})),
+    "review/markViewed": (request) => diffs.markViewed(request).then(() => ({})),
+    "patch/load": async ({ text, name }) => ({ scope: await diffs.keepPatch(text, name) }),
+    "text/get": ({ version }) => ({ text: sendable(diffs.texts.get(version).text) }),
+    "text/put": ({ text }) => ({ version: diffs.texts.put(text).version }),
+  };
 }

@@ -1,4 +1,5 @@
 import { Failure } from "../../../shared/errors.ts";
+import { Recent } from "./recent.ts";
 
 /** An immutable text, named by its content hash. */
 export interface VersionedText {
@@ -7,30 +8,26 @@ export interface VersionedText {
 }
 
 const MOST_CHARACTERS = 32 * 1024 * 1024;
+const OVERHEAD = 256;
+
+export function versioned(text: string): VersionedText {
+  return { version: Bun.CryptoHasher.hash("sha256", text, "hex").slice(0, 32), text };
+}
 
 /** The texts that clients were shown lately. */
 export class Texts {
-  private readonly recent = new Map<string, string>();
-  private characters = 0;
+  private readonly recent = new Recent<VersionedText>(MOST_CHARACTERS);
 
   put(text: string): VersionedText {
-    const version = Bun.CryptoHasher.hash("sha256", text, "hex").slice(0, 32);
-    if (!this.recent.delete(version)) this.characters += text.length;
-    this.recent.set(version, text);
-    for (const [oldest, oldestText] of this.recent) {
-      if (this.characters <= MOST_CHARACTERS || oldest === version) break;
-      this.recent.delete(oldest);
-      this.characters -= oldestText.length;
-    }
-    return { version, text };
+    return this.keep(versioned(text));
+  }
+
+  keep(text: VersionedText): VersionedText {
+    return this.recent.set(text.version, text, text.text.length + OVERHEAD);
   }
 
   find(version: string): VersionedText | undefined {
-    const text = this.recent.get(version);
-    if (text === undefined) return undefined;
-    this.recent.delete(version);
-    this.recent.set(version, text);
-    return { version, text };
+    return this.recent.get(version);
   }
 
   get(version: string): VersionedText {

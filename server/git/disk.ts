@@ -1,0 +1,114 @@
+// Reads the working tree. Nothing here follows a symlink, opens a special file or enters `.git`.
+import {
+  closeSync,
+  constants,
+  fstatSync,
+  lstatSync,
+  openSync,
+  readlinkSync,
+  readSync,
+  realpathSync,
+  type Stats,
+} from "node:fs";
+import { dirname, join } from "node:path";
+import { LIMITS } from "../../shared/limits.ts";
+import type { Git } from "./git.ts";
+import { MODES } from "./modes.ts";
+
+/** A second write within one tick of the file system's clock can leave size and times as they were. */
+const CLOCK_TICK_MS = 25;
+
+/** A working file, as it was when last looked at. */
+export interface OnDisk {
+  path: string;
+  /** As git sees it, which under `core.fileMode=false` is not `diskMode`. */
+  mode: string;
+  diskMode: string;
+  size: number;
+  /** Changes whenever the content may have. */
+  stamp: string;
+  /** It was written so lately that only its content can show another write. */
+  fresh: boolean;
+  /** The id that its bytes have as a blob, once needed. */
+  id?: string;
+}
+
+/** Whether the way to a path stays in the worktree. Paths that git has just listed need no such check. */
+export function isReachable(root: string, path: string): boolean {
+  if (path.split("/").some((part) => ["", ".", "..", ".git"].includes(part.toLowerCase()))) return false;
+  const folder = dirname(join(root, path));
+  try {
+    return realpathSync(folder) === folder;
+  } catch {
+    return false;
+  }
+}
+
+export function statOf(root: string, path: string): Stats | undefined {
+  try {
+    return lstatSync(`${root}/${path}`, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+function modeOf(stat: Stats): string | undefined {
+  if (stat.isFile()) return stat.mode & 0o100 ? MODES.executable : MODES.file;
+  return stat.isSymbolicLink() ? MODES.symlink : undefined;
+}
+
+/** Looks at a file or symlink. Returns `earlier` itself if nothing has changed since then. */
+export function lookAt(git: Git, path: string, gitMode?: string, earlier?: OnDisk): OnDisk | undefined {
+  const stat = statOf(git.root, path);
+  const diskMode = stat && modeOf(stat);
+  if (!stat || !diskMode) return undefined;
+  const mode = gitMode ?? diskMode;
+  const stamp = `${stat.size} ${stat.mtimeMs} ${stat.ctimeMs} ${stat.ino};`;
+  const same = earlier?.mode === mode && earlier.stamp.startsWith(stamp) ? earlier : undefined;
+  if (same && !same.fresh) return same;
+  const fresh = Math.abs(Date.now() - stat.ctimeMs) < CLOCK_TICK_MS;
+  const file: OnDisk = { path, mode, diskMode, size: stat.size, stamp, fresh };
+  if (fresh || same) contentId(git, file);
+  if (!same) return file;
+  if (same.id !== file.id) return { ...file, stamp: stamp + file.id };
+  same.fresh = fresh;
+  return same;
+}
+
+/** A file's first bytes. Nothing if it has gone, or cannot be read. */
+export function readStart(root: string, path: string, mostBytes: number): Buffer | undefined {
+  let descriptor: number | undefined;
+  try {
+    descriptor = openSync(`${root}/${path}`, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
+    const stat = fstatSync(descriptor);
+    if (!stat.isFile()) return undefined;
+    const bytes = Buffer.allocUnsafe(Math.min(stat.size, mostBytes));
+    return bytes.subarray(0, readSync(descriptor, bytes));
+  } catch {
+    return undefined;
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+}
+
+/** A file's bytes now, or a symlink's target. Nothing if it has gone, cannot be read or is too large to show. */
+export function readFromDisk(root: string, { path, diskMode, size }: OnDisk): Buffer | undefined {
+  if (size > LIMITS.messageBytes || !isReachable(root, path)) return undefined;
+  if (diskMode !== MODES.symlink) return readStart(root, path, LIMITS.messageBytes);
+  try {
+    return readlinkSync(join(root, path), "buffer");
+  } catch {
+    return undefined;
+  }
+}
+
+/** The same for the same content. A file that is not read is named by its stamp. */
+export function contentId(git: Git, file: OnDisk): string {
+  if (file.id === undefined) {
+    const bytes = readFromDisk(git.root, file);
+    file.id = bytes ? git.objectId("blob", bytes) : file.stamp;
+  }
+  return file.id;
+}
+
+export const looksBinary = (bytes: Buffer): boolean => bytes.subarray(0, LIMITS.binarySniffBytes).includes(0);

@@ -1,0 +1,60 @@
+// One file's patch from its first `@@` on.
+import { writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { PLAIN_DIFF } from "./changes.ts";
+import { type Git, GitFailure } from "./git.ts";
+import { withIndex } from "./index-file.ts";
+import type { Stored } from "./objects.ts";
+
+const PATCH = [...PLAIN_DIFF, "--patch", "--unified=3", "--diff-algorithm=myers"];
+
+/** No repository and no settings, so that nothing converts the texts. */
+const ISOLATED = {
+  GIT_DIR: "/dev/null",
+  GIT_CONFIG_GLOBAL: "/dev/null",
+  GIT_CONFIG_NOSYSTEM: "1",
+  GIT_ATTR_NOSYSTEM: "1",
+  HOME: "/dev/null",
+  XDG_CONFIG_HOME: "/dev/null",
+};
+
+function hunksIn(patch: string): string {
+  const start = patch.indexOf("\n@@ ");
+  return start === -1 ? "" : patch.slice(start + 1);
+}
+
+/** From a blob to the working file as git would store it. Nothing if git finds it binary, or it changed under git. */
+export async function hunksToDisk(git: Git, old: Stored, path: string, mostBytes: number): Promise<string | undefined> {
+  try {
+    const patch = await withIndex(git, [{ path, old }], (env) =>
+      git.text(["diff-files", ...PATCH], { env, mostBytes }),
+    );
+    return /\n(deleted file mode|Binary files) /.test(patch) ? undefined : hunksIn(patch);
+  } catch (error) {
+    if (error instanceof GitFailure) return undefined;
+    throw error;
+  }
+}
+
+export function hunksBetween(
+  git: Git,
+  before: string | Buffer,
+  after: string | Buffer,
+  options: { mostBytes: number; ignoreWhitespace?: boolean },
+): Promise<string> {
+  const command = [
+    "diff",
+    "--no-index",
+    "--text",
+    ...PATCH,
+    ...(options.ignoreWhitespace ? ["--ignore-all-space"] : []),
+  ];
+  return git.withScratchFile((oldFile) =>
+    git.withScratchFile(async (newFile) => {
+      writeFileSync(oldFile, before);
+      writeFileSync(newFile, after);
+      const run = { cwd: dirname(oldFile), env: ISOLATED, accept: [1], mostBytes: options.mostBytes };
+      return hunksIn(await git.text([...command, "--", oldFile, newFile], run));
+    }),
+  );
+}

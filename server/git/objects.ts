@@ -1,0 +1,58 @@
+import { readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { LIMITS } from "../../shared/limits.ts";
+import { type OnDisk, readFromDisk } from "./disk.ts";
+import { type Git, TooMuchOutput } from "./git.ts";
+import { MODES } from "./modes.ts";
+import { quoted } from "./names.ts";
+
+/** A file that git holds. */
+export interface Stored {
+  mode: string;
+  oid: string;
+}
+
+export function storedOrAbsent(mode: string | undefined, oid: string | undefined): Stored | undefined {
+  return mode && oid && mode !== MODES.absent && /[^0]/.test(oid) ? { mode, oid } : undefined;
+}
+
+/** Nothing for a blob too large to show. */
+export async function readBlob(git: Git, oid: string): Promise<Buffer | undefined> {
+  try {
+    return await git.bytes(["cat-file", "blob", oid], { mostBytes: LIMITS.messageBytes });
+  } catch (error) {
+    if (error instanceof TooMuchOutput) return undefined;
+    throw error;
+  }
+}
+
+/** Copies working files, as `git add` would store them, into the private object directory. */
+export async function storePrivately(git: Git, files: OnDisk[]): Promise<Map<string, Stored>> {
+  // With the repository's objects in sight, git would renew the time of one that it already has.
+  const env = { GIT_OBJECT_DIRECTORY: git.privateObjects, GIT_ALTERNATE_OBJECT_DIRECTORIES: "" };
+  const stored = new Map<string, Stored>();
+  const regular: OnDisk[] = [];
+  for (const file of files) {
+    const { path, mode } = file;
+    if (mode === MODES.submodule) {
+      stored.set(path, { mode, oid: await git.line(["rev-parse", "HEAD"], { cwd: join(git.root, path) }) });
+    } else if (mode === MODES.symlink) {
+      const input = readFromDisk(git.root, file);
+      if (input?.length)
+        stored.set(path, { mode, oid: await git.line(["hash-object", "-w", "--stdin"], { env, input }) });
+    } else regular.push(file);
+  }
+  if (regular.length === 0) return stored;
+  const input = regular.map(({ path }) => `${quoted(path)}\n`).join("");
+  const oids = (await git.line(["hash-object", "-w", "--stdin-paths"], { env, input })).split("\n");
+  for (const [index, { path, mode }] of regular.entries()) stored.set(path, { mode, oid: oids[index] ?? "" });
+  return stored;
+}
+
+export function prunePrivateObjects(git: Git, wanted: ReadonlySet<string>): void {
+  for (const folder of readdirSync(git.privateObjects).filter((name) => name.length === 2)) {
+    for (const name of readdirSync(join(git.privateObjects, folder))) {
+      if (!wanted.has(folder + name)) rmSync(join(git.privateObjects, folder, name), { force: true });
+    }
+  }
+}

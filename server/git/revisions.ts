@@ -1,0 +1,108 @@
+import { Failure } from "../../shared/errors.ts";
+import type { Git } from "./git.ts";
+import { literalPathspec } from "./names.ts";
+import { type Stored, storedOrAbsent } from "./objects.ts";
+
+const PATHS_PER_COMMAND = 500;
+const USUAL_BASES = ["origin/HEAD", "main", "master", "origin/main", "origin/master", "trunk", "develop"];
+
+export async function findCommit(git: Git, name: string): Promise<string | undefined> {
+  if (/^[-^]|[\0\n]/.test(name)) return undefined;
+  const verify = (revision: string): Promise<string> =>
+    git.line(["rev-parse", "--verify", "--quiet", revision], { accept: [1, 128] });
+  // A search such as `:/fix` would take the suffix for part of its text.
+  const object = name.startsWith(":/") ? await verify(name) : name;
+  return (object && (await verify(`${object}^{commit}`))) || undefined;
+}
+
+async function requireCommit(git: Git, name: string): Promise<string> {
+  const commit = await findCommit(git, name);
+  if (commit) return commit;
+  throw new Failure(
+    "not-found",
+    `${JSON.stringify(name)} is not a commit in this repository; name a commit, branch or tag`,
+  );
+}
+
+async function mergeBase(git: Git, one: string, other: string): Promise<string> {
+  const commits = await Promise.all([requireCommit(git, one), requireCommit(git, other)]);
+  const base = await git.line(["merge-base", ...commits], { accept: [1] });
+  if (base) return base;
+  throw new Failure(
+    "not-found",
+    `${one} and ${other} have no commit in common; name another base, or fetch more history`,
+  );
+}
+
+export interface CommitRange {
+  from: string;
+  to: string;
+  /** Only for a single commit. */
+  subject?: string;
+}
+
+/** `REV` against its first parent, `A..B`, or `A...B` from their merge base. */
+export async function resolveRange(git: Git, revision: string): Promise<CommitRange> {
+  const range = /^(.*?)(\.\.\.?)(.*)$/s.exec(revision);
+  if (range) {
+    const [first, last] = [range[1] || "HEAD", range[3] || "HEAD"];
+    const from = await (range[2] === "..." ? mergeBase(git, first, last) : requireCommit(git, first));
+    return { from, to: await requireCommit(git, last) };
+  }
+  const to = await requireCommit(git, revision);
+  const [, parents = "", subject = ""] = (
+    await git.text(["rev-list", "-1", "--encoding=UTF-8", "--format=%P%n%s", to, "--"])
+  ).split("\n");
+  return { from: parents.split(" ")[0] || git.emptyTree, to, subject };
+}
+
+/** The usual main branch that HEAD left most lately, so that a local copy that is behind its remote does not win. */
+async function detectBase(git: Git, branch: string): Promise<string> {
+  const refs = USUAL_BASES.map((name) => `refs/${name.includes("/") ? "remotes" : "heads"}/${name}`);
+  const listed = await git.line(["for-each-ref", "--format=%(refname) %(symref:short)", ...refs]);
+  const targets = new Map(listed.split("\n").map((line) => line.split(" ") as [string, string]));
+  const present = USUAL_BASES.flatMap((name, at) =>
+    targets.has(refs[at] ?? "") ? [targets.get(refs[at] ?? "") || name] : [],
+  );
+  const [main] = present;
+  if (!main) throw new Failure("not-found", "found no main branch to compare with; name one, as in --branch BASE");
+  const bare = main.replace(/^origin\//, "");
+  const copies = [...new Set(present)].filter((name) => [bare, `origin/${bare}`].includes(name) && name !== branch);
+  const ahead = await Promise.all(
+    copies.map(async (name) => Number(await git.line(["rev-list", "--count", `${name}..HEAD`, "--"]))),
+  );
+  return copies[ahead.indexOf(Math.min(...ahead))] ?? main;
+}
+
+/** Where the branch left its base. */
+export async function branchPoint(git: Git, branch: string, given?: string): Promise<{ base: string; commit: string }> {
+  const base = given ?? (await detectBase(git, branch));
+  return { base, commit: await mergeBase(git, base, "HEAD") };
+}
+
+/** When the branch was made, to the second, if its reflog says. */
+export async function branchMadeAt(git: Git, branch: string): Promise<number | undefined> {
+  const log = await git.line(["log", "-g", "--date=unix", "--format=%gd", `refs/heads/${branch}`, "--"], {
+    accept: [128],
+  });
+  const seconds = /\{(\d+)\}$/.exec(log)?.[1];
+  return seconds ? Number(seconds) * 1000 : undefined;
+}
+
+export async function filesInTree(git: Git, tree: string | undefined, paths: string[]): Promise<Map<string, Stored>> {
+  const files = new Map<string, Stored>();
+  for (let at = 0; tree && at < paths.length; at += PATHS_PER_COMMAND) {
+    const pathspecs = paths.slice(at, at + PATHS_PER_COMMAND).map(literalPathspec);
+    for (const record of (await git.text(["ls-tree", "-z", tree, "--", ...pathspecs])).split("\0")) {
+      const [mode, type, oid] = record.split(/[ \t]/, 3);
+      if (mode && oid && type !== "tree") files.set(record.slice(record.indexOf("\t") + 1), { mode, oid });
+    }
+  }
+  return files;
+}
+
+export async function fileInIndex(git: Git, path: string): Promise<Stored | undefined> {
+  const records = (await git.text(["ls-files", "-z", "--stage", "--", literalPathspec(path)])).split("\0");
+  const [mode, oid] = records.find((record) => record.endsWith(` 0\t${path}`))?.split(" ") ?? [];
+  return storedOrAbsent(mode, oid);
+}

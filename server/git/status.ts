@@ -1,0 +1,81 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Git } from "./git.ts";
+import { MODES } from "./modes.ts";
+import { literalPathspec } from "./names.ts";
+import { type Stored, storedOrAbsent } from "./objects.ts";
+
+export const DETACHED = "(detached)";
+
+/** A tracked file that is not the same in HEAD, the index and the working tree. */
+export interface TrackedStatus {
+  path: string;
+  head?: Stored;
+  index?: Stored;
+  /** Nothing if git sees no working file. */
+  workMode?: string;
+  /** Whether git found the working file different from the index. */
+  edited: boolean;
+  conflicted: boolean;
+  /** git's four letters on a submodule's state. */
+  submodule?: string;
+}
+
+export interface Status {
+  head?: string;
+  branch: string;
+  tracked: TrackedStatus[];
+  /** A nested repository ends in a slash. */
+  untracked: string[];
+  /** Files and whole folders. */
+  ignored: string[];
+}
+
+function trackedStatus(record: string): TrackedStatus {
+  const conflicted = record.startsWith("u");
+  const parts = record.split(" ");
+  const path = parts.slice(conflicted ? 10 : 8).join(" ");
+  // In a conflict, stage 2 is our side.
+  const head = conflicted ? storedOrAbsent(parts[4], parts[8]) : storedOrAbsent(parts[3], parts[6]);
+  const workMode = parts[conflicted ? 6 : 5];
+  return {
+    path,
+    head,
+    index: conflicted ? head : storedOrAbsent(parts[4], parts[7]),
+    workMode: workMode === MODES.absent ? undefined : workMode,
+    edited: record[3] !== ".",
+    conflicted,
+    submodule: record[5] === "S" ? parts[2] : undefined,
+  };
+}
+
+/** The whole worktree's status, or that of some files and folders. */
+export async function readStatus(git: Git, paths: string[] = []): Promise<Status> {
+  const output = await git.text([
+    ...["status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames"],
+    ...["--untracked-files=all", "--ignored=matching", "--ignore-submodules=untracked"],
+    ...["--", ...paths.map(literalPathspec)],
+  ]);
+  const status: Status = { branch: DETACHED, tracked: [], untracked: [], ignored: [] };
+  for (const record of output.split("\0")) {
+    if (record[0] === "1" || record[0] === "u") status.tracked.push(trackedStatus(record));
+    else if (record[0] === "?") status.untracked.push(record.slice(2));
+    else if (record[0] === "!") status.ignored.push(record.slice(2).replace(/\/$/, ""));
+    else if (record.startsWith("# branch.head ")) status.branch = record.slice("# branch.head ".length);
+    else if (record.startsWith("# branch.oid ")) status.head = /[0-9a-f]{40,}/.exec(record)?.[0];
+  }
+  return status;
+}
+
+/** The branch that a detached HEAD is rebasing. HEAD is read last, as the rebase may have just ended. */
+export function branchBehindDetachedHead(git: Git): string | undefined {
+  for (const file of ["rebase-merge/head-name", "rebase-apply/head-name", "HEAD"]) {
+    try {
+      const name = /refs\/heads\/([^.].*)/.exec(readFileSync(join(git.gitDir, file), "utf8"))?.[1];
+      if (name) return name;
+    } catch {
+      // No rebase of this kind is under way.
+    }
+  }
+  return undefined;
+}

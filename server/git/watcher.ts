@@ -1,0 +1,138 @@
+import { type FSWatcher, watch } from "node:fs";
+import { readdir } from "node:fs/promises";
+import { join } from "node:path";
+import { codeOf } from "../../shared/errors.ts";
+import { logFault } from "../log.ts";
+import { isReachable, statOf } from "./disk.ts";
+import type { Git } from "./git.ts";
+import { isWithin } from "./names.ts";
+
+const POLL_MS = 2000;
+const FOLDERS_AT_ONCE = 32;
+
+/** Events are only hints of where to look. */
+export interface WatchListener {
+  /** Without a path, anything may have changed. */
+  touched(path?: string): void;
+  refsMoved(): void;
+  isIgnored(path: string): boolean;
+}
+
+/** One watch for each folder that is not ignored, since a recursive watch would enter the ignored ones too. */
+export class Watcher {
+  private readonly folders = new Map<string, FSWatcher>();
+  private readonly gitFolders = new Map<string, FSWatcher>();
+  /** Submodules and nested repositories, which are not entered. */
+  private readonly repositories = new Set<string>();
+  private poll: Timer | undefined;
+  private closed = false;
+
+  constructor(
+    private readonly git: Git,
+    private readonly listener: WatchListener,
+  ) {}
+
+  async start(): Promise<void> {
+    const { gitDir, commonDir } = this.git;
+    for (const dir of new Set([gitDir, commonDir])) {
+      this.watchGitFolder(dir, (name) => {
+        if (name === "packed-refs") this.listener.refsMoved();
+        else if (["HEAD", "index", "config"].includes(name)) this.listener.touched();
+      });
+      await this.watchRefs(join(dir, "reftable"));
+    }
+    this.watchGitFolder(join(commonDir, "info"), () => this.listener.touched());
+    await this.watchRefs(join(commonDir, "refs"));
+    await this.cover([""]);
+  }
+
+  /** Watches the folders at and under these paths. Returns those that were not watched before. */
+  async cover(paths: string[]): Promise<string[]> {
+    const { root } = this.git;
+    const added: string[] = [];
+    const waiting = paths.filter(
+      (path) => path === "" || (statOf(root, path)?.isDirectory() && isReachable(root, path)),
+    );
+    const visit = async (folder: string): Promise<void> => {
+      if (this.listener.isIgnored(folder)) return;
+      if (this.watchFolder(folder)) added.push(folder);
+      const entries = await readdir(join(root, folder), { withFileTypes: true }).catch(() => []);
+      if (folder !== "" && entries.some(({ name }) => name === ".git")) return void this.repositories.add(folder);
+      this.repositories.delete(folder);
+      for (const entry of entries)
+        if (entry.isDirectory() && entry.name !== ".git") waiting.push(join(folder, entry.name));
+    };
+    while (waiting.length > 0 && !this.poll && !this.closed)
+      await Promise.all(waiting.splice(-FOLDERS_AT_ONCE).map(visit));
+    return added;
+  }
+
+  /** Stops watching these folders and those under them. */
+  release(paths: Iterable<string>): void {
+    const watched = new Set([...paths].filter((path) => this.folders.has(path)));
+    if (watched.size === 0) return;
+    for (const [folder, watcher] of this.folders) {
+      if (!isWithin(folder, watched)) continue;
+      watcher.close();
+      this.folders.delete(folder);
+    }
+  }
+
+  close(): void {
+    this.closed = true;
+    clearInterval(this.poll);
+    for (const watcher of [...this.folders.values(), ...this.gitFolders.values()]) watcher.close();
+  }
+
+  private watchFolder(folder: string): boolean {
+    if (this.folders.has(folder)) return false;
+    const watcher = this.open(join(this.git.root, folder), (name, renamed) => {
+      if (name === ".git" || this.repositories.has(folder)) return this.listener.touched(folder || undefined);
+      const path = join(folder, name);
+      // A folder made again under the same name needs a new watch.
+      if (renamed) this.release([path]);
+      this.listener.touched(path);
+    });
+    if (watcher) this.folders.set(folder, watcher);
+    return watcher !== undefined;
+  }
+
+  private async watchRefs(dir: string): Promise<void> {
+    this.watchGitFolder(dir, (name) => {
+      if (statOf(dir, name)?.isDirectory())
+        this.watchRefs(join(dir, name)).then(() => this.listener.refsMoved(), logFault);
+      else this.unwatchGitFolder(join(dir, name));
+      this.listener.refsMoved();
+    });
+    const entries = await readdir(dir, { withFileTypes: true }).catch(() => []);
+    for (const entry of entries) if (entry.isDirectory()) await this.watchRefs(join(dir, entry.name));
+  }
+
+  private watchGitFolder(dir: string, onEvent: (name: string) => void): void {
+    this.unwatchGitFolder(dir);
+    const watcher = this.open(dir, (name) => name.endsWith(".lock") || onEvent(name));
+    if (watcher) this.gitFolders.set(dir, watcher);
+  }
+
+  private unwatchGitFolder(dir: string): void {
+    this.gitFolders.get(dir)?.close();
+    this.gitFolders.delete(dir);
+  }
+
+  private open(dir: string, onEvent: (name: string, renamed: boolean) => void): FSWatcher | undefined {
+    if (this.closed) return undefined;
+    const failed = (error: unknown): void => {
+      if (["ENOENT", "ENOTDIR", "EACCES"].includes(codeOf(error) ?? "") || this.poll) return;
+      logFault(error);
+      this.poll = setInterval(() => this.listener.touched(), POLL_MS).unref();
+    };
+    try {
+      return watch(dir, { persistent: false }, (kind, name) =>
+        name ? onEvent(name, kind === "rename") : this.listener.touched(),
+      ).on("error", failed);
+    } catch (error) {
+      failed(error);
+      return undefined;
+    }
+  }
+}

@@ -1,0 +1,107 @@
+import { setTimeout as delay } from "node:timers/promises";
+import type { FileEntry } from "../../../shared/protocol/index.ts";
+import type { Git } from "../../git/git.ts";
+import { logFault } from "../../log.ts";
+import { GeneratedFiles } from "./generated.ts";
+import { LiveListing } from "./live-listing.ts";
+import type { Looks } from "./looks.ts";
+import { entryOf, type Listing, type Row } from "./rows.ts";
+
+/** Leaves the processor to the first file. */
+const FIRST_COUNT_AFTER_MS = 25;
+/** Long enough for one save's counts, so that a surface draws once, not twice. */
+const PATIENCE_MS = 15;
+const CONFIRM_RENAMES_AFTER_MS = 400;
+const ROUNDS = 3;
+
+interface Progress {
+  /** A client was answered before the work was done, and must be told when it is. */
+  owed: boolean;
+  work?: Promise<void>;
+  confirmation?: Timer;
+}
+
+/** Listings as clients get them: with counts, viewed marks and generated files, the slow parts following later. */
+export class Entries {
+  private readonly generated: GeneratedFiles;
+  private readonly built = new WeakMap<Listing, { key: string; entries: Map<string, FileEntry> }>();
+  private readonly progress = new WeakMap<Listing, Progress>();
+
+  constructor(
+    git: Git,
+    private readonly looks: Looks,
+    private readonly tellClients: () => void,
+  ) {
+    this.generated = new GeneratedFiles(git);
+  }
+
+  forget(): void {
+    this.generated.forget();
+  }
+
+  one(row: Row): FileEntry {
+    const entry = entryOf(row);
+    if (this.generated.has(row.path)) entry.generated = true;
+    if (this.looks.isViewed(row)) entry.viewed = true;
+    return entry;
+  }
+
+  of(listing: Listing): ReadonlyMap<string, FileEntry> {
+    const key = `${listing.revision} ${this.looks.revision} ${this.generated.revision}`;
+    const built = this.built.get(listing);
+    if (built?.key === key) return built.entries;
+    const entries = new Map<string, FileEntry>();
+    for (const row of listing.rows.values()) entries.set(row.path, this.one(row));
+    this.built.set(listing, { key, entries });
+    return entries;
+  }
+
+  /** Files that never stop changing do not hold up the answer for ever. */
+  async complete(listing: Listing): Promise<void> {
+    if (listing instanceof LiveListing) await listing.confirmRenames();
+    await this.count(listing);
+    for (let round = 1; round < ROUNDS && !listing.counted; round++) await this.count(listing);
+    if (!listing.counted) await this.completeSoon(listing);
+  }
+
+  async completeFile(listing: Listing, path: string): Promise<void> {
+    const row = listing.rows.get(path);
+    const couldBeRenamed = !row?.old || !row.new || row.oldPath;
+    if (listing instanceof LiveListing && couldBeRenamed) await listing.confirmRenames();
+    if (row) await this.generated.learn([path]);
+  }
+
+  /** Waits only for what is quick. Clients are told when the rest is done. */
+  async completeSoon(listing: Listing): Promise<void> {
+    const known = this.progress.get(listing);
+    const progress = known ?? { owed: false };
+    this.progress.set(listing, progress);
+    progress.work ??= this.work(listing, progress, known ? undefined : delay(FIRST_COUNT_AFTER_MS));
+    if (known && !listing.counted) await Promise.race([progress.work, delay(PATIENCE_MS)]);
+    progress.owed ||= !listing.counted;
+    if (listing instanceof LiveListing && listing.renamesInDoubt) {
+      clearTimeout(progress.confirmation);
+      const confirm = (): Promise<void> => listing.confirmRenames().catch(logFault);
+      progress.confirmation = setTimeout(confirm, CONFIRM_RENAMES_AFTER_MS).unref();
+    }
+  }
+
+  private async work(listing: Listing, progress: Progress, start?: Promise<void>): Promise<void> {
+    const { revision } = this.generated;
+    try {
+      await start;
+      do await this.count(listing);
+      while (!listing.counted);
+      if (progress.owed || revision !== this.generated.revision) this.tellClients();
+      progress.owed = false;
+    } catch (error) {
+      logFault(error);
+    } finally {
+      progress.work = undefined;
+    }
+  }
+
+  private async count(listing: Listing): Promise<void> {
+    await Promise.all([listing.count(), this.generated.learn(listing.rows.keys())]);
+  }
+}

@@ -1,0 +1,91 @@
+import type { FileEntry, FileStatus } from "../../../shared/protocol/index.ts";
+import type { Counts } from "../../git/changes.ts";
+import type { OnDisk } from "../../git/disk.ts";
+import { isRegular, MODES } from "../../git/modes.ts";
+import type { Stored } from "../../git/objects.ts";
+import { isOnDisk, stampOf } from "./dirty-files.ts";
+
+export type Content = OnDisk | Stored;
+
+/** One changed file of a scope. */
+export interface Row {
+  path: string;
+  oldPath?: string;
+  old?: Stored;
+  new?: Content;
+  untracked?: boolean;
+  conflicted?: boolean;
+  stamp: string;
+  /** While a save is being counted, these are the counts from before it. */
+  counts?: Counts;
+  /** In a patch, which has no whole files: the file's part from its first `@@` on. */
+  hunks?: string;
+}
+
+/** A scope's changed files. */
+export interface Listing {
+  /** In git's path order. */
+  readonly rows: ReadonlyMap<string, Row>;
+  /** Whether renames and counts are up to date. */
+  readonly counted: boolean;
+  /** Grows whenever a row changes. */
+  readonly revision: number;
+  findRenames(): Promise<void>;
+  count(): Promise<void>;
+  /** The content of a file that has no row. */
+  unchanged(path: string): Promise<Content | undefined>;
+}
+
+export const NO_LINES: Counts = { additions: 0, deletions: 0, binary: false };
+
+export function rowOf(fields: Omit<Row, "stamp">): Row {
+  const sides = `${fields.oldPath ?? ""}\0${stampOf(fields.old)}\0${stampOf(fields.new)}`;
+  return Object.assign(fields, { stamp: Bun.hash(sides).toString(36) });
+}
+
+/** A listing whose sides cannot change. */
+export function fixedListing(rows: Row[], unchanged: Listing["unchanged"]): Listing {
+  const done = async (): Promise<void> => {};
+  return {
+    rows: new Map(rows.map((row) => [row.path, row])),
+    counted: true,
+    revision: 0,
+    findRenames: done,
+    count: done,
+    unchanged,
+  };
+}
+
+export const isSubmodule = (row: Row): boolean =>
+  row.old?.mode === MODES.submodule || row.new?.mode === MODES.submodule;
+
+function kindOf({ mode }: Content): string {
+  return isRegular(mode) ? "file" : mode === MODES.symlink ? "symlink" : "submodule";
+}
+
+function statusOf(row: Row): FileStatus {
+  if (row.conflicted) return "conflicted";
+  if (row.oldPath) return "renamed";
+  if (!row.old) return row.untracked ? "untracked" : "added";
+  if (!row.new) return "deleted";
+  return kindOf(row.old) === kindOf(row.new) ? "modified" : "type-changed";
+}
+
+function noteOf({ old, new: now, conflicted, counts }: Row): string | undefined {
+  if (conflicted) return "merge conflict";
+  const either = now ?? old;
+  if (!either) return undefined;
+  if (old && now && kindOf(old) !== kindOf(now)) return `${kindOf(old)} became a ${kindOf(now)}`;
+  if (!isRegular(either.mode)) return kindOf(either);
+  if (old && now) return old.mode === now.mode ? undefined : `mode ${old.mode} → ${now.mode}`;
+  const empty = isOnDisk(either)
+    ? either.size === 0
+    : counts && !counts.binary && counts.additions + counts.deletions === 0;
+  return empty ? "empty file" : undefined;
+}
+
+export function entryOf(row: Row): FileEntry {
+  const { additions, deletions, binary } = row.counts ?? NO_LINES;
+  const { path, oldPath, stamp } = row;
+  return { path, oldPath, status: statusOf(row), additions, deletions, binary, note: noteOf(row), stamp };
+}
