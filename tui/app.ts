@@ -40,6 +40,8 @@ export interface App {
   close(overlay: Overlay): void;
   /** Calls back whenever all input so far has been handled: the moment to open something that waited for typing to end. */
   onSettled(listener: () => void): void;
+  /** Runs work once the input received so far has been handled, and before any that comes later. */
+  inTurn(work: () => unknown): void;
   /** Needed only after a change that no input caused. */
   redraw(): void;
   /** A message in the footer, until the next key. */

@@ -94,6 +94,10 @@ export class Session implements App {
     this.settledListeners.push(listener);
   }
 
+  inTurn(work: () => unknown): void {
+    this.turns.take(work);
+  }
+
   redraw(): void {
     this.terminal?.renderer.requestRender();
   }

@@ -218,7 +218,7 @@ export class PlanModal implements Overlay {
   }
 
   private newPause({ asked }: { asked: boolean }): Pause {
-    return new Pause(asked, () => this.app.redraw());
+    return new Pause(asked, this.app);
   }
 
   private dropEntry(): void {

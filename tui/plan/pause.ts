@@ -1,3 +1,5 @@
+import type { App } from "../app.ts";
+
 /** Longer than a held key takes to start repeating. */
 const PAUSE_MS = 600;
 /** Longer than the gap between a held key's repeats. */
@@ -12,7 +14,7 @@ export class Pause {
   constructor(
     /** The person asked for the plan, so they may already move through it. */
     readonly asked: boolean,
-    private readonly onOver: () => void,
+    private readonly app: Pick<App, "inTurn">,
   ) {}
 
   /** The time runs from the first frame that shows the plan. */
@@ -27,15 +29,13 @@ export class Pause {
 
   private endIn(milliseconds: number): void {
     clearTimeout(this.timer);
-    this.endsAt = performance.now() + milliseconds;
-    const end = (): void => {
-      this.isOver = true;
-      this.onOver();
-    };
-    // If the program was busy meanwhile, keys are waiting to be read, and they get their turn first.
-    const endAfterInput = (): void => {
-      this.timer = setTimeout(end, 10).unref();
-    };
-    this.timer = setTimeout(endAfterInput, milliseconds).unref();
+    const endsAt = performance.now() + milliseconds;
+    this.endsAt = endsAt;
+    const end = (): void =>
+      this.app.inTurn(() => {
+        this.isOver ||= this.endsAt === endsAt;
+      });
+    // If the program was busy meanwhile, keys from within the pause are still to be read, and they go first.
+    this.timer = setTimeout(() => setTimeout(end, 10).unref(), milliseconds).unref();
   }
 }

@@ -131,20 +131,24 @@ export class PlanQueue {
     const plan = this.due;
     if (!plan || this.opening) return;
     this.opening = true;
-    this.prepare(plan.id)
-      .then((modal) => {
-        // While it loaded, the person may have begun to type, or decided it elsewhere.
-        if (!modal.review.isPending) this.aside.add(revisionOf(plan));
-        else if (this.due?.id === plan.id) this.present(modal, { asked: false });
-      })
-      .catch((error: unknown) => {
-        this.aside.add(revisionOf(plan));
-        this.app.report(error);
-      })
-      .finally(() => {
+    // Its turn comes after the keys typed so far, one of which may open a text field.
+    const inTurn = (work: () => void): void =>
+      this.app.inTurn(() => {
         this.opening = false;
-        this.popUp();
+        work();
       });
+    this.prepare(plan.id).then(
+      (modal) =>
+        inTurn(() => {
+          if (!modal.review.isPending) this.aside.add(revisionOf(plan));
+          else if (this.due?.id === plan.id) this.present(modal, { asked: false });
+        }),
+      (error: unknown) =>
+        inTurn(() => {
+          this.aside.add(revisionOf(plan));
+          this.app.report(error);
+        }),
+    );
   }
 
   private async prepare(id: string): Promise<PlanModal> {
