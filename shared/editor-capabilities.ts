@@ -1,6 +1,6 @@
 import type { ServerCapabilities } from "vscode-languageserver";
 
-/** Every code action and lens runs this command. Its arguments are the document's URI and what to do. */
+/** Every code action runs this command. Its arguments are the document's URI and what to do. */
 export const EDITOR_COMMAND = "lookover.act";
 
 const INCREMENTAL = 2;
@@ -10,6 +10,5 @@ export const EDITOR_CAPABILITIES: ServerCapabilities = {
   textDocumentSync: { openClose: true, change: INCREMENTAL, save: { includeText: false } },
   hoverProvider: true,
   codeActionProvider: true,
-  codeLensProvider: { resolveProvider: false },
   executeCommandProvider: { commands: [EDITOR_COMMAND] },
 };

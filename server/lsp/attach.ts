@@ -1,3 +1,4 @@
+import { EDITOR_CAPABILITIES } from "../../shared/editor-capabilities.ts";
 import type { Attached, Attachment, Workspace } from "../workspace.ts";
 
 /** Gives an editor's connection its LSP features. Other clients get none, and do not pay for loading them. */
@@ -15,5 +16,7 @@ export async function attachEditor(workspace: Workspace, attachment: Attachment)
       return { version: workspace.diffs.texts.put(buffer.text).version, documentVersion: buffer.version };
     },
   };
-  return { handlers, capabilities: { textDocumentSync: BUFFER_SYNC } };
+  if (surface === "vscode") return { handlers, capabilities: { textDocumentSync: BUFFER_SYNC } };
+  (await import("./plain-editor.ts")).servePlainEditor(workspace, attachment, buffers);
+  return { handlers, capabilities: EDITOR_CAPABILITIES };
 }

@@ -1,0 +1,48 @@
+import { plural } from "../../shared/text/lines.ts";
+import type { OpenBuffer } from "./buffers.ts";
+import { openDraft } from "./drafts.ts";
+import type { Editor } from "./editor.ts";
+import type { Intent } from "./intents.ts";
+import { decide } from "./plan-page.ts";
+import { commentDraft } from "./source-page.ts";
+
+/** Does what the person picked from the menu of `buffer`. */
+export async function act(editor: Editor, buffer: OpenBuffer, intent: Intent): Promise<void> {
+  editor.canUndo = false;
+  switch (intent.do) {
+    case "comment": {
+      // The menu may be older than this server, which then has not seen the text under that name.
+      editor.versionOf(buffer.text);
+      const { path, version, line, endLine } = intent;
+      const draft = await editor.ask("draft/open", { place: { path, version, line, endLine } });
+      return openDraft(editor, commentDraft(draft));
+    }
+    case "write":
+      return openDraft(editor, { purpose: intent.purpose, title: intent.title, context: intent.context });
+    case "resolve":
+      await editor.ask("thread/resolve", { id: intent.id, resolved: intent.resolved });
+      return editor.tell(intent.resolved ? "Resolved" : "Reopened");
+    case "delete":
+      await editor.ask("thread/delete", { id: intent.id });
+      editor.canUndo = true;
+      return editor.tell("Deleted; a code action undoes that");
+    case "undo":
+      return editor.tell(`Brought back ${plural((await editor.ask("thread/undo", {})).count, "comment")}`);
+    case "mark-viewed":
+      await editor.ask("review/markViewed", { path: intent.path, viewed: intent.viewed, stamp: intent.stamp });
+      return editor.tell(intent.viewed ? "Marked viewed" : "Marked not viewed");
+    case "send":
+      await editor.ask("verdict/send", { verdict: intent.verdict });
+      return editor.tell("Review sent");
+    case "open-plan":
+      return editor.openToWrite(editor.documents.planFile(await editor.ask("plan/get", { id: intent.planId })));
+    case "release":
+      await editor.ask("plan/release", { id: intent.planId });
+      return editor.tell("The gate is released");
+    case "uncomment":
+      await editor.ask("plan/uncomment", { id: intent.planId, commentId: intent.commentId });
+      return editor.tell("Deleted");
+    case "decide":
+      return decide(editor, buffer, intent);
+  }
+}

@@ -1,0 +1,83 @@
+import { pathToFileURL } from "node:url";
+import { type Connection, MessageType, ShowMessageNotification } from "vscode-languageserver";
+import { Failure, messageOf } from "../../shared/errors.ts";
+import type { Method, Params, Result } from "../../shared/protocol/index.ts";
+import { visibleLine } from "../../shared/text/visible.ts";
+import { logFault } from "../log.ts";
+import { dispatch } from "../rpc/dispatch.ts";
+import type { Handler } from "../rpc/handlers.ts";
+import type { Peer } from "../rpc/peers.ts";
+import type { Attachment, Workspace } from "../workspace.ts";
+import type { Buffers, OpenBuffer } from "./buffers.ts";
+import { Documents } from "./documents.ts";
+import { rangeOf } from "./page.ts";
+
+/** A write outlasts the editor that asked for it: `:wq` may be the last thing it does. */
+const NEVER = new AbortController().signal;
+
+/** A person's plain LSP editor: what can be asked of the review in its name, and what can be shown in it. */
+export class Editor {
+  readonly documents: Documents;
+  readonly peer: Peer;
+  /** Helix opens a focused split for `takeFocus: false`, and has no way to show a document without focus. */
+  readonly alwaysFocuses: boolean;
+  /** Whether the last thing done here was a deletion, so that undoing it is worth a place in the menu. */
+  canUndo = false;
+  private readonly connection: Connection;
+
+  constructor(
+    readonly workspace: Workspace,
+    attachment: Attachment,
+    readonly buffers: Buffers,
+  ) {
+    this.documents = new Documents(workspace.core.places);
+    this.peer = attachment.peer;
+    this.connection = attachment.connection;
+    this.alwaysFocuses = attachment.client.clientInfo?.name === "helix";
+  }
+
+  /** Goes through the same validation and role rules as a request from any other client. */
+  ask<M extends Method>(method: M, params: Params<M>, writeId?: string): Promise<Result<M>> {
+    const handler = this.workspace.handlers[method] as Handler<M>;
+    return dispatch(method, handler, { ...params, writeId }, { peer: this.peer, signal: NEVER }) as Promise<Result<M>>;
+  }
+
+  versionOf(text: string): string {
+    return this.workspace.diffs.texts.put(text).version;
+  }
+
+  bufferOf(file: string | undefined): OpenBuffer | undefined {
+    return this.buffers.all().find((buffer) => file !== undefined && buffer.file === file);
+  }
+
+  /** Keep it short: Neovim holds the keyboard over a message that is wider than its window. */
+  tell(text: string, type: MessageType = MessageType.Info): void {
+    const message = visibleLine(text);
+    this.send((connection) => connection.sendNotification(ShowMessageNotification.type, { type, message }));
+  }
+
+  complain(error: unknown): void {
+    if (!(error instanceof Failure)) logFault(error);
+    this.tell(messageOf(error), MessageType.Warning);
+  }
+
+  /** Opens a document to write in or to decide on. In Helix that is a split, which `:wq` closes. */
+  openToWrite(file: string): void {
+    this.show(file, !this.alwaysFocuses);
+  }
+
+  /** The answer is not awaited: an editor may give it only after the request that it is waiting on. */
+  show(file: string, takeFocus: boolean, line?: number): void {
+    const uri = this.bufferOf(file)?.uri ?? pathToFileURL(file).href;
+    const selection = line === undefined ? undefined : rangeOf({ line, endLine: line });
+    this.send(async (connection) => {
+      const shown = await connection.window.showDocument({ uri, takeFocus, selection }).catch(() => undefined);
+      if (!shown?.success) this.tell(`Open ${file}`);
+    });
+  }
+
+  /** An editor that has just left is no fault. */
+  send(message: (connection: Connection) => unknown): void {
+    Promise.try(message, this.connection).catch(() => {});
+  }
+}

@@ -1,0 +1,152 @@
+import { DiagnosticSeverity } from "vscode-languageserver";
+import { Failure } from "../../shared/errors.ts";
+import { agentLabel, decisionLabel } from "../../shared/plan/labels.ts";
+import type { Plan, PlanComment } from "../../shared/protocol/index.ts";
+import { splitLines } from "../../shared/text/lines.ts";
+import { visibleLine } from "../../shared/text/visible.ts";
+import type { OpenBuffer } from "./buffers.ts";
+import { savedWords, wordsOf } from "./documents.ts";
+import type { Editor } from "./editor.ts";
+import type { Intent, OnPlan } from "./intents.ts";
+import {
+  type Action,
+  banner,
+  contextOf,
+  excerpt,
+  FIRST_LINE,
+  type Lines,
+  linesLabel,
+  type Note,
+  overlap,
+  type Page,
+  prose,
+} from "./page.ts";
+
+/** What can be done about plans from any document but the plan's own. */
+export async function planActions(editor: Editor): Promise<Action[]> {
+  const pending = (await editor.ask("plan/list", {})).filter(({ state }) => state === "pending");
+  return [
+    ...pending.map(
+      ({ id, title }): Action => ({
+        title: `Open the plan ${excerpt(title)}`,
+        intent: { do: "open-plan", planId: id },
+      }),
+    ),
+    ...(await releaseActions(editor)),
+  ];
+}
+
+async function releaseActions(editor: Editor): Promise<Action[]> {
+  return (await editor.ask("gate/list", {})).map(({ agent, planId }) => ({
+    title: `Release the gate: let ${visibleLine(agentLabel(agent))} edit without an approved plan`,
+    intent: { do: "release", planId },
+  }));
+}
+
+/** The copy of a comment's lines that is nearest to where they were, since the person may have edited around them. */
+function placeOf({ line = 1, quote = [] }: PlanComment, lines: string[]): Lines | undefined {
+  if (quote.length === 0) return undefined;
+  const starts = [...lines.keys()].filter((start) => quote.every((text, index) => lines[start + index] === text));
+  const [start] = starts.sort((a, b) => Math.abs(a + 1 - line) - Math.abs(b + 1 - line));
+  return start === undefined ? undefined : { line: start + 1, endLine: start + quote.length };
+}
+
+function commentNote(comment: PlanComment, lines: string[]): Note {
+  const place = placeOf(comment, lines);
+  const lost = place ? [] : contextOf(comment.quote ?? []).map((line) => `│ ${line}`);
+  const text = [`you: ${comment.body}`, ...lost].join("\n");
+  return { ...(place ?? FIRST_LINE), severity: DiagnosticSeverity.Information, passages: [prose(text)] };
+}
+
+function decisions(editor: Editor, plan: Plan, buffer: OpenBuffer): Action[] {
+  const version = editor.versionOf(buffer.text);
+  const edited = wordsOf(buffer.text) !== wordsOf(plan.markdown);
+  const decision = (title: string, outcome: "approved" | "edited" | "closed"): Action => ({
+    title,
+    intent: { do: "decide", outcome, version },
+  });
+  const purpose = { kind: "reject", planId: plan.id, revision: plan.revision } as const;
+  const rejecting = `Reject the plan ${excerpt(plan.title)}`;
+  return [
+    decision(edited ? "Approve the plan with your edits" : "Approve the plan", "approved"),
+    decision("Send the plan back with your edits", "edited"),
+    { title: "Reject the plan…", intent: { do: "write", purpose, title: rejecting, context: [] } },
+    decision("Close the plan without deciding", "closed"),
+  ];
+}
+
+function commenting({ id: planId, revision }: Plan, lines: string[], at: Lines): Action[] {
+  const purpose = { kind: "plan-comment", planId, revision } as const;
+  const quote = lines.slice(at.line - 1, at.endLine);
+  const [here, whole] = [`Comment on ${linesLabel(at)} of the plan`, "Comment on the whole plan"];
+  return [
+    {
+      title: here,
+      intent: { do: "write", purpose: { ...purpose, ...at, quote }, title: here, context: contextOf(quote) },
+    },
+    { title: whole, intent: { do: "write", purpose, title: whole, context: [] } },
+  ];
+}
+
+function settledPage(editor: Editor, plan: Plan, revision: number): Page {
+  const superseded = plan.revision !== revision;
+  const text = superseded
+    ? `Revision ${plan.revision} has replaced this one.`
+    : `This plan was ${decisionLabel(plan)}.`;
+  const next = plan.state === "approved" && plan.afterApproval ? `\n${plan.afterApproval}` : "";
+  const note = banner(text + next, superseded ? DiagnosticSeverity.Warning : DiagnosticSeverity.Information);
+  return { notes: [note], actions: () => planActions(editor) };
+}
+
+export async function planPage(editor: Editor, { planId, revision }: OnPlan, buffer: OpenBuffer): Promise<Page> {
+  const plan = await editor.ask("plan/get", { id: planId });
+  if (plan.revision !== revision || plan.state !== "pending") return settledPage(editor, plan, revision);
+  const lines = splitLines(buffer.text);
+  // One line, since Helix draws it over the plan. The rest is in the hover.
+  const heading = banner(
+    `${revision > 1 ? `Revision ${revision}` : "This plan"} waits for your decision: use a code action.`,
+  );
+  const details = [
+    `It is from ${agentLabel(plan.agent)}. To change it, edit and save it before you decide.`,
+    ...(plan.afterApproval ? [plan.afterApproval] : []),
+  ];
+  const choices = decisions(editor, plan, buffer);
+  const comments = plan.comments.map((comment) => ({ comment, note: commentNote(comment, lines) }));
+  const removals = (at: Lines): Action[] =>
+    comments
+      .filter(({ note }) => overlap(note, at))
+      .map(({ comment: { id: commentId, body } }) => ({
+        title: `Delete ${excerpt(body)}`,
+        intent: { do: "uncomment", planId, commentId },
+      }));
+  return {
+    notes: [heading, { ...FIRST_LINE, passages: details.map(prose) }, ...comments.map(({ note }) => note)],
+    // Approval is not first: Enter, struck once too often, must not decide.
+    actions: async (at) => [
+      ...commenting(plan, lines, at),
+      ...choices,
+      ...removals(at),
+      ...(await releaseActions(editor)),
+    ],
+  };
+}
+
+/** Decides on the text that is on screen, saved, and the same as when the choice was offered. */
+export async function decide(editor: Editor, buffer: OpenBuffer, intent: Intent & { do: "decide" }): Promise<void> {
+  const shown = editor.documents.planAt(buffer.file);
+  if (!shown || !buffer.file) throw new Failure("invalid", "a plan is decided in its own document");
+  const words = wordsOf(buffer.text);
+  const carriesText = intent.outcome !== "closed";
+  if (carriesText && intent.version !== editor.versionOf(buffer.text)) {
+    throw new Failure("conflict", "Not decided: the text changed; read it and choose again");
+  }
+  if (carriesText && savedWords(buffer.file) !== words) {
+    throw new Failure("conflict", "Not decided: save the plan first, or undo your edits");
+  }
+  const { planId: id, revision } = shown;
+  const edited = carriesText && words !== wordsOf((await editor.ask("plan/get", { id })).markdown);
+  if (intent.outcome === "edited" && !edited)
+    throw new Failure("invalid", "Not sent back: edit and save the plan first");
+  const markdown = edited ? `${words}\n` : undefined;
+  await editor.ask("plan/decide", { id, revision, outcome: intent.outcome, markdown });
+}

@@ -1,0 +1,71 @@
+// A thread as text in a diagnostic or a hover, and what can be done with it.
+import { DiagnosticSeverity } from "vscode-languageserver";
+import { deliveryLabel, LINE_SIGNS, STALE_LABELS } from "../../shared/labels.ts";
+import type { Message, StaleReason, Thread } from "../../shared/protocol/index.ts";
+import { bodyParts, type SmallDiffLine, smallDiff, wasNow } from "../../shared/threads/body.ts";
+import { type Action, contextOf, excerpt, type Lines, type Note, type Passage, prose } from "./page.ts";
+
+/** A thread at its lines of one text. Its stale reason holds for that text, which may not be saved. */
+export interface PlacedThread extends Lines {
+  thread: Thread;
+}
+
+export function withStaleness(thread: Thread, staleReason: StaleReason | undefined, now?: string[]): Thread {
+  return { ...thread, stale: staleReason !== undefined, staleReason, now };
+}
+
+function diffPassage(lines: SmallDiffLine[]): Passage {
+  return { language: "diff", text: lines.map(({ kind, text }) => LINE_SIGNS[kind] + text).join("\n") };
+}
+
+function messagePassages({ author, body }: Message, quote: string[]): Passage[] {
+  const byline = `${author.name}${author.kind === "agent" ? " (agent)" : ""}:`;
+  const parts = bodyParts(body).map((part) =>
+    part.kind === "markdown" ? prose(part.text) : diffPassage(smallDiff(quote, part.lines)),
+  );
+  const [first, ...rest] = parts;
+  if (first?.language !== "text") return [prose(`${byline} suggests`), ...parts];
+  // Indented, so that no line of a body passes for another author's.
+  const indented = (passage: Passage): Passage =>
+    passage.language === "text" ? prose(passage.text.replace(/^/gm, "  ")) : passage;
+  return [prose(`${byline} ${indented(first).text.trimStart()}`), ...rest.map(indented)];
+}
+
+export function threadNote({ thread, line, endLine }: PlacedThread): Note {
+  const elsewhere = thread.side === "old" || thread.pinned;
+  const state = [
+    thread.quote.length === 0 && "on the whole file",
+    thread.side === "old" ? "on the old code" : thread.pinned && "on another version",
+    thread.staleReason && STALE_LABELS[thread.staleReason],
+    thread.resolved ? "resolved" : deliveryLabel(thread),
+  ].filter(Boolean);
+  const code = elsewhere ? smallDiff(thread.quote, []) : wasNow(thread);
+  const passages = [
+    ...[thread, ...thread.replies].flatMap((message) => messagePassages(message, thread.quote)),
+    ...(state.length > 0 ? [prose(`(${state.join(", ")})`)] : []),
+    ...(code.some(({ kind }) => kind !== "context") ? [diffPassage(code)] : []),
+  ];
+  return { line, endLine, passages, severity: thread.resolved ? undefined : DiagnosticSeverity.Information };
+}
+
+export function threadActions(thread: Thread): Action[] {
+  const [name, id] = [excerpt(thread.body), thread.id];
+  if (thread.resolved) return [{ title: `Reopen ${name}`, intent: { do: "resolve", id, resolved: false } }];
+  const messages = [thread, ...thread.replies];
+  const latest = messages.at(-1) ?? thread;
+  const context = contextOf(`${latest.author.name}: ${latest.body}`.split("\n"));
+  const reply = `Reply to ${name}`;
+  const rewording = messages
+    .filter(({ author }) => author.kind === "user")
+    .slice(-1)
+    .map(({ id: messageId, body }): Action => {
+      const title = `Edit ${excerpt(body)}`;
+      return { title, intent: { do: "write", purpose: { kind: "edit", messageId }, title, context: [] } };
+    });
+  return [
+    { title: reply, intent: { do: "write", purpose: { kind: "reply", threadId: id }, title: reply, context } },
+    { title: `Resolve ${name}`, intent: { do: "resolve", id, resolved: true } },
+    ...rewording,
+    { title: `Delete ${name}`, intent: { do: "delete", id } },
+  ];
+}

@@ -1,0 +1,57 @@
+import { Signal } from "../signal.ts";
+import type { OpenBuffer } from "./buffers.ts";
+import { savedWords, wordsOf } from "./documents.ts";
+import type { Editor } from "./editor.ts";
+
+const QUIET_MS = 1500;
+const CHOOSING_MS = 10_000;
+/** Someone who has left text unsaved may only be thinking. */
+const THINKING_MS = 120_000;
+
+/** Judges whether the person is typing. LSP has no word for it, so this goes by the changes to their buffers. */
+export class Typing {
+  readonly stopped = new Signal();
+  private timer: Timer | undefined;
+
+  constructor(private readonly editor: Editor) {}
+
+  /** A buffer was changed or saved. */
+  touched(buffer: OpenBuffer): void {
+    this.holdFor(QUIET_MS, () => {
+      const { file, text } = this.editor.buffers.get(buffer.uri) ?? {};
+      if (file !== undefined && savedWords(file) !== wordsOf(text ?? "")) this.expect();
+      else this.stop();
+    });
+  }
+
+  /** They were just given something to write in. */
+  expect(): void {
+    this.holdFor(THINKING_MS, () => this.stop());
+  }
+
+  /** A menu is open, and a document that took the focus would get the keys meant for it. */
+  choosing(): void {
+    this.holdFor(CHOOSING_MS, () => this.stop());
+  }
+
+  /** They picked from a menu, so the keys that follow are not text. */
+  pause(): void {
+    this.holdFor(QUIET_MS, () => this.stop());
+  }
+
+  end(): void {
+    clearTimeout(this.timer);
+  }
+
+  private holdFor(ms: number, then: () => void): void {
+    this.end();
+    this.timer = setTimeout(then, ms);
+    this.editor.peer.typing = true;
+    this.editor.peer.usedAt = Date.now();
+  }
+
+  private stop(): void {
+    this.editor.peer.typing = false;
+    this.stopped.emit();
+  }
+}
