@@ -165,7 +165,7 @@ export class Session implements App {
     this.frame.fit(terminal.size);
     if (resumed) await this.goTo(resumed).catch(this.report);
     else await this.viewer.sync();
-    terminal.afterNextFrame(() => {
+    terminal.showFirstFrame(() => {
       this.live.start();
       startOverlays(this);
     });

@@ -131,6 +131,9 @@ export function messageRows(item: MessageItem, style: CardStyle): Row[] {
     const state = joinRows(
       [
         thread.staleReason ? [span(STALE_LABELS[thread.staleReason], "warning")] : [],
+        !thread.stale && item.placement.fit !== "on" && thread.quote.length
+          ? [span("its code is not in this scope", "warning")]
+          : [],
         thread.resolved ? [span("✓ resolved", "success")] : [],
       ],
       DOT,

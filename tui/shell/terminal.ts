@@ -48,6 +48,7 @@ export class Terminal {
   chosenTheme: Theme | undefined;
   /** Where keys come from: stdin, unless that is a pipe. */
   readonly inputFd: number;
+  private shown = false;
 
   private constructor(
     readonly renderer: CliRenderer,
@@ -90,8 +91,14 @@ export class Terminal {
     return { width: this.renderer.width, height: this.renderer.height };
   }
 
-  afterNextFrame(listener: () => void): void {
-    this.renderer.once("frame", () => setImmediate(listener));
+  /** Draws the first frame with content, and calls back once that is on its way to the screen. */
+  showFirstFrame(listener: () => void): void {
+    this.renderer.once("frame", () =>
+      setImmediate(() => {
+        this.shown = true;
+        listener();
+      }),
+    );
     this.renderer.requestRender();
   }
 
@@ -129,7 +136,11 @@ export class Terminal {
       if (kind) input({ mouse: { kind, x: event.x, y: event.y } });
     };
     renderer.root.add(canvas);
-    renderer.keyInput.on("keypress", (event: KeyEvent) => input({ key: { name: nameOfKey(event), event } }));
+    renderer.keyInput.on("keypress", (event: KeyEvent) => {
+      // Until this program took the keyboard, the terminal turned Enter into a line feed.
+      const name = event.name === "linefeed" && !this.shown ? "enter" : nameOfKey(event);
+      input({ key: { name, event } });
+    });
     renderer.keyInput.on("paste", ({ bytes }) => input({ paste: new TextDecoder().decode(bytes) }));
     renderer.on("theme_mode", () => renderer.requestRender());
     renderer.on("render:error", ({ error }) => crash(error));

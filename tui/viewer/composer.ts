@@ -12,7 +12,7 @@ import type { Hint, Overlay } from "../shell/overlay.ts";
 import type { MessageItem } from "./items.ts";
 import { refreshThreads } from "./live.ts";
 import type { Pane, Range } from "./pane.ts";
-import { TITLE_INDEX } from "./spots.ts";
+import { indexOfSpot, TITLE_INDEX } from "./spots.ts";
 
 const LEAST_ROWS = 2;
 const MOST_ROWS = 12;
@@ -93,6 +93,7 @@ export class Composer implements Overlay {
     await this.close();
     const last = pane.items.findLastIndex((item) => item.kind === "message" && item.thread.id === thread.id);
     if (last >= 0) pane.viewport.reveal(last);
+    if (last >= 0 && pane.item.kind === "message" && this.writing.original === undefined) pane.cursor = last;
     pane.viewport.reveal(pane.cursor);
   }
 
@@ -166,7 +167,8 @@ export async function edit(app: App, pane: Pane, { thread, placement, message }:
   const { id, body: original } = message;
   const draftId = draftIds.edit(id);
   const text = (await app.drafts.find(draftId)) ?? original;
-  pane.cursor = pane.items.findLastIndex((item) => item.kind === "message" && item.thread.id === thread.id);
+  pane.openThread(thread.id);
+  pane.cursor = indexOfSpot(pane.items, { kind: "message", side: placement.side, id });
   const send = (body: string) => app.client.request("thread/edit", { id, body, draft: draftId });
   new Composer(app, pane, { title: "Edit", draftId, text, original, side: placement.side, quote: thread.quote, send });
 }

@@ -1,0 +1,44 @@
+// Makes the pictures in docs/images from the demo's code: `npm test -- ./test/tui/screenshots.ts`. Needs Chromium.
+import { test } from "bun:test";
+import { join } from "node:path";
+import { AFTER, BEFORE, PLAN } from "../../cli/demo/story.ts";
+import { PACKAGE_DIR } from "../../scripts/build-program.ts";
+import { Repo } from "../support/repo.ts";
+import { screenshot } from "../support/screenshot.ts";
+import { openViewer } from "./viewer.ts";
+
+const SCALE = 2;
+const picture = (name) => join(PACKAGE_DIR, "docs", "images", name);
+
+/** The second round of a review: the agent has answered one comment with a fix, and another is on its way. */
+export async function secondRound() {
+  const repo = new Repo(BEFORE, "forecast");
+  const [person, agent] = [repo.client(), repo.agent("claude")];
+  const { plan } = await person.request("plan/submit", { markdown: PLAN });
+  await person.request("plan/decide", { id: plan.id, revision: plan.revision, outcome: "approved" });
+  const path = "src/forecast.ts";
+  repo.write({ ...AFTER, [path]: AFTER[path].replace(/: status .*\}`/, "`") });
+  const comment = (line, body) => person.request("thread/add", { place: { path, line }, body });
+  const { id } = await comment(13, "Say which status it was. A 404 and a 503 need different fixes.");
+  const { receipt } = await agent.request("context/get", { session: { agent: "claude" } });
+  await agent.request("context/delivered", { receipt });
+  repo.write(AFTER);
+  await agent.request("thread/reply", { id, body: "Done: the error now includes `response.status`." });
+  await comment(11, "What happens to a city with a slash in its name?");
+  await person.request("review/markViewed", { path: "src/retry.ts", viewed: true });
+  return repo;
+}
+
+test("the pictures of the terminal", async () => {
+  const repo = await secondRound();
+  const env = { HOME: repo.dir };
+  const dark = await openViewer(repo, { size: { cols: 132, rows: 36 }, env });
+  await dark.press("l11\r", /withRetries/);
+  await dark.shows("not in the plan");
+  await screenshot(dark, picture("terminal.png"), SCALE);
+
+  const light = await openViewer(repo, { size: { cols: 180, rows: 36 }, background: "light", env });
+  light.type("|");
+  await light.shows("other side");
+  await screenshot(light, picture("terminal-split-light.png"), SCALE);
+});
