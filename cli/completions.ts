@@ -81,7 +81,8 @@ function __lookover_words
   end
   __lookover_offer "$at/$typed[-1]"; or __lookover_offer "$at"
 end
-complete -c lookover -a '(__lookover_words)'`,
+complete -c lookover -a '(__lookover_words)'
+complete -c lookover -f -n '__lookover_words | string match -qv -- "-*"'`,
 };
 
 export function completionScript(program: Command, shell: Shell): string {
