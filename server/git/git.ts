@@ -15,6 +15,7 @@ const CONFIG = {
   "core.safecrlf": "false",
   "diff.autoRefreshIndex": "false",
   "diff.indentHeuristic": "true",
+  "diff.orderFile": "/dev/null",
   "diff.suppressBlankEmpty": "false",
   "log.showSignature": "false",
 };
@@ -51,6 +52,11 @@ function explain(command: string | undefined, root: string, stderr: string): Fai
   }
   if (/not a git repository|invalid gitfile|must be run in a work tree/.test(stderr)) {
     return new Failure("not-found", `${root} is not a git repository; run lookover inside one, or pass -C DIR`);
+  }
+  if (/promisor remote|lazy fetching disabled/.test(stderr)) {
+    return new GitFailure(
+      "this partial clone lacks some of these files, and Lookover never fetches; run the same diff in git first",
+    );
   }
   const lines = stderr.split("\n");
   const cause = (lines.find((line) => line.startsWith("fatal: ")) ?? lines[0])?.replace(/^(fatal|error): /, "");

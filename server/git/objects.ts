@@ -35,7 +35,8 @@ export async function storePrivately(git: Git, files: OnDisk[]): Promise<Map<str
   for (const file of files) {
     const { path, mode } = file;
     if (mode === MODES.submodule) {
-      stored.set(path, { mode, oid: await git.line(["rev-parse", "HEAD"], { cwd: join(git.root, path) }) });
+      const commit = storedOrAbsent(mode, file.stamp.replace("-dirty", ""));
+      if (commit) stored.set(path, commit);
     } else if (mode === MODES.symlink) {
       const input = readFromDisk(git.root, file);
       if (input?.length)

@@ -89,6 +89,38 @@ export async function branchMadeAt(git: Git, branch: string): Promise<number | u
   return seconds ? Number(seconds) * 1000 : undefined;
 }
 
+export interface Stash {
+  commit: string;
+  madeAt: number;
+  /** The branch it was made on. */
+  branch?: string;
+  /** HEAD at the time. */
+  base?: string;
+  /** The commit that holds its untracked files. */
+  untracked?: string;
+}
+
+/** The latest first. */
+export async function listStashes(git: Git): Promise<Stash[]> {
+  const log = await git.line(["log", "-g", "--encoding=UTF-8", "--format=%H%x00%ct%x00%P%x00%s", "refs/stash", "--"], {
+    accept: [128],
+  });
+  return log
+    .split("\n")
+    .filter(Boolean)
+    .map((line) => {
+      const [commit = "", seconds, parents = "", subject = ""] = line.split("\0");
+      const [base, , untracked] = parents.split(" ");
+      return {
+        commit,
+        madeAt: Number(seconds) * 1000,
+        branch: /^(?:WIP on|On) (\S+):/.exec(subject)?.[1],
+        base,
+        untracked,
+      };
+    });
+}
+
 export async function filesInTree(git: Git, tree: string | undefined, paths: string[]): Promise<Map<string, Stored>> {
   const files = new Map<string, Stored>();
   for (let at = 0; tree && at < paths.length; at += PATHS_PER_COMMAND) {

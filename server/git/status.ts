@@ -17,7 +17,7 @@ export interface TrackedStatus {
   /** Whether git found the working file different from the index. */
   edited: boolean;
   conflicted: boolean;
-  /** git's four letters on a submodule's state. */
+  /** The commit that an edited submodule is at, with `-dirty` if it has uncommitted work. */
   submodule?: string;
 }
 
@@ -45,7 +45,7 @@ function trackedStatus(record: string): TrackedStatus {
     workMode: workMode === MODES.absent ? undefined : workMode,
     edited: record[3] !== ".",
     conflicted,
-    submodule: record[5] === "S" ? parts[2] : undefined,
+    submodule: record[7] === "M" ? "-dirty" : "",
   };
 }
 
@@ -63,6 +63,14 @@ export async function readStatus(git: Git, paths: string[] = []): Promise<Status
     else if (record[0] === "!") status.ignored.push(record.slice(2).replace(/\/$/, ""));
     else if (record.startsWith("# branch.head ")) status.branch = record.slice("# branch.head ".length);
     else if (record.startsWith("# branch.oid ")) status.head = /[0-9a-f]{40,}/.exec(record)?.[0];
+  }
+  for (const entry of status.tracked) {
+    if (entry.workMode !== MODES.submodule || !entry.edited) continue;
+    const commit = await git.line(["rev-parse", "--verify", "--quiet", "HEAD"], {
+      cwd: join(git.root, entry.path),
+      accept: [1, 128],
+    });
+    entry.submodule = commit + entry.submodule;
   }
   return status;
 }

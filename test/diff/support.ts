@@ -72,6 +72,7 @@ export function gitFolderState(repo: Repo) {
   const dir = join(repo.root, ".git");
   return ["", ...readdirSync(dir, { recursive: true, encoding: "utf8" })].sort().map((name) => {
     const stat = lstatSync(join(dir, name));
-    return `${name} ${stat.mtimeMs} ${stat.isFile() ? Bun.hash(readFileSync(join(dir, name))) : ""}`;
+    // git renews the time of a shared index whenever it reads one.
+    return `${name} ${name.startsWith("sharedindex") || stat.mtimeMs} ${stat.isFile() ? Bun.hash(readFileSync(join(dir, name))) : ""}`;
   });
 }

@@ -5,12 +5,15 @@ import type { Row } from "./rows.ts";
 
 /** The real names are known from elsewhere, and a header could only be misread. */
 const NAMELESS_HEADER = "diff --git a/file b/file\n";
+const NO_NEWLINE = "\n\\ No newline at end of file\n";
 
 /** A file's hunks, with lines as they are stored: with their endings, and any byte order mark. */
 export type ParsedHunks = NonNullable<ReturnType<typeof processFile>>;
 
 export function parseHunks(hunks: string): ParsedHunks {
-  const parsed = processFile(NAMELESS_HEADER + hunks, {
+  // The parser would take a carriage return that ends a file for part of the newline which git added.
+  const guarded = hunks.replaceAll(`\r${NO_NEWLINE}`, `\r\r${NO_NEWLINE}`);
+  const parsed = processFile(NAMELESS_HEADER + guarded, {
     isGitDiff: true,
     disableLineMatching: true,
     throwOnError: true,

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { pathsBetween } from "../../git/changes.ts";
 import type { Git } from "../../git/git.ts";
-import { branchMadeAt, findCommit } from "../../git/revisions.ts";
+import { branchMadeAt, findCommit, listStashes } from "../../git/revisions.ts";
 import type { Store } from "../../store/store.ts";
 import type { WorkingTree } from "./working-tree.ts";
 
@@ -15,7 +15,14 @@ export interface BranchChange {
 }
 
 const FACT = "last-position";
-const Seen = z.object({ branch: z.string(), head: z.string().optional(), dirty: z.array(z.string()), at: z.number() });
+const Seen = z.object({
+  branch: z.string(),
+  head: z.string().optional(),
+  dirty: z.array(z.string()),
+  at: z.number(),
+  /** Work stashed on a branch that was then left. */
+  parked: z.object({ from: z.string(), stash: z.string(), paths: z.array(z.string()) }).optional(),
+});
 type Seen = z.infer<typeof Seen>;
 
 const toTheSecond = (time: number): number => time - (time % 1000);
@@ -24,17 +31,10 @@ async function changedPaths(git: Git, from: string | undefined, to: string | und
   return (await pathsBetween(git, from, to)).map(({ path }) => path);
 }
 
-/** What a stash made since that time holds. */
-async function stashedSince(git: Git, time: number): Promise<string[]> {
-  const output = await git.line(["rev-list", "-1", "--timestamp", "--parents", "refs/stash", "--"], { accept: [128] });
-  const [seconds, stash, base, , untracked] = output.split(" ");
-  if (!stash || Number(seconds) * 1000 < toTheSecond(time)) return [];
-  return [...(await changedPaths(git, base, stash)), ...(await changedPaths(git, undefined, untracked))];
-}
-
 /** Notices a change of branch, also one made while the server was down, and works out what came along. */
 export class Branches {
   private seen: Seen | undefined;
+  private parked: Seen["parked"];
   private membership = -1;
 
   constructor(
@@ -42,19 +42,46 @@ export class Branches {
     private readonly tree: WorkingTree,
   ) {
     this.seen = store.fact(FACT, Seen);
+    this.parked = this.seen?.parked;
+  }
+
+  /** `moved`: refs may have changed since the last call. */
+  async changes(moved: boolean): Promise<BranchChange[]> {
+    const { seen, parked, tree } = this;
+    const popped = parked && (moved || this.membership !== tree.dirty.membership) ? await this.popped(parked) : [];
+    return seen && seen.branch !== tree.position.branch ? [await this.switched(seen), ...popped] : popped;
+  }
+
+  /** A stash that is popped on another branch carries its work there, some time after the switch. */
+  private async popped({ from, stash, paths }: NonNullable<Seen["parked"]>): Promise<BranchChange[]> {
+    const { git, position, dirty } = this.tree;
+    if ((await listStashes(git)).some(({ commit }) => commit === stash)) return [];
+    this.parked = undefined;
+    const carriedPaths = paths.filter((path) => dirty.all.has(path));
+    return from === position.branch || carriedPaths.length === 0
+      ? []
+      : [{ from, to: position.branch, carriedPaths, created: false }];
   }
 
   /** Several git commands may have run since the last check, so this goes by their results. */
-  async change(): Promise<BranchChange | undefined> {
-    const { seen, tree } = this;
+  private async switched(seen: Seen): Promise<BranchChange> {
+    const { tree } = this;
     const { git, position } = tree;
-    if (!seen || seen.branch === position.branch) return undefined;
-    const [oldHead, oldTip, madeAt, stashed] = await Promise.all([
+    const [oldHead, oldTip, madeAt, [stash]] = await Promise.all([
       seen.head && findCommit(git, seen.head),
       findCommit(git, `refs/heads/${seen.branch}`),
       branchMadeAt(git, position.branch),
-      stashedSince(git, seen.at),
+      listStashes(git),
     ]);
+    let stashed: string[] = [];
+    if (stash?.branch === seen.branch) {
+      const paths = [
+        ...(await changedPaths(git, stash.base, stash.commit)),
+        ...(await changedPaths(git, undefined, stash.untracked)),
+      ];
+      this.parked = { from: seen.branch, stash: stash.commit, paths };
+      if (stash.madeAt >= toTheSecond(seen.at)) stashed = paths;
+    }
     const left = oldTip ?? oldHead;
     const madeSince = madeAt !== undefined && madeAt >= toTheSecond(seen.at);
     const descends = !left || (await git.line(["merge-base", left, position.head ?? left], { accept: [1] })) === left;
@@ -69,12 +96,13 @@ export class Branches {
 
   remember(): void {
     const { position, dirty } = this.tree;
-    const samePlace = this.seen?.branch === position.branch && this.seen.head === position.head;
+    const samePlace =
+      this.seen?.branch === position.branch && this.seen.head === position.head && this.seen.parked === this.parked;
     if (samePlace && this.membership === dirty.membership) return;
     this.membership = dirty.membership;
     if (samePlace && this.seen?.dirty.length === dirty.all.size && this.seen.dirty.every((path) => dirty.all.has(path)))
       return;
-    this.seen = { ...position, dirty: [...dirty.all.keys()], at: Date.now() };
+    this.seen = { ...position, dirty: [...dirty.all.keys()], at: Date.now(), parked: this.parked };
     this.store.setFact(FACT, this.seen);
   }
 }

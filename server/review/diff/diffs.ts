@@ -101,7 +101,7 @@ export class Diffs {
   }
 
   async position(): Promise<Position> {
-    this.branchKnown ??= this.followBranch();
+    this.branchKnown ??= this.followBranch(true);
     await this.branchKnown;
     return this.tree.position;
   }
@@ -272,17 +272,16 @@ export class Diffs {
     const earlier = this.branchKnown;
     this.branchKnown = (async () => {
       await earlier;
-      await this.followBranch();
+      await this.followBranch(findings.moved);
     })();
     await this.branchKnown;
     this.announce(findings.moved ? undefined : findings.paths);
   }
 
   /** A full disk must not take the diff away, so a failure is only noted. */
-  private async followBranch(): Promise<void> {
+  private async followBranch(moved: boolean): Promise<void> {
     try {
-      const change = await this.branches.change();
-      if (change) {
+      for (const change of await this.branches.changes(moved)) {
         this.looks.carry(change);
         this.branchChanged.emit(change);
       }

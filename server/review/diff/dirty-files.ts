@@ -1,5 +1,5 @@
 import { describeBytes, LIMITS } from "../../../shared/limits.ts";
-import { isReachable, lookAt, looksBinary, type OnDisk, readStart, statOf } from "../../git/disk.ts";
+import { isReachable, lookAt, looksBinary, type OnDisk, readStart } from "../../git/disk.ts";
 import type { Git } from "../../git/git.ts";
 import { MODES } from "../../git/modes.ts";
 import { isWithin } from "../../git/names.ts";
@@ -112,7 +112,7 @@ export class DirtyFiles {
     if (workMode !== MODES.submodule)
       return { ...file, work: this.lookAgain(path, workMode) ?? (edited ? undefined : index) };
     if (!edited) return { ...file, work: index };
-    const stamp = `${submodule} ${statOf(this.git.root, path)?.ctimeMs}`;
+    const stamp = submodule ?? "";
     return { ...file, work: { path, mode: workMode, diskMode: workMode, size: 0, stamp, id: stamp, fresh: false } };
   }
 

@@ -137,12 +137,17 @@ function rowOfSection(section: Section): Row {
     fields.get(name) === "/dev/null" || fields.has(absence)
       ? undefined
       : { oid, mode: modes.map((mode) => fields.get(mode)).find(Boolean) ?? MODES.file };
+  const old = side("---", "new file mode", "old mode", "deleted file mode");
+  const now = side("+++", "deleted file mode", "new mode", "new file mode");
+  if ((!old && (!now || section.reached[0] > 0)) || (!now && section.reached[1] > 0)) {
+    throw invalid(`the patch's header and lines disagree on whether ${JSON.stringify(path)} exists`);
+  }
   const oldPath = fields.get("rename from");
   return rowOf({
     path,
     oldPath: oldPath && asRepoPath(oldPath),
-    old: side("---", "new file mode", "old mode", "deleted file mode"),
-    new: side("+++", "deleted file mode", "new mode", "new file mode"),
+    old,
+    new: now,
     counts: { ...countsOf(blocksOf(parseHunks(hunks))), binary },
     hunks,
   });

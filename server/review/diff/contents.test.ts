@@ -1,0 +1,39 @@
+import { expect, test } from "bun:test";
+import fc from "fast-check";
+import { Repo } from "../../../test/support/repo.ts";
+import { lookAt, type OnDisk } from "../../git/disk.ts";
+import { Git } from "../../git/git.ts";
+import { storePrivately } from "../../git/objects.ts";
+import { Contents } from "./contents.ts";
+import { rowOf } from "./rows.ts";
+
+test("the text made from git's patch is the file's text", async () => {
+  const repo = new Repo();
+  const git = new Git(repo.root, repo.places.stateDir);
+  const contents = new Contents(git);
+  const piece = fc.constantFrom(
+    "a\n",
+    "b\n",
+    "1\n2\n3\n4\n5\n6\n7\n",
+    "\n",
+    "\r\n",
+    "\r",
+    "é",
+    "\ufeff",
+    "-- ",
+    "@@ ",
+    "\\",
+  );
+  const text = fc.string({ unit: piece, maxLength: 12 });
+  const save = (content: string) => {
+    repo.write({ f: content });
+    return lookAt(git, "f") as OnDisk;
+  };
+  const check = fc.asyncProperty(text, text, text, text, async (start, removed, added, end) => {
+    const [before, after] = [start + removed + end, start + added + end + added];
+    const old = (await storePrivately(git, [save(before)])).get("f");
+    const diff = await contents.load(rowOf({ path: "f", old, new: save(after) }));
+    expect([diff.old?.text, diff.new?.text]).toEqual([before, after].map((whole) => whole.replace(/^\ufeff/, "")));
+  });
+  await fc.assert(check, { seed: 1, numRuns: 30, examples: [["", "a\n", "", "\r"]] });
+});

@@ -1,0 +1,204 @@
+import { expect, test } from "bun:test";
+import { readdirSync, renameSync } from "node:fs";
+import { join } from "node:path";
+import { type BranchChange, Diffs } from "../../server/review/diff/diffs.ts";
+import { Peers } from "../../server/rpc/peers.ts";
+import { openDatabase } from "../../server/store/database.ts";
+import { Store } from "../../server/store/store.ts";
+import type { Scope } from "../../shared/protocol/index.ts";
+import { afterTest } from "../support/cleanup.ts";
+import { numbered, Repo } from "../support/repo.ts";
+import { until } from "../support/wait.ts";
+import { changedLines, gitFolderState, listed, remove, WORKTREE } from "./support.ts";
+
+const LOOK: Scope = { kind: "since-look" };
+const PLAN: Scope = { kind: "since-plan" };
+
+/** The server's diff alone, in this process, so that checkpoints can be made without a plan or a verdict. */
+class Review {
+  diffs!: Diffs;
+  store!: Store;
+  readonly switches: BranchChange[] = [];
+
+  constructor(readonly repo: Repo) {
+    afterTest(() => this.stop());
+  }
+
+  async start() {
+    this.store = new Store(openDatabase(this.repo.places.stateDir).db);
+    this.diffs = await Diffs.open({ places: this.repo.places, store: this.store, peers: new Peers() });
+    this.diffs.branchChanged.listen((change) => this.switches.push(change));
+    await this.diffs.refresh();
+    return this;
+  }
+
+  async stop() {
+    await this.diffs.refresh();
+    this.diffs.close();
+    this.store.db.close();
+  }
+
+  async restart(meanwhile = () => {}) {
+    await this.stop();
+    meanwhile();
+    await this.start();
+  }
+
+  list = async (scope: Scope) => listed(await this.diffs.snapshot(scope, { live: false }));
+  mark = (path: string, viewed = true, stamp?: string) =>
+    this.diffs.markViewed({ scope: WORKTREE, path, viewed, stamp });
+  viewed = async (scope = WORKTREE) =>
+    (await this.diffs.snapshot(scope, { live: false })).files.filter((file) => file.viewed).map((file) => file.path);
+}
+
+test("round two shows only the fix, and since the plan shows everything, through commits and restarts", async () => {
+  const repo = new Repo({ a: numbered(9, "a"), b: numbered(9, "b"), c: numbered(9, "c"), d: "d\n", mine: "m\n" });
+  repo.write({ mine: "before the plan\n", notes: "untracked before the plan\n" });
+  const review = await new Review(repo).start();
+  expect(await review.list(LOOK)).toEqual(await review.list(WORKTREE));
+  await review.diffs.recordApproval();
+  expect(await review.list(PLAN)).toEqual([]);
+
+  await review.restart(() => {
+    repo.write({ a: numbered(10, "a"), b: numbered(10, "b"), e: "e\n" });
+    renameSync(join(repo.root, "c"), join(repo.root, "c2"));
+    remove(repo, "d");
+  });
+  for (const path of ["a", "b", "c2", "d", "e"]) await review.mark(path);
+  expect(await review.list(LOOK)).toEqual(["modified mine +1 -1", "untracked notes +1 -0"]);
+  await review.diffs.recordLook();
+  expect(await review.list(LOOK)).toEqual([]);
+
+  repo.write({ a: numbered(10, "a").replace("a 10", "fixed") }).git("add", "a", "c", "c2", "d", "notes");
+  repo.git("commit", "-qm", "halfway");
+  for (let run = 0; run < 2; run++) {
+    expect(await review.list(LOOK)).toEqual(["modified a +1 -1"]);
+    expect(changedLines(await review.diffs.file({ scope: LOOK, path: "a" }))).toEqual(["-10 a 10", "+10 fixed"]);
+    expect(await review.list(PLAN)).toEqual([
+      "modified a +1 -0",
+      "modified b +1 -0",
+      "renamed c → c2 +0 -0",
+      "deleted d +0 -1",
+      "untracked e +1 -0",
+    ]);
+    expect(await review.viewed(PLAN)).toEqual(["b", "c2", "d", "e"]);
+    await review.restart();
+  }
+  repo.git("checkout", "b");
+  expect(await review.list(LOOK)).toEqual(["modified a +1 -1", "modified b +0 -1"]);
+});
+
+test("a viewed mark lasts until the content changes, and is refused for content that was not shown", async () => {
+  const repo = new Repo({ a: "a\n" }).write({ a: "one\n" });
+  const review = await new Review(repo).start();
+  const began = Date.now();
+  const { stamp } = await review.diffs.file({ path: "a" });
+  await review.mark("a", true, stamp);
+  expect([began, Date.now() + 1].map((time) => review.diffs.lookedAtSince("a", time))).toEqual([true, false]);
+  repo.write({ a: "one\n" }).git("add", "a");
+  expect([await review.viewed(), await review.viewed({ kind: "staged" })]).toEqual([["a"], ["a"]]);
+  repo.write({ a: "two\n" });
+  expect(await review.viewed()).toEqual([]);
+  await expect(review.mark("a", true, stamp)).rejects.toThrow("has changed since it was shown");
+  await review.mark("a");
+  await review.mark("a", false);
+  expect([await review.viewed(), await review.list(LOOK)]).toEqual([[], ["modified a +1 -1"]]);
+});
+
+test("checkpoints hold only the change, are pruned after 30 days, and leave .git byte for byte the same", async () => {
+  const repo = new Repo({ a: "a\n", same: "as committed\n", untouched: "u\n" });
+  repo.write({ a: "changed\n", copy: "as committed\n" }).git("update-index", "--split-index");
+  const before = gitFolderState(repo);
+  const blobs = () =>
+    readdirSync(join(repo.places.stateDir, "objects"), { recursive: true }).filter((name) => name.length > 2);
+  const review = await new Review(repo).start();
+  await review.diffs.recordApproval();
+  await review.diffs.recordLook();
+  expect(blobs()).toHaveLength(2);
+  const age = (days: number) => review.store.db.run("UPDATE checkpoints SET at = ?", [Date.now() - days * 86_400_000]);
+  age(29);
+  await review.restart();
+  expect(await review.list(PLAN)).toEqual([]);
+  age(31);
+  await review.restart();
+  await expect(review.list(PLAN)).rejects.toThrow("no plan has been approved");
+  await until(() => blobs().length === 0);
+  expect(gitFolderState(repo)).toEqual(before);
+});
+
+test("marks and checkpoints stay with their branch and return with it, and a rebase is no change of branch", async () => {
+  const repo = new Repo({ a: "a\n" });
+  repo.git("checkout", "-qb", "work");
+  repo.write({ b: "b\n" }).commit();
+  const review = await new Review(repo).start();
+  await review.diffs.recordApproval();
+  repo.write({ a: "work\n" });
+  await review.mark("a");
+  await review.restart(() => {
+    repo.git("stash");
+    repo.git("checkout", "-q", "main");
+    repo.write({ a: "work\n" });
+  });
+  expect(review.switches).toEqual([{ from: "work", to: "main", carriedPaths: [], created: false }]);
+  expect([await review.viewed(), await review.list(LOOK)]).toEqual([[], ["modified a +1 -1"]]);
+  await expect(review.list(PLAN)).rejects.toThrow("no plan");
+  repo.git("checkout", "-qf", "work");
+  repo.git("stash", "pop");
+  expect([await review.viewed(), await review.list(LOOK), await review.list(PLAN)]).toEqual([
+    ["a"],
+    [],
+    ["modified a +1 -1"],
+  ]);
+  repo.commit().git("rebase", "-f", "main", "--exec", "true");
+  expect(() => repo.git("rebase", "-f", "main", "--exec", "false")).toThrow();
+  await review.diffs.refresh();
+  expect([(await review.diffs.position()).branch, review.switches.length]).toEqual(["work", 2]);
+});
+
+test("uncommitted work takes its marks to another branch, and a new branch inherits the plan", async () => {
+  const repo = new Repo({ a: "a\n", b: "b\n" });
+  repo.git("branch", "old");
+  repo.write({ c: "c\n" }).commit();
+  const review = await new Review(repo).start();
+  await review.diffs.recordApproval();
+  repo.write({ a: "edited\n", b: "edited\n" });
+  for (const path of ["a", "b"]) await review.mark(path);
+  await review.restart(() => {
+    repo.git("checkout", "-qb", "feature");
+    repo.git("commit", "-qm", "first", "b");
+  });
+  expect(await review.viewed(PLAN)).toEqual(["a", "b"]);
+  repo.git("checkout", "-q", "old");
+  expect([await review.viewed(), await review.list(LOOK)]).toEqual([["a"], []]);
+  expect(review.switches).toEqual([
+    { from: "main", to: "feature", carriedPaths: ["a", "b"], created: true },
+    { from: "feature", to: "old", carriedPaths: ["a"], created: false },
+  ]);
+});
+
+test("work that is stashed on one branch and popped on another is carried too", async () => {
+  const repo = new Repo({ a: "a\n" });
+  repo.git("branch", "old");
+  repo.write({ c: "c\n" }).commit().write({ a: "edited\n" });
+  const review = await new Review(repo).start();
+  await review.mark("a");
+  for (const command of ["stash", "checkout -q old", "stash pop"]) {
+    repo.git(...command.split(" "));
+    await review.diffs.refresh();
+  }
+  expect(await review.viewed()).toEqual(["a"]);
+  expect(review.switches.at(-1)).toEqual({ from: "main", to: "old", carriedPaths: ["a"], created: false });
+});
+
+test("renames are followed from a commit, through later commits, to the working tree", async () => {
+  const repo = new Repo({ a: numbered(9, "a"), b: numbered(9, "b") });
+  const first = repo.git("rev-parse", "HEAD").trim();
+  repo.git("mv", "a", "a2");
+  repo.commit();
+  renameSync(join(repo.root, "b"), join(repo.root, "b2"));
+  const { diffs } = await new Review(repo).start();
+  expect(Object.fromEntries(await diffs.renamesSince(first))).toEqual({ a: "a2", b: "b2" });
+  expect((await diffs.renamesSince("1".repeat(40))).size).toBe(0);
+  expect((await diffs.sideText(WORKTREE, "b2", "old"))?.text).toBe(numbered(9, "b"));
+  expect(await diffs.pinScope({ kind: "commit", revision: "HEAD^" })).toEqual({ kind: "commit", revision: first });
+});
