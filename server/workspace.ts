@@ -88,6 +88,7 @@ export class Workspace {
   close(): void {
     this.diffs.close();
     this.views.save();
+    this.agents.close();
     this.core.store.db.close();
   }
 

@@ -19,8 +19,9 @@ export interface Session {
   plan: number | null;
   /** The person let it edit without the plan that `requirePlan` asks for. */
   released: 0 | 1;
-  toldRules: 0 | 1;
+  /** The state of its plan when it was last told. */
   toldPlan: string;
+  /** The number of the last sent review that it was told. */
   toldReview: number;
 }
 
@@ -35,7 +36,6 @@ const COLUMNS = {
   endedAt: "ended_at",
   plan: "plan",
   released: "released",
-  toldRules: "told_rules",
   toldPlan: "told_plan",
   toldReview: "told_review",
 } satisfies Record<keyof Session, string>;

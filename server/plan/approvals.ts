@@ -1,10 +1,18 @@
-import { messageOf } from "../../shared/errors.ts";
+import { Failure, messageOf } from "../../shared/errors.ts";
+import type { PlanCoverage } from "../../shared/protocol/index.ts";
 import type { Core } from "../core.ts";
 import { logFault } from "../log.ts";
 import type { BranchChange, Diffs } from "../review/diff/diffs.ts";
+import { holdAgainst } from "./coverage.ts";
+import type { Revision } from "./machine.ts";
+import { type Name, namesIn } from "./names.ts";
 import { type PlanHead, type PlanRecords, planId } from "./records.ts";
 
 const byApproval = (a: PlanHead, b: PlanHead): number => (a.decidedAt ?? 0) - (b.decidedAt ?? 0);
+
+function unlessPruned(error: unknown): undefined {
+  if (!(error instanceof Failure)) throw error;
+}
 
 /**
  * Ties approvals to the working tree. An approval is stored first, as due a checkpoint, so that neither a failure of
@@ -12,6 +20,8 @@ const byApproval = (a: PlanHead, b: PlanHead): number => (a.decidedAt ?? 0) - (b
  */
 export class Approvals {
   private taking: Promise<void> = Promise.resolve();
+  /** The plan held against the diff last. Files made or removed after it was read show up as changed. */
+  private read: { number: number; names: Name[]; files: string[] } | undefined;
 
   constructor(
     private readonly core: Core,
@@ -41,6 +51,27 @@ export class Approvals {
       .filter((head) => head.branch === branch)
       .sort(byApproval)
       .at(-1);
+  }
+
+  async coverage({ live }: { live: boolean }): Promise<PlanCoverage | undefined> {
+    if (!live) await this.diffs.refresh();
+    await this.settled();
+    const { branch, head } = await this.diffs.position();
+    const plan = this.latestOn(branch);
+    if (plan?.checkpoint !== "taken") return undefined;
+    const changed = await this.diffs.files({ kind: "since-plan" }).catch(unlessPruned);
+    if (!changed) return undefined;
+    if (this.read?.number !== plan.number) {
+      const { markdown, editedMarkdown } = this.records.revisions(plan.number).at(-1) as Revision;
+      const names = namesIn(editedMarkdown ?? markdown, this.core.places.root);
+      this.read = { number: plan.number, names, files: await this.diffs.allPaths() };
+    }
+    return {
+      planId: planId(plan.number),
+      title: plan.title,
+      headMoved: (head ?? null) !== plan.approvedHead,
+      ...holdAgainst(this.read.names, this.read.files, [...changed.values()]),
+    };
   }
 
   private async takeDue(): Promise<void> {

@@ -5,9 +5,17 @@ import { inertLine } from "../agent/prompt-text.ts";
 import { holdsEdits } from "./machine.ts";
 import type { PlanRequirement } from "./settings.ts";
 
+export interface GatedPlan {
+  id: string;
+  title: string;
+  revision: number;
+  state: PlanState;
+  released: boolean;
+}
+
 export interface Standing {
   /** The plan that the session submitted last. */
-  plan?: { id: string; title: string; state: PlanState; released: boolean };
+  plan?: GatedPlan;
   released: boolean;
   requirement: PlanRequirement;
 }
@@ -46,4 +54,20 @@ export function denial({ plan, released, requirement }: Standing, { tool, comman
     ? `the user's configuration may set requirePlan and cannot be read (${inertLine(requirement.problem, 400)})`
     : "the user's configuration sets requirePlan";
   return `Lookover denied this edit: ${cause}, and this session has no approved plan. The denial ends when the user approves a plan, which you submit with plan_review, ${RELEASE}.`;
+}
+
+/** Differs whenever `planState` would tell an agent something else. */
+export function planStamp(plan: GatedPlan | undefined): string {
+  return plan ? [plan.id, plan.revision, plan.state, plan.released].join(" ") : "";
+}
+
+/** A line for the context. */
+export function planState(plan: GatedPlan): string {
+  const start = `Plan ${plan.id} ("${inertLine(plan.title, 100)}"), revision ${plan.revision}:`;
+  if (plan.state === "approved") return `${start} approved by the user, so it may be implemented.`;
+  const state = `${start} ${PLAN_STATE_LABELS[plan.state]}, not approved.`;
+  if (plan.released) return `${state} The user released the gate, so edits are allowed.`;
+  if (plan.state === "withdrawn") return state;
+  const verb = plan.state === "pending" ? "waits for" : "repeats";
+  return `${state} No edits until a plan is approved. plan_review with id "${plan.id}" ${verb} the decision.`;
 }

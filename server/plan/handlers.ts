@@ -2,7 +2,7 @@ import type { planRequests } from "../../shared/protocol/plan.ts";
 import type { Handlers } from "../rpc/handlers.ts";
 import type { Plans } from "./plans.ts";
 
-export function planHandlers(plans: Plans): Handlers<Exclude<keyof typeof planRequests, "plan/coverage">> {
+export function planHandlers(plans: Plans): Handlers<keyof typeof planRequests> {
   return {
     "plan/submit": (params, call) => plans.submit(params, call),
     "plan/wait": (params, call) => plans.wait(params, call),
@@ -20,6 +20,7 @@ export function planHandlers(plans: Plans): Handlers<Exclude<keyof typeof planRe
     "plan/uncomment": ({ id, commentId }, call) => plans.change(id, { kind: "uncomment", commentId }, call),
     "plan/decide": (params, call) => plans.decide(params, call),
     "plan/release": async ({ id }, call) => ({ released: await plans.release(id, call) }),
+    "plan/coverage": async (params) => (await plans.approvals.coverage(params)) ?? null,
     "gate/list": () => plans.held(),
   };
 }

@@ -16,7 +16,7 @@ import type { Diffs } from "../review/diff/diffs.ts";
 import type { Call } from "../rpc/handlers.ts";
 import { Signal } from "../signal.ts";
 import { Approvals } from "./approvals.ts";
-import { denial, type Standing } from "./gate.ts";
+import { denial, type GatedPlan, type Standing } from "./gate.ts";
 import { carriedBy, type NewComment, type PlanEvent, type Revision, resumes, step } from "./machine.ts";
 import { cleanMarkdown, cleanTitle, titleOf } from "./markdown.ts";
 import { historyOf, planOf } from "./presentation.ts";
@@ -29,6 +29,8 @@ const EXIT_CHECK_MS = 2000;
 const PLACE_WORDS: Record<SurfaceKind, string> = { terminal: "the terminal", vscode: "VS Code", editor: "an editor" };
 
 const newComment = (body: string): NewComment => ({ id: crypto.randomUUID().slice(0, 8), body: cleanMarkdown(body) });
+
+const gated = (head: PlanHead): GatedPlan => ({ ...head, id: planId(head.number), released: head.released === 1 });
 
 /** The worktree's plans: it finds the plan that a request is about, steps its state machine and tells the clients. */
 export class Plans {
@@ -146,9 +148,17 @@ export class Plans {
   }
 
   standing(session: Session, requirement: PlanRequirement): Standing {
-    const head = session.plan === null ? undefined : this.records.head(session.plan);
-    const plan = head && { ...head, id: planId(head.number), released: head.released === 1 };
-    return { plan, released: session.released === 1, requirement };
+    return { plan: this.planOfSession(session), released: session.released === 1, requirement };
+  }
+
+  planOfSession({ plan }: Session): GatedPlan | undefined {
+    return plan === null ? undefined : gated(this.records.head(plan));
+  }
+
+  /** For a reader that has no session. */
+  async latestPlan(): Promise<GatedPlan | undefined> {
+    const head = this.records.visibleOn(await this.branch({ live: true })).at(-1);
+    return head && gated(head);
   }
 
   async held(): Promise<HeldSession[]> {

@@ -1,9 +1,7 @@
 // A stored plan as clients and agents are given it.
-import { existsSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
 import type { Plan, PlanRevision } from "../../shared/protocol/index.ts";
+import { saveLongText } from "../agent/long-text.ts";
 import { bytesOf } from "../agent/prompt-text.ts";
-import { logFault } from "../log.ts";
 import { cutInstruction, type Told, wholeInstruction } from "./instruction.ts";
 import { carriedBy, type Revision } from "./machine.ts";
 import { type PlanHead, planId, summaryOf } from "./records.ts";
@@ -12,26 +10,13 @@ import { afterApproval } from "./settings.ts";
 /** Under the smallest cap that an agent puts on a hook's or a tool's text, with room for an adapter's own words. */
 export const INSTRUCTION_BYTES = 7500;
 
-function saved(file: string, text: string): string | undefined {
-  if (existsSync(file)) return file;
-  try {
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(`${file}.part`, `${text}\n`);
-    renameSync(`${file}.part`, file);
-    return file;
-  } catch (error) {
-    logFault(error);
-    return undefined;
-  }
-}
-
 /** One that is too long is saved whole in the state folder. */
 export function instructionWithin(told: Told, maxBytes: number, stateDir: string): string {
   const whole = wholeInstruction(told);
   if (bytesOf(whole) <= maxBytes) return whole;
   const { revision, state } = told.revision;
   const name = `${told.id}-revision-${revision}-${told.superseded ? "superseded" : state}.md`;
-  return cutInstruction(told, maxBytes, saved(join(stateDir, "plans", name), whole));
+  return cutInstruction(told, maxBytes, saveLongText(stateDir, name, whole));
 }
 
 export function toldAbout(number: number, revisions: readonly Revision[], revision: number, superseded: boolean): Told {

@@ -4,8 +4,8 @@ import { Nothing, Remark, SessionRef, Timestamp } from "./common.ts";
 import type { Events, Requests } from "./declare.ts";
 import { WaitMs } from "./plan.ts";
 
-const Receipt = z.string().max(200).describe("Pass it to `context/delivered` once the text has been handed on");
-const MaxBytes = z.int().min(1000).max(LIMITS.contextBytes).default(LIMITS.contextBytes);
+const Receipt = z.string().max(100_000).describe("Pass it to `context/delivered` once the text has been handed on");
+const MaxBytes = z.int().min(2500).max(LIMITS.contextBytes).default(LIMITS.contextBytes);
 
 export const SentReview = z.object({
   id: z.string(),
@@ -43,10 +43,17 @@ export const agentRequests = {
       session: SessionRef,
       event: z
         .enum(["start", "prompt", "request", "tool-done", "compacted", "stop", "end"])
-        .describe("`request` is for a channel that the agent does not store; the others pile up in its history"),
+        .describe(
+          "`prompt`, `compacted` and `request` (a channel that the agent does not store) get the whole context; " +
+            "`tool-done` and `stop` only what is new; `start` and `end` nothing",
+        ),
       maxBytes: MaxBytes,
     }),
-    result: z.object({ text: z.string().optional(), receipt: Receipt.optional() }),
+    result: z.object({
+      text: z.string().optional(),
+      receipt: Receipt.optional(),
+      approvedExitAgent: z.string().optional().describe("Given when the text is the first word of an approval"),
+    }),
   },
   "session/approvedInAgent": {
     summary:

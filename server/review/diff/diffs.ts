@@ -188,6 +188,12 @@ export class Diffs {
     return listing.renames;
   }
 
+  /** Every file of the worktree that git does not ignore. */
+  async allPaths(): Promise<string[]> {
+    const listed = await this.git.text(["ls-files", "-z", "--cached", "--others", "--exclude-standard"]);
+    return listed.split("\0").slice(0, -1);
+  }
+
   /** The same scope with a commit's or range's names replaced by ids, so that it means the same later. */
   pinScope(scope: Scope): Promise<Scope> {
     return this.scopes.pin(scope);

@@ -10,7 +10,6 @@ export const PLAN_TABLES = `
     ended_at INTEGER,
     plan INTEGER REFERENCES plans,
     released INTEGER NOT NULL DEFAULT 0,
-    told_rules INTEGER NOT NULL DEFAULT 0,
     told_plan TEXT NOT NULL DEFAULT '',
     told_review INTEGER NOT NULL,
     UNIQUE (agent, id)

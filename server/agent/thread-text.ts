@@ -1,0 +1,60 @@
+// A thread as an agent reads it. Pure.
+import { placeLabel, STALE_LABELS } from "../../shared/labels.ts";
+import type { Message, Thread } from "../../shared/protocol/index.ts";
+import { bytesOf, clip, codeLines, inertLine, quoted } from "./prompt-text.ts";
+
+const CODE_LINE_BYTES = 120;
+const REMINDER_BYTES = 240;
+
+export const messagesOf = (thread: Thread): Message[] => [thread, ...thread.replies];
+
+export function threadHeading(thread: Thread, mostCodeLines: number, lineBytes = CODE_LINE_BYTES): string[] {
+  const place = placeLabel({ ...thread, path: inertLine(thread.path, 2 * lineBytes) });
+  const marks = [
+    thread.line === undefined && "the whole file",
+    thread.pinned && `lines as in the ${thread.scope.kind} scope`,
+    thread.staleReason && STALE_LABELS[thread.staleReason],
+    thread.resolved && "resolved",
+  ].filter(Boolean);
+  return [
+    `- ${inertLine(thread.id, 64)} on ${place}${marks.length > 0 ? ` (${marks.join(", ")})` : ""}`,
+    ...codeLines(thread.quote, mostCodeLines, lineBytes, thread.stale ? "was |" : "|"),
+    ...codeLines(thread.now ?? [], mostCodeLines, lineBytes, "now |"),
+  ];
+}
+
+export function byline({ author }: Message, note = ""): string {
+  return `  ${author.kind === "user" ? "user" : `agent ${inertLine(author.name, 40)}`}${note}:`;
+}
+
+function words(message: Message, maxBytes: number): string {
+  return clip(quoted(message.body.slice(0, maxBytes)), maxBytes);
+}
+
+/** A message that the agent has had, or wrote. */
+const reminder = (message: Message): string[] => [byline(message), words(message, REMINDER_BYTES)];
+
+const newByline = (message: Message): string => byline(message, message.editedAt ? " (new wording)" : " (new)");
+
+/** The new messages whole, each after the one it answers. With none, how the thread began and how it stands. */
+export function threadEntry(thread: Thread, fresh: readonly Message[]): string {
+  const messages = messagesOf(thread);
+  const lines = threadHeading(thread, 3);
+  let skipped = 0;
+  for (const [index, message] of messages.entries()) {
+    const next = messages[index + 1];
+    const leadsUp = fresh.length > 0 ? next !== undefined && fresh.includes(next) : next === undefined;
+    if (fresh.includes(message)) lines.push(newByline(message), quoted(message.body));
+    else if (index === 0 || leadsUp) lines.push(...reminder(message));
+    else skipped++;
+  }
+  return [...lines, ...(skipped > 0 ? [`  (replies not shown: ${skipped})`] : [])].join("\n");
+}
+
+/** The start of one new message, with how to fetch the rest. Nothing where too little of it would fit. */
+export function threadExcerpt(thread: Thread, message: Message, maxBytes: number): string | undefined {
+  const start = [...threadHeading(thread, 1, 80), newByline(message)].join("\n");
+  const end = `  (An excerpt. The review tool's comment_list with id "${inertLine(thread.id, 64)}" has the whole.)`;
+  const room = maxBytes - bytesOf(start) - bytesOf(end) - 2;
+  return room < 200 ? undefined : [start, words(message, room), end].join("\n");
+}
