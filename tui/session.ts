@@ -52,15 +52,14 @@ export class Session implements App {
 
   /** `started` gives the place to begin at, once the list of files has come. */
   async show(started: Promise<Destination | undefined>): Promise<void> {
-    const opening = Terminal.open(this.config, {
+    this.terminal = new Terminal(this.config, {
       draw: (painter, size) => this.frame.draw(painter, size),
       input: (input) => this.receive(input),
       crash: this.done.reject,
       end: () => this.quit(),
     });
     // Keys that are typed meanwhile wait their turn.
-    this.turns.take(() => this.begin(opening, started).catch(this.done.reject));
-    this.terminal = await opening;
+    this.turns.take(() => this.begin(started).catch(this.done.reject));
     try {
       await this.done.promise;
     } finally {
@@ -160,8 +159,9 @@ export class Session implements App {
     void Promise.race([this.live.lastWords, delay(LAST_WRITES_MS)]).then(() => this.done.resolve());
   }
 
-  private async begin(opening: Promise<Terminal>, started: Promise<Destination | undefined>): Promise<void> {
-    const [terminal, resumed] = await Promise.all([opening, started]);
+  private async begin(started: Promise<Destination | undefined>): Promise<void> {
+    const { terminal } = this;
+    const [resumed] = await Promise.all([started, terminal.ready]);
     this.frame.fit(terminal.size);
     if (resumed) await this.goTo(resumed).catch(this.report);
     else await this.viewer.sync();

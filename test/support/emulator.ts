@@ -26,6 +26,6 @@ export function visibleLines(terminal: Terminal): string[] {
   const buffer = terminal.buffer.active;
   return Array.from(
     { length: terminal.rows },
-    (_, y) => buffer.getLine(buffer.viewportY + y)?.translateToString(true) ?? "",
+    (_, y) => buffer.getLine(buffer.viewportY + y)?.translateToString(true, 0, terminal.cols) ?? "",
   );
 }

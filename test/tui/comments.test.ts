@@ -59,12 +59,12 @@ test("a range, a whole file and a suggestion are commented", async () => {
 test.each(SIZES)(
   "in a %s terminal a save keeps the cursor on its code, and a rewording shows was and now",
   async (_, size) => {
-    const repo = changedRepo();
+    const repo = changedRepo().write({ "a.txt": reworded(10, 60, 150) + numbered(50, "below") });
     const screen = await openViewer(repo, { size });
     await screen.press("l60\rcreword this\r", "60 + line 60 changed");
     await screen.shows("not delivered yet");
     const row = screen.rowOf("line 60 changed");
-    repo.write({ "a.txt": numbered(30, "above") + reworded(10, 60, 150) });
+    repo.write({ "a.txt": numbered(30, "above") + repo.read("a.txt") });
     await screen.cursorIs("90 + line 60 changed");
     expect(screen.rowOf("line 60 changed")).toBe(row);
     expect(screen.rowOf("reword this")).toBe(row + 2);
@@ -137,13 +137,17 @@ test("a fold opens around a comment, files without changes join the list, and J 
   await screen.shows("in the fold");
 });
 
-test("the cursor comes back after a stash, and follows a rename", async () => {
+test("the cursor comes back after a stash or an emptied file, and follows a rename", async () => {
   const repo = changedRepo();
   const screen = await openViewer(repo);
   await screen.press("l60\r", "60 + line 60 changed");
   repo.git("stash");
   await screen.cursorIs("1 + new 1");
   repo.git("stash", "pop");
+  await screen.cursorIs("60 + line 60 changed");
+  repo.write({ "a.txt": "" });
+  await screen.shows("-200");
+  repo.write({ "a.txt": reworded(10, 60, 150) });
   await screen.cursorIs("60 + line 60 changed");
   renameSync(join(repo.root, "a.txt"), join(repo.root, "z.txt"));
   await screen.shows("a.txt → z.txt");

@@ -1,13 +1,6 @@
 import { openSync } from "node:fs";
 import { ReadStream } from "node:tty";
-import {
-  type CliRenderer,
-  createCliRenderer,
-  type KeyEvent,
-  type MouseEvent,
-  type OptimizedBuffer,
-  Renderable,
-} from "@opentui/core";
+import { CliRenderer, type KeyEvent, type MouseEvent, type OptimizedBuffer, Renderable } from "@opentui/core";
 import type { Config } from "../../shared/config/load.ts";
 import { Painter, type Rect } from "../draw/painter.ts";
 import type { Theme } from "../draw/theme.ts";
@@ -17,8 +10,6 @@ import type { Mouse } from "./overlay.ts";
 export type Input = { key: Key } | { paste: string } | { mouse: Mouse };
 
 export type Size = Pick<Rect, "width" | "height">;
-
-const ENDING_SIGNALS = ["SIGHUP", "SIGINT", "SIGTERM", "SIGQUIT"] as const;
 
 export interface TerminalHandlers {
   draw(painter: Painter, size: Size): void;
@@ -50,20 +41,23 @@ export class Terminal {
   readonly inputFd: number;
   private shown = false;
 
-  private constructor(
-    readonly renderer: CliRenderer,
-    private readonly config: Config,
-    inputFd: number,
-  ) {
-    this.inputFd = inputFd;
-  }
+  readonly renderer: CliRenderer;
+  /** Settles once the terminal is set up. Keys that were typed ahead come before that. */
+  readonly ready: Promise<void>;
+  private lent = false;
 
-  static async open(config: Config, handlers: TerminalHandlers): Promise<Terminal> {
-    for (const signal of ENDING_SIGNALS) process.on(signal, handlers.end);
+  constructor(
+    private readonly config: Config,
+    handlers: TerminalHandlers,
+  ) {
+    for (const signal of ["SIGHUP", "SIGTERM"]) process.on(signal, handlers.end);
+    // While an editor has the terminal, these come from keys that are meant for it.
+    for (const signal of ["SIGINT", "SIGQUIT"]) process.on(signal, () => this.lent || handlers.end());
     process.on("uncaughtException", handlers.crash).on("unhandledRejection", handlers.crash);
-    const inputFd = process.stdin.isTTY ? 0 : openSync("/dev/tty", "r");
-    const renderer = await createCliRenderer({
-      stdin: inputFd === 0 ? process.stdin : new ReadStream(inputFd),
+    this.inputFd = process.stdin.isTTY ? 0 : openSync("/dev/tty", "r");
+    const stdin = this.inputFd === 0 ? process.stdin : new ReadStream(this.inputFd);
+    const { stdout } = process;
+    this.renderer = new CliRenderer(stdin, stdout, stdout.columns || 80, stdout.rows || 24, {
       exitOnCtrlC: false,
       exitSignals: [],
       maxFps: Number.POSITIVE_INFINITY,
@@ -74,9 +68,8 @@ export class Terminal {
       consoleMode: "disabled",
       openConsoleOnError: false,
     });
-    const terminal = new Terminal(renderer, config, inputFd);
-    terminal.listen(handlers);
-    return terminal;
+    this.ready = this.renderer.setupTerminal();
+    this.listen(handlers);
   }
 
   get theme(): Theme {
@@ -110,9 +103,11 @@ export class Terminal {
   /** Gives the terminal to something else for a while. */
   async suspended<T>(work: () => T | Promise<T>): Promise<T> {
     await this.renderer.suspend();
+    this.lent = true;
     try {
       return await work();
     } finally {
+      this.lent = false;
       if (!this.renderer.isDestroyed) await this.renderer.resume();
     }
   }

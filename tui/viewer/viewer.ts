@@ -9,7 +9,7 @@ import { Recent } from "../review/recent.ts";
 import { loadMarkdown } from "../screen/card.ts";
 import { Stream } from "../screen/stream.ts";
 import type { Composer } from "./composer.ts";
-import { followMarks } from "./follow.ts";
+import { followMarks, type Place } from "./follow.ts";
 import { type Marks, Pane, type PaneHost } from "./pane.ts";
 import { indexOfSpot } from "./spots.ts";
 
@@ -36,9 +36,11 @@ export class Viewer implements PaneHost {
   readonly stream: Stream;
   /** A file that left the diff under the cursor. The cursor returns with it, unless the person has moved on. */
   private displaced: string | undefined;
+  /** The same for a line that left the file, as all do for a moment when an editor empties or deletes it to save it. */
+  private lost: Place | undefined;
   private lastIndex = 0;
   private shownDrafts: readonly Draft[] = [];
-  private readonly places = new Recent<string, { diff: FileDiff; marks: Marks }>(PLACES_KEPT);
+  private readonly places = new Recent<string, Place>(PLACES_KEPT);
 
   constructor(private readonly app: App) {
     this.wantsSideBySide = app.config.layout === "side-by-side";
@@ -66,7 +68,8 @@ export class Viewer implements PaneHost {
   }
 
   get loading(): boolean {
-    return !this.app.review.snapshot || this.path !== this.pane?.file.diff.path;
+    const { snapshot, entries } = this.app.review;
+    return this.pane ? this.path !== this.pane.file.diff.path : !snapshot || entries.length > 0;
   }
 
   heightOf(pane: Pane, index: number): number {
@@ -129,6 +132,7 @@ export class Viewer implements PaneHost {
 
   /** The person did something, so the cursor is where they want it. */
   settle(): void {
+    this.lost = undefined;
     this.displaced = undefined;
   }
 
@@ -169,23 +173,14 @@ export class Viewer implements PaneHost {
   }
 
   private async show(file: LoadedFile): Promise<void> {
-    const { client, review } = this.app;
+    const { review } = this.app;
     const { diff } = file;
     const shown = this.pane?.file.diff.path;
     const renamed = shown !== undefined && shown === diff.oldPath && !review.entry(shown);
     const pane = shown === diff.path || renamed ? this.pane : undefined;
     if (pane?.file === file && this.shownDrafts === review.drafts) return;
-    let marks: Marks | undefined;
-    if (pane) {
-      for (let tries = 0, asked: Marks | undefined; tries < FOLLOW_TRIES; tries++) {
-        if (Bun.deepEquals(asked, pane.marks)) break;
-        asked = pane.marks;
-        marks = await followMarks(client, asked, pane.file.diff, diff);
-      }
-    } else {
-      const left = this.places.get(diff.path);
-      marks = left && (await followMarks(client, left.marks, left.diff, diff));
-    }
+    const left = this.places.get(diff.path);
+    const marks = pane ? await this.follow(pane, diff) : left && (await followMarks(this.app.client, left, diff)).marks;
     if (this.composer || this.path !== diff.path) return;
     this.shownDrafts = review.drafts;
     if (pane) return pane.update(file, marks);
@@ -197,10 +192,27 @@ export class Viewer implements PaneHost {
     } else this.pane.moveTo(this.pane.cursor);
   }
 
+  private async follow(pane: Pane, to: FileDiff): Promise<Marks> {
+    const { client } = this.app;
+    const back = this.lost && (await followMarks(client, this.lost, to));
+    if (back?.exact && this.lost) {
+      this.lost = undefined;
+      return back.marks;
+    }
+    for (let tries = 1; ; tries++) {
+      const from = { diff: pane.file.diff, marks: pane.marks };
+      const { marks, exact } = await followMarks(client, from, to);
+      if (tries < FOLLOW_TRIES && !Bun.deepEquals(from.marks, pane.marks)) continue;
+      if (!exact) this.lost ??= from;
+      return marks;
+    }
+  }
+
   private leave(): void {
     if (!this.pane) return;
-    const { diff } = this.pane.file;
-    this.places.set(diff.path, { diff: { ...diff, blocks: [] }, marks: this.pane.marks });
+    const { diff, marks } = this.lost ?? { diff: this.pane.file.diff, marks: this.pane.marks };
+    this.places.set(diff.path, { diff: { ...diff, blocks: [] }, marks });
+    this.lost = undefined;
     this.pane = undefined;
   }
 
