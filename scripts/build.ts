@@ -1,5 +1,7 @@
 // `build.ts` builds everything that is out of date; `build.ts program [FILE]` leaves out the VS Code extension.
 import { buildProgram } from "./build-program.ts";
 
-const [, file] = process.argv.slice(2);
+const [what, file] = process.argv.slice(2);
 await buildProgram(file);
+// Imported here, since the installed package has the finished extension and not what builds it.
+if (what !== "program") await (await import("./build-extension.ts")).buildExtension();

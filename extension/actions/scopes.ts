@@ -1,0 +1,71 @@
+import { basename } from "node:path";
+import { window, workspace } from "vscode";
+import type { Scope } from "../../shared/protocol/index.ts";
+import { openFile } from "../cursor/steps.ts";
+import { activeSide, otherSideOf } from "../documents/sides.ts";
+import type { Commands } from "../messages.ts";
+import type { Review } from "../review.ts";
+import type { Reviews } from "../reviews.ts";
+
+const CHOICES: { scope: Scope["kind"]; label: string; description: string }[] = [
+  { scope: "worktree", label: "Working tree", description: "everything not committed" },
+  { scope: "since-look", label: "Since my last look", description: "since you marked files viewed or sent the review" },
+  { scope: "since-plan", label: "Since the plan was approved", description: "commits included" },
+  { scope: "staged", label: "Staged", description: "the index against HEAD" },
+  { scope: "unstaged", label: "Unstaged", description: "the working tree against the index" },
+  { scope: "branch", label: "Branch…", description: "from the merge base to the working tree" },
+  { scope: "commit", label: "Commit or range…", description: "REV or REV..REV" },
+  { scope: "patch", label: "Patch file…", description: "a diff saved on disk" },
+];
+
+async function patchScope(review: Review): Promise<Scope | undefined> {
+  const [file] = (await window.showOpenDialog({ title: "Review a patch", defaultUri: review.uriOf("") })) ?? [];
+  if (!file) return undefined;
+  const text = new TextDecoder().decode(await workspace.fs.readFile(file));
+  return (await review.request("patch/load", { text, name: basename(file.path) })).scope;
+}
+
+async function completed(review: Review, kind: Scope["kind"]): Promise<Scope | undefined> {
+  if (kind === "patch") return patchScope(review);
+  if (kind === "branch") {
+    const base = await window.showInputBox({ title: "Base branch", prompt: "Leave it empty to have it detected" });
+    return base === undefined ? undefined : { kind, base: base.trim() || undefined };
+  }
+  if (kind === "commit") {
+    const revision = (await window.showInputBox({ title: "Commit or range", value: "HEAD" }))?.trim();
+    return revision ? { kind, revision } : undefined;
+  }
+  return { kind };
+}
+
+export function scopeCommands(reviews: Reviews): Commands {
+  /** A diff that is on screen goes along, so that the editor and the list name the same scope. */
+  async function switchTo(review: Review | undefined, kind: Scope["kind"]): Promise<void> {
+    const scope = review && (await completed(review, kind));
+    if (!scope) return;
+    await review.setScope(scope);
+    const uri = window.activeTextEditor?.document.uri;
+    const at = activeSide(reviews);
+    if (!uri || !otherSideOf(uri) || at?.review !== review) return;
+    const file = review.file(at.path) ?? review.snapshot?.files[0];
+    if (file) await openFile(review, file.path);
+  }
+
+  async function chooseScope(row?: { review?: Review }): Promise<void> {
+    const review = row?.review ?? (await reviews.choose());
+    if (!review) return;
+    const picked = await window.showQuickPick(CHOICES, {
+      placeHolder: `Now: ${review.snapshot?.scopeLabel ?? "nothing"}`,
+    });
+    if (picked) await switchTo(review, picked.scope);
+  }
+
+  const shortcut = (kind: Scope["kind"]) => async (review?: Review) =>
+    switchTo(review ?? (await reviews.choose()), kind);
+  return {
+    chooseScope,
+    showWorktree: shortcut("worktree"),
+    showSinceLook: shortcut("since-look"),
+    showSincePlan: shortcut("since-plan"),
+  };
+}

@@ -1,0 +1,40 @@
+import { window } from "vscode";
+import { draftIds, isOpen } from "../../shared/labels.ts";
+import type { SentReview } from "../../shared/protocol/index.ts";
+import { plural } from "../../shared/text/lines.ts";
+import { type Commands, logFailure, mention } from "../messages.ts";
+import type { Review } from "../review.ts";
+import type { Reviews } from "../reviews.ts";
+
+const VERDICTS: { verdict: SentReview["verdict"]; label: string; done: string }[] = [
+  { verdict: "request-changes", label: "$(request-changes) Request changes", done: "changes requested" },
+  { verdict: "approve", label: "$(check) Approve", done: "approved" },
+];
+
+/** The summary is a draft on the server as it is typed, so leaving the box loses nothing. */
+async function askSummary(review: Review): Promise<string | undefined> {
+  const id = draftIds.summary();
+  const drafts = await review.request("draft/list", {});
+  return window.showInputBox({
+    title: "Send the review",
+    prompt: "A summary for the agent, if you have one",
+    value: drafts.find((draft) => draft.id === id)?.text,
+    ignoreFocusOut: true,
+    validateInput: (text) => void review.request("draft/save", { id, text }).catch(logFailure),
+  });
+}
+
+export function sendCommands(reviews: Reviews): Commands {
+  async function send(row?: { review?: Review }): Promise<void> {
+    const review = row?.review ?? (await reviews.choose());
+    if (!review) return;
+    const placeHolder = `Send the review, with ${plural(review.threads.filter(isOpen).length, "open thread")}`;
+    const picked = await window.showQuickPick(VERDICTS, { placeHolder });
+    const summary = picked && (await askSummary(review));
+    if (!picked || summary === undefined) return;
+    await review.request("verdict/send", { verdict: picked.verdict, summary });
+    await review.request("draft/discard", { id: draftIds.summary() });
+    mention(`review sent, ${picked.done}`);
+  }
+  return { send };
+}

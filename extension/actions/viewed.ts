@@ -1,0 +1,30 @@
+import { Failure } from "../../shared/errors.ts";
+import type { FileEntry } from "../../shared/protocol/index.ts";
+import { openFile } from "../cursor/steps.ts";
+import { activeSide } from "../documents/sides.ts";
+import { type Commands, mention } from "../messages.ts";
+import type { Review } from "../review.ts";
+import type { Reviews } from "../reviews.ts";
+
+export async function markViewed(review: Review, { path, stamp }: FileEntry, viewed: boolean): Promise<void> {
+  try {
+    await review.request("review/markViewed", { scope: review.scope, path, viewed, stamp });
+  } finally {
+    // After a refusal too, since the box has been ticked on screen already.
+    await review.refreshFiles();
+  }
+}
+
+export function viewedCommands(reviews: Reviews): Commands {
+  async function viewedAndNext(): Promise<void> {
+    const at = activeSide(reviews);
+    const file = at?.review.file(at.path);
+    if (!at || !file) throw new Failure("not-found", "open a changed file first");
+    await markViewed(at.review, file, true);
+    const left = at.review.snapshot?.files.filter((one) => !one.viewed && !one.binary && one.path !== file.path) ?? [];
+    const next = left.find((one) => one.path > file.path) ?? left[0];
+    if (next) await openFile(at.review, next.path);
+    else mention("that was the last file to view");
+  }
+  return { viewedAndNext };
+}

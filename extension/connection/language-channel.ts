@@ -1,0 +1,88 @@
+import type { Socket } from "node:net";
+import { type LogOutputChannel, Uri } from "vscode";
+import { SocketMessageReader, SocketMessageWriter } from "vscode-jsonrpc/node";
+import { BaseLanguageClient, CloseAction, ErrorAction, type MessageTransports } from "vscode-languageclient";
+import { type Channel, failureFrom } from "../../shared/client/link.ts";
+import type { EventName, Hello, Method, Params, Result, Welcome } from "../../shared/protocol/index.ts";
+import { METHOD_PREFIX, PROTOCOL_VERSION } from "../../shared/wire.ts";
+
+const EVENTS = [
+  "server/stopping",
+  "notice/show",
+  "review/changed",
+  "thread/changed",
+  "plan/changed",
+  "gate/changed",
+  "view/reveal",
+  "view/raised",
+] as const satisfies EventName[];
+
+class SocketLanguageClient extends BaseLanguageClient {
+  constructor(
+    private readonly socket: Socket,
+    folder: Uri,
+    hello: Hello,
+    log: LogOutputChannel,
+  ) {
+    super("lookover", "Lookover", {
+      documentSelector: [{ scheme: "file", pattern: { baseUri: folder.toString(), pattern: "**" } }],
+      initializationOptions: { lookover: hello },
+      outputChannel: log,
+      initializationFailedHandler: () => false,
+      // The review client reconnects, with a new language client.
+      errorHandler: {
+        error: () => ({ action: ErrorAction.Continue, handled: true }),
+        closed: () => ({ action: CloseAction.DoNotRestart, handled: true, message: "The connection closed." }),
+      },
+    });
+  }
+
+  protected async createMessageTransports(): Promise<MessageTransports> {
+    const reader = new SocketMessageReader(this.socket);
+    reader.partialMessageTimeout = 0;
+    return { reader, writer: new SocketMessageWriter(this.socket) };
+  }
+
+  /** Logs only: the review shows its own message, with the fix. */
+  override error(message: string, data?: unknown): void {
+    super.error(message, data, false);
+  }
+}
+
+/** One connection to one run of the server. Being a language client, it keeps the server up to date with open buffers. */
+export class LanguageChannel implements Channel {
+  readonly closed: Promise<void>;
+  private client: SocketLanguageClient | undefined;
+
+  constructor(
+    private readonly socket: Socket,
+    private readonly onEvent: (name: string, params: unknown) => void,
+    private readonly folder: string,
+    private readonly log: LogOutputChannel,
+  ) {
+    this.closed = new Promise((resolve) => socket.once("close", () => resolve()));
+    socket.on("error", () => socket.destroy());
+  }
+
+  async initialize(hello: Omit<Hello, "protocol">): Promise<Welcome> {
+    const greeting = { protocol: PROTOCOL_VERSION, ...hello };
+    const client = new SocketLanguageClient(this.socket, Uri.file(this.folder), greeting, this.log);
+    this.client = client;
+    for (const name of EVENTS) client.onNotification(METHOD_PREFIX + name, (params) => this.onEvent(name, params));
+    await client.start().catch((error: unknown) => Promise.reject(failureFrom(error)));
+    return client.initializeResult?.capabilities.experimental.lookover;
+  }
+
+  async request<M extends Method>(method: M, params: Params<M>): Promise<Result<M>> {
+    try {
+      if (!this.client) throw new Error("not initialized");
+      return await this.client.sendRequest(METHOD_PREFIX + method, params);
+    } catch (error) {
+      throw failureFrom(error);
+    }
+  }
+
+  close(): void {
+    this.socket.destroy();
+  }
+}

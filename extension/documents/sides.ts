@@ -1,0 +1,94 @@
+import { existsSync, lstatSync, realpathSync } from "node:fs";
+import { basename, dirname, join, relative } from "node:path";
+import { TabInputTextDiff, type TextDocument, type Uri, window, workspace } from "vscode";
+import { rootAround } from "../../shared/places.ts";
+import type { Scope, Side } from "../../shared/protocol/index.ts";
+import type { Review } from "../review.ts";
+import type { Reviews } from "../reviews.ts";
+
+export const SIDE_SCHEME = "lookover";
+
+/** What a document is to a review: one side of one file in one scope. */
+export interface FileSide {
+  review: Review;
+  scope: Scope;
+  path: string;
+  side: Side;
+}
+
+const ENDS_IN_WORKING_TREE: Scope["kind"][] = ["worktree", "unstaged", "branch", "since-look", "since-plan"];
+
+/** The file itself where the side is the working tree, so that it can be edited; otherwise a read-only document. */
+export function uriOfSide({ review, scope, path, side }: FileSide): Uri {
+  const file = review.uriOf(path);
+  const isLive = side === "new" && ENDS_IN_WORKING_TREE.includes(scope.kind);
+  if (isLive && lstatSync(file.fsPath, { throwIfNoEntry: false })?.isFile()) return file;
+  return file.with({ scheme: SIDE_SCHEME, query: JSON.stringify({ root: review.worktree.root, scope, path, side }) });
+}
+
+function fileAt(reviews: Reviews, fsPath: string): { review: Review; path: string } | undefined {
+  let folder = dirname(fsPath);
+  let rest = basename(fsPath);
+  // A deleted file's folder may have gone with it.
+  for (; !existsSync(folder); folder = dirname(folder)) rest = join(basename(folder), rest);
+  const review = reviews.at(rootAround(folder));
+  if (!review) return undefined;
+  const path = relative(review.worktree.root, join(realpathSync(folder), rest));
+  return path.split("/").includes(".git") ? undefined : { review, path };
+}
+
+function queryOf(uri: Uri): Record<string, unknown> {
+  try {
+    return { ...JSON.parse(uri.query) };
+  } catch {
+    return {};
+  }
+}
+
+/** The sides of the diffs that VS Code's own Source Control view opens. */
+function gitSide(ref: unknown): Pick<FileSide, "scope" | "side"> | undefined {
+  if (ref === "~" || ref === "HEAD") return { scope: { kind: "worktree" }, side: "old" };
+  return ref === "" ? { scope: { kind: "staged" }, side: "new" } : undefined;
+}
+
+export function sideAt(reviews: Reviews, uri: Uri): FileSide | undefined {
+  if (uri.scheme === SIDE_SCHEME) {
+    const { root, ...side } = queryOf(uri) as Omit<FileSide, "review"> & { root?: string };
+    const review = reviews.at(root);
+    return review && { ...side, review };
+  }
+  const file = ["file", "git"].includes(uri.scheme) ? fileAt(reviews, uri.fsPath) : undefined;
+  if (!file) return undefined;
+  if (uri.scheme === "git") {
+    const side = gitSide(queryOf(uri).ref);
+    return side && { ...file, ...side };
+  }
+  const { scope } = file.review;
+  return { ...file, side: "new", scope: ENDS_IN_WORKING_TREE.includes(scope.kind) ? scope : { kind: "worktree" } };
+}
+
+export function isSameUri(one: Uri, other: Uri): boolean {
+  return one.toString() === other.toString();
+}
+
+/** The other side of the diff editor that shows a document, or would if its tab were in front. */
+export function otherSideOf(uri: Uri): Uri | undefined {
+  const groups = [window.tabGroups.activeTabGroup, ...window.tabGroups.all];
+  const inFront = groups.map((group) => group.activeTab?.input);
+  const behind = uri.scheme === "file" ? [] : groups.flatMap((group) => group.tabs.map((tab) => tab.input));
+  for (const input of [...inFront, ...behind]) {
+    if (!(input instanceof TabInputTextDiff)) continue;
+    if (isSameUri(input.original, uri)) return input.modified;
+    if (isSameUri(input.modified, uri)) return input.original;
+  }
+  return undefined;
+}
+
+export function openDocument(uri: Uri | undefined): TextDocument | undefined {
+  return uri && workspace.textDocuments.find((document) => isSameUri(document.uri, uri));
+}
+
+export function activeSide(reviews: Reviews): FileSide | undefined {
+  const uri = window.activeTextEditor?.document.uri;
+  return uri && sideAt(reviews, uri);
+}

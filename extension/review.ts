@@ -1,0 +1,143 @@
+import { basename, join } from "node:path";
+import { type EventEmitter, type Memento, Uri } from "vscode";
+import { Client } from "../shared/client/client.ts";
+import type { Launch } from "../shared/client/socket.ts";
+import { messageOf } from "../shared/errors.ts";
+import type {
+  FileEntry,
+  HeldSession,
+  PlanCoverage,
+  PlanSummary,
+  Scope,
+  Snapshot,
+  Thread,
+} from "../shared/protocol/index.ts";
+import { LanguageChannel } from "./connection/language-channel.ts";
+import { log, report, tell } from "./messages.ts";
+import { paced } from "./pace.ts";
+
+export interface Worktree {
+  /** Its real path, which names its server. */
+  root: string;
+  /** The same folder as the editor spells it, which differs where it was opened through a symlink. */
+  folder: string;
+}
+
+export interface ReviewChange {
+  review: Review;
+  what: "files" | "threads" | "plans" | "coverage" | "connection";
+}
+
+/** One worktree's review as this window shows it: a copy of the server's state, kept current, and this view's scope. */
+export class Review {
+  readonly name: string;
+  readonly client: Client;
+  readonly request: Client["request"];
+  scope: Scope;
+  snapshot: Snapshot | undefined;
+  /** The archive included. */
+  threads: Thread[] = [];
+  plans: PlanSummary[] = [];
+  coverage: PlanCoverage | null = null;
+  held: HeldSession[] = [];
+  /** Why the server cannot be reached. */
+  offline: string | undefined;
+  /** Why the scope cannot be shown. */
+  scopeProblem: string | undefined;
+
+  readonly refreshThreads = this.refresher("threads", async () => {
+    this.threads = await this.request("thread/list", { includeArchived: true, live: true });
+  });
+  readonly refreshFiles = this.refresher("files", () => this.loadSnapshot());
+  private readonly refreshPlans = this.refresher("plans", async () => {
+    [this.plans, this.held] = await Promise.all([this.request("plan/list", {}), this.request("gate/list", {})]);
+  });
+  private readonly refreshCoverage = this.refresher("coverage", async () => {
+    this.coverage = await this.request("plan/coverage", { live: true });
+  });
+
+  constructor(
+    readonly worktree: Worktree,
+    launch: Launch,
+    private readonly memory: Memento,
+    private readonly changes: EventEmitter<ReviewChange>,
+  ) {
+    this.name = basename(worktree.folder);
+    this.scope = memory.get(this.scopeKey, { kind: "worktree" });
+    this.client = new Client({
+      ...launch,
+      root: worktree.root,
+      hello: { role: "user", surface: "vscode" },
+      channel: (socket, onEvent) => new LanguageChannel(socket, onEvent, worktree.folder, log),
+    });
+    this.request = this.client.request.bind(this.client);
+    this.client.on("review/changed", () => Promise.all([this.refreshFiles(), this.refreshCoverage()]));
+    this.client.on("thread/changed", () => this.refreshThreads());
+    this.client.on("plan/changed", () => Promise.all([this.refreshPlans(), this.refreshCoverage()]));
+    this.client.on("gate/changed", () => this.refreshPlans());
+    this.client.on("notice/show", ({ text }) => tell(text));
+    this.client.onConnection((state) => {
+      this.setOffline(state.connected ? undefined : (state.error?.message ?? "reconnecting…"));
+      if (state.connected) void this.refreshAll();
+    });
+  }
+
+  async connect(): Promise<void> {
+    try {
+      await this.client.connect();
+    } catch (error) {
+      this.setOffline(messageOf(error));
+      report(error, { "Try Again": () => this.connect() });
+    }
+  }
+
+  /** A scope that cannot be shown is refused, and the current one stays. */
+  async setScope(scope: Scope): Promise<void> {
+    await this.request("review/snapshot", { scope, live: true });
+    this.scope = scope;
+    await Promise.all([this.memory.update(this.scopeKey, scope), this.refreshFiles()]);
+  }
+
+  file(path: string): FileEntry | undefined {
+    return this.snapshot?.files.find((file) => file.path === path);
+  }
+
+  uriOf(path: string): Uri {
+    return Uri.file(join(this.worktree.folder, path));
+  }
+
+  dispose(): void {
+    this.client.close();
+  }
+
+  private get scopeKey(): string {
+    return `scope:${this.worktree.root}`;
+  }
+
+  private refreshAll(): Promise<unknown> {
+    const all = [this.refreshFiles, this.refreshThreads, this.refreshPlans, this.refreshCoverage];
+    return Promise.all(all.map((refresh) => refresh()));
+  }
+
+  private async loadSnapshot(): Promise<void> {
+    try {
+      this.snapshot = await this.request("review/snapshot", { scope: this.scope, live: true });
+      this.scopeProblem = undefined;
+    } catch (error) {
+      this.snapshot = undefined;
+      this.scopeProblem = messageOf(error);
+    }
+  }
+
+  private setOffline(why: string | undefined): void {
+    this.offline = why;
+    this.changes.fire({ review: this, what: "connection" });
+  }
+
+  private refresher(what: ReviewChange["what"], load: () => Promise<void>): () => Promise<void> {
+    return paced(async () => {
+      await load();
+      this.changes.fire({ review: this, what });
+    });
+  }
+}

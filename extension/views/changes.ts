@@ -1,0 +1,136 @@
+import { basename, dirname } from "node:path";
+import {
+  commands,
+  Disposable,
+  type FileDecoration,
+  ThemeColor,
+  ThemeIcon,
+  TreeItemCheckboxState,
+  Uri,
+  window,
+} from "vscode";
+import { changeLabel, isOpen, STATUS_MARKS } from "../../shared/labels.ts";
+import { COVERAGE_LABELS } from "../../shared/plan/labels.ts";
+import type { FileEntry, FileStatus, Snapshot } from "../../shared/protocol/index.ts";
+import { plural } from "../../shared/text/lines.ts";
+import { visibleLine } from "../../shared/text/visible.ts";
+import { markViewed } from "../actions/viewed.ts";
+import { activeSide } from "../documents/sides.ts";
+import { report } from "../messages.ts";
+import type { Review } from "../review.ts";
+import type { Reviews } from "../reviews.ts";
+import { group, type Row, reviewTree, run } from "./tree.ts";
+
+export interface FileRow extends Row {
+  review: Review;
+  file?: FileEntry;
+}
+
+/** Rows have a scheme of their own, so that their marks are the scope's and not those of git's working tree. */
+const ROW_SCHEME = "lookover-row";
+
+const STATUS_COLORS: Partial<Record<FileStatus, string>> = {
+  added: "added",
+  untracked: "untracked",
+  deleted: "deleted",
+  renamed: "renamed",
+  conflicted: "conflicting",
+};
+
+function decorationOf({ scheme, query }: Uri): FileDecoration | undefined {
+  if (scheme !== ROW_SCHEME) return undefined;
+  const status = query as FileStatus;
+  const color = new ThemeColor(`gitDecoration.${STATUS_COLORS[status] ?? "modified"}ResourceForeground`);
+  return { badge: STATUS_MARKS[status], tooltip: status, color };
+}
+
+const COVERAGE_MARKS = { namedAndChanged: undefined, changedNotNamed: "not in the plan", unsure: "in the plan?" };
+
+function fileRows(review: Review, { files, counted }: Snapshot): Row[] {
+  const threads = new Map<string, number>();
+  for (const { path } of review.threads.filter(isOpen)) threads.set(path, (threads.get(path) ?? 0) + 1);
+  const lists = Object.keys(COVERAGE_MARKS) as (keyof typeof COVERAGE_MARKS)[];
+  const coverage = new Map(lists.flatMap((list) => review.coverage?.[list].map((path) => [path, list] as const) ?? []));
+  return files.map((file): FileRow => {
+    const { path, oldPath, note } = file;
+    const [open, list] = [threads.get(path), coverage.get(path)];
+    const facts = [counted && changeLabel(file), open && plural(open, "thread")];
+    const more = [note, file.generated && "generated", oldPath && `from ${oldPath}`];
+    const folder = dirname(path) !== "." && dirname(path);
+    const joined = (parts: unknown[]): string => visibleLine(parts.filter(Boolean).join(" · "));
+    return {
+      id: `file ${path}`,
+      review,
+      file,
+      label: visibleLine(basename(path)),
+      description: joined([list && COVERAGE_MARKS[list], ...facts, folder, ...more]),
+      tooltip: joined([path, ...facts, list && COVERAGE_LABELS[list], ...more]),
+      resourceUri: Uri.from({ scheme: ROW_SCHEME, path: `/${path}`, query: file.status }),
+      checkboxState: {
+        state: file.viewed ? TreeItemCheckboxState.Checked : TreeItemCheckboxState.Unchecked,
+        tooltip: "Viewed",
+      },
+      contextValue: "file",
+      command: run("openFile", review, path),
+    };
+  });
+}
+
+function note(text: string, icon: string, command?: Row["command"]): Row {
+  return { label: visibleLine(text), iconPath: new ThemeIcon(icon), command };
+}
+
+function scopeRow({ snapshot }: Review, command: Row["command"]): Row {
+  const row = { id: "scope", iconPath: new ThemeIcon("git-compare"), tooltip: "Change the scope", command };
+  if (!snapshot) return { ...row, label: "Choose another scope" };
+  const { files, ...lines } = snapshot.stats;
+  const counts = snapshot.counted && files > 0 ? ` ${changeLabel({ ...lines, binary: false })}` : "";
+  const description = files === 0 ? "no changes" : `${plural(files, "file")}${counts}`;
+  return { ...row, label: visibleLine(snapshot.scopeLabel), description };
+}
+
+function rows(review: Review): Row[] {
+  const { snapshot, scopeProblem, offline, coverage } = review;
+  const notes = offline ? [note(`Not connected: ${offline}`, "debug-disconnect")] : [];
+  const scope = scopeRow(review, run("chooseScope", { review }));
+  if (!snapshot) return scopeProblem ? [...notes, note(scopeProblem, "warning"), scope] : notes;
+  if (coverage?.headMoved && review.scope.kind !== "since-plan") {
+    notes.push(note("HEAD moved: show all since the plan", "git-commit", run("showSincePlan", review)));
+  }
+  const skipped = snapshot.skipped.map(({ path, reason }) => ({ label: visibleLine(path), description: reason }));
+  return [
+    scope,
+    ...notes,
+    ...fileRows(review, snapshot),
+    ...group("skipped", "Skipped", skipped),
+    ...(snapshot.unlisted > 0 ? [note(`${plural(snapshot.unlisted, "more untracked file")} not listed`, "info")] : []),
+  ];
+}
+
+function summary({ snapshot }: Review): string {
+  const files = snapshot?.files ?? [];
+  return files.length === 0 ? "" : `${files.filter((file) => file.viewed).length}/${files.length} viewed`;
+}
+
+export function showChanges(reviews: Reviews): Disposable {
+  const tree = reviewTree("lookover.changes", reviews, { rows, summary });
+  let onChangedFile = false;
+  function offerEditorActions(): void {
+    const at = activeSide(reviews);
+    if (onChangedFile === Boolean(at?.review.file(at.path))) return;
+    onChangedFile = !onChangedFile;
+    void commands.executeCommand("setContext", "lookover.onChangedFile", onChangedFile);
+  }
+  return Disposable.from(
+    tree,
+    window.registerFileDecorationProvider({ provideFileDecoration: decorationOf }),
+    window.onDidChangeActiveTextEditor(offerEditorActions),
+    reviews.onDidChange(offerEditorActions),
+    tree.view.onDidChangeCheckboxState(({ items }) => {
+      for (const [row, state] of items) {
+        const { review, file } = row as FileRow;
+        if (file) markViewed(review, file, state === TreeItemCheckboxState.Checked).catch(report);
+      }
+    }),
+  );
+}

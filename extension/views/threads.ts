@@ -1,0 +1,54 @@
+import { type Disposable, ThemeIcon } from "vscode";
+import { isOpen, placeLabel } from "../../shared/labels.ts";
+import type { Thread } from "../../shared/protocol/index.ts";
+import { messageMarkdown, threadNotes, withoutImages } from "../comments/widget.ts";
+import type { Review } from "../review.ts";
+import type { Reviews } from "../reviews.ts";
+import { group, line, type Row, reviewTree, run } from "./tree.ts";
+
+function iconOf(thread: Thread): string {
+  if (thread.resolved) return "check";
+  if (thread.stale) return "history";
+  return thread.replies.length > 0 ? "comment-discussion" : "comment";
+}
+
+function threadRow(review: Review, thread: Thread): Row & { thread: Thread } {
+  const messages = [thread, ...thread.replies].map((message) => messageMarkdown(thread, message));
+  return {
+    id: thread.id,
+    thread,
+    label: line(thread.body),
+    description: [line(placeLabel(thread)), ...threadNotes(thread)].join(" · "),
+    tooltip: withoutImages(messages.join("\n\n---\n\n")),
+    iconPath: new ThemeIcon(iconOf(thread)),
+    contextValue: thread.resolved ? "resolved" : "open",
+    command: run("openThread", review, thread),
+  };
+}
+
+function rows(review: Review): Row[] {
+  const those = (test: (thread: Thread) => boolean): Row[] =>
+    review.threads.filter(test).map((thread) => threadRow(review, thread));
+  return [
+    ...those(isOpen),
+    ...group(
+      "resolved",
+      "Resolved",
+      those((thread) => thread.resolved && !thread.archived),
+    ),
+    ...group(
+      "archive",
+      "Archive",
+      those((thread) => thread.archived),
+    ),
+  ];
+}
+
+function summary({ threads }: Review): string {
+  const open = threads.filter(isOpen).length;
+  return open === 0 ? "" : `${open} open`;
+}
+
+export function showThreads(reviews: Reviews): Disposable {
+  return reviewTree("lookover.threads", reviews, { rows, summary });
+}

@@ -1,0 +1,82 @@
+import {
+  Disposable,
+  EventEmitter,
+  ThemeIcon,
+  type TreeItem,
+  TreeItemCollapsibleState,
+  type TreeView,
+  window,
+} from "vscode";
+import { visibleLine } from "../../shared/text/visible.ts";
+import { paced } from "../pace.ts";
+import type { Review } from "../review.ts";
+import type { Reviews } from "../reviews.ts";
+
+/** A row of a view. Its menus' commands are given the row. */
+export interface Row extends TreeItem {
+  review?: Review;
+  children?: Row[];
+}
+
+/** One line that others chose, such as a path or a title. */
+export const line = (text: string): string => visibleLine(text.trim().split(/\r?\n/, 1)[0]?.slice(0, 300) ?? "");
+
+export function group(id: string, label: string, children: Row[], expanded = false): Row[] {
+  const { Expanded, Collapsed } = TreeItemCollapsibleState;
+  const description = `${children.length}`;
+  return children.length === 0
+    ? []
+    : [{ id, label, description, children, collapsibleState: expanded ? Expanded : Collapsed }];
+}
+
+export function run(name: string, ...args: unknown[]): TreeItem["command"] {
+  return { command: `lookover.${name}`, title: "", arguments: args };
+}
+
+function claimed(review: Review, rows: Row[]): Row[] {
+  return rows.map((row) => ({
+    ...row,
+    review,
+    id: row.id && `${review.worktree.root} ${row.id}`,
+    children: row.children && claimed(review, row.children),
+  }));
+}
+
+interface TreeContent {
+  rows(review: Review): Row[];
+  /** Shown beside the view's title, or beside the worktree's name where there are several. */
+  summary?(review: Review): string;
+}
+
+/** A view with the rows of each review, under their worktrees' names if there are several. */
+export function reviewTree(id: string, reviews: Reviews, content: TreeContent): { view: TreeView<Row> } & Disposable {
+  const changes = new EventEmitter<void>();
+  const heading = (review: Review): Row => ({
+    id: review.worktree.root,
+    review,
+    label: line(review.name),
+    description: content.summary?.(review),
+    tooltip: review.worktree.folder,
+    iconPath: new ThemeIcon("repo"),
+    contextValue: "review",
+    collapsibleState: TreeItemCollapsibleState.Expanded,
+    children: claimed(review, content.rows(review)),
+  });
+  const only = (): Review | undefined => (reviews.all.length === 1 ? reviews.all[0] : undefined);
+  const roots = (review = only()): Row[] => (review ? claimed(review, content.rows(review)) : reviews.all.map(heading));
+  const view = window.createTreeView<Row>(id, {
+    manageCheckboxStateManually: true,
+    treeDataProvider: {
+      onDidChangeTreeData: changes.event,
+      getTreeItem: (row) => row,
+      getChildren: (row) => (row ? row.children : roots()),
+    },
+  });
+  const redraw = paced(() => {
+    const review = only();
+    view.description = review && content.summary?.(review);
+    changes.fire();
+  });
+  const all = Disposable.from(view, changes, reviews.onDidChange(redraw), reviews.onDidChangeList(redraw));
+  return { view, dispose: () => all.dispose() };
+}
