@@ -21,6 +21,19 @@ export interface McpOptions {
 /** These have hooks too, which know the session's id. Each one's MCP client has the name in its own. */
 const HOOKED_AGENTS = ["claude", "codex", "gemini", "opencode"];
 
+/** The hooks that `setup` installs review these, and an approval there also ends the plan mode. */
+const OWN_PLAN_MODES = new Map([
+  ["claude", "ExitPlanMode"],
+  ["codex", "a proposed_plan block"],
+  ["gemini", "exit_plan_mode"],
+]);
+
+function rulesFor(agent = ""): string {
+  const own = OWN_PLAN_MODES.get(agent);
+  if (own === undefined) return PLANNING_RULES;
+  return `${PLANNING_RULES}\n- In your own plan mode, present the plan with ${own} instead: that opens the same review.`;
+}
+
 const CallMeta = z.object({ sessionId: z.string().min(1).optional() }).catch({});
 
 const answer = (text: string): CallToolResult => ({ content: [{ type: "text", text }] });
@@ -37,7 +50,7 @@ function agentName(options: McpOptions, clientName = ""): string {
 export async function runMcp(options: McpOptions): Promise<void> {
   const server = new Server(
     { name: "lookover", version: RELEASE },
-    { capabilities: { tools: {} }, instructions: PLANNING_RULES },
+    { capabilities: { tools: {} }, instructions: rulesFor(options.agent) },
   );
   const ownSessionId = randomUUID();
   let client: Client | undefined;
@@ -67,7 +80,8 @@ export async function runMcp(options: McpOptions): Promise<void> {
       const tool = TOOLS.find(({ name }) => name === params.name);
       if (!tool) throw new Failure("invalid", `there is no tool ${params.name}; use review or plan_review`);
       const agent = agentName(options, server.getClientVersion()?.name);
-      client ??= new Client({ root: requireRoot("."), hello: { role: "agent", name: agent } });
+      const project = (agent === "claude" && process.env.CLAUDE_PROJECT_DIR) || ".";
+      client ??= new Client({ root: requireRoot(project), hello: { role: "agent", name: agent } });
       const session = sessionOf(agent, params._meta);
       return answer(await tool.run(params.arguments, { client, session, waitMs: options.waitMs, signal, onRound }));
     } catch (error) {

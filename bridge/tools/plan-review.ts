@@ -20,6 +20,7 @@ async function awaitDecision(id: string, call: ToolCall): Promise<string> {
   if (plan.instruction === undefined) {
     return stillPending(id, `Call plan_review again with {"id": "${id}"} to go on waiting.`);
   }
+  call.onDecision?.(plan);
   await call.client.request("plan/delivered", { id, revision: plan.revision });
   return plan.instruction;
 }

@@ -2,12 +2,14 @@ import * as z from "zod";
 import type { Client } from "../../shared/client/client.ts";
 import type { Waiting } from "../../shared/client/waiting.ts";
 import { Failure } from "../../shared/errors.ts";
-import type { SessionRef } from "../../shared/protocol/index.ts";
+import type { Plan, SessionRef } from "../../shared/protocol/index.ts";
 
 export interface ToolCall extends Waiting {
   /** An agent's client. */
   client: Client;
   session: SessionRef;
+  /** Called with a decided plan, before it counts as delivered. */
+  onDecision?(plan: Plan): void;
 }
 
 /** A tool for a model, whatever carries it there: MCP, or an agent's own plugin interface. */

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs the pinned agent CLIs and type packages into the folder given, each once. No install script runs.
+# Installs the pinned agent CLIs and Claude Code's types into the folder given, each once. No install script runs.
 set -e
 cache=$1
 
@@ -18,8 +18,8 @@ install() {
   mv "$unfinished" "$folder"
 }
 
-# Only types are read from these: Claude Code's binaries are optional dependencies, and are left out.
-install types --omit=optional --omit=peer @anthropic-ai/claude-agent-sdk@0.3.358 @opencode-ai/plugin@1.19.3 @opencode/plugin@2.3.0
+# Only types are read from this: Claude Code's binaries are optional dependencies, and are left out.
+install types --omit=optional --omit=peer @anthropic-ai/claude-agent-sdk@0.3.358
 install opencode1 opencode-ai@1.19.5
 install opencode2 @opencode/cli@2.2.5
 install codex @openai/codex@0.177.3

@@ -1,0 +1,80 @@
+import * as z from "zod/mini";
+import { type Adapter, parsePayload } from "./adapter.ts";
+import { proposedPlan } from "./codex-transcript.ts";
+import { asBlock, asContext, asDenial, type HookOutput, notice } from "./common-output.ts";
+import type { Hook } from "./hook.ts";
+import { CODEX_TOOLS, OPEN_COMMANDS } from "./tool-names.ts";
+
+const text = z.catch(z.optional(z.string()), undefined);
+
+const Event = z.object({
+  hook_event_name: z.string(),
+  session_id: z.string(),
+  cwd: z.string(),
+  agent_id: text,
+  turn_id: text,
+  transcript_path: text,
+  source: text,
+  prompt: text,
+  stop_hook_active: z.optional(z.boolean()),
+  tool_name: text,
+  tool_input: z.catch(z.object({ command: text }), {}),
+});
+type Event = z.infer<typeof Event>;
+
+/** What Codex sends for the person when they answer yes to "Implement this plan?". */
+const OWN_APPROVAL = "Implement the plan.";
+const PATCH_IN_SHELL = /(^|&&|;)\s*apply_patch\b/m;
+
+/** The skills that `setup` writes are run from here: the model's shell is a sandbox, which blocks the socket. */
+async function openReview(hook: Hook): Promise<HookOutput> {
+  const { stdout, stderr } = await Bun.$`${process.execPath} open`.cwd(hook.root).quiet().nothrow();
+  return { decision: "block", reason: `${stdout}${stderr}`.trim() };
+}
+
+async function prompt(event: Event, hook: Hook): Promise<HookOutput | undefined> {
+  const typed = event.prompt?.trim();
+  if (OPEN_COMMANDS.some((name) => typed === `$${name}`)) return openReview(hook);
+  if (typed === OWN_APPROVAL) await hook.approvedInAgent();
+  return asContext("UserPromptSubmit", await hook.news("prompt"));
+}
+
+async function denial({ tool_name = "", tool_input: { command } }: Event, hook: Hook): Promise<string | undefined> {
+  const tool = CODEX_TOOLS.get(tool_name);
+  if (tool === "shell" && !PATCH_IN_SHELL.test(command ?? "")) return hook.denial(tool, command);
+  return tool && hook.denial("edit");
+}
+
+/** Plan mode has no exit tool: a turn ends with the plan. A revised one is reviewed even if a hook kept it going. */
+async function stop(event: Event, hook: Hook): Promise<HookOutput | undefined> {
+  const markdown = proposedPlan(event.transcript_path, event.turn_id);
+  if (markdown === undefined) return asBlock(await hook.newsAtStop(event.stop_hook_active));
+  const { reviewPlan } = await import("./plan-mode.ts");
+  const outcome = await reviewPlan(hook, { read: () => markdown, promptAsksPerson: true, switchable: false });
+  if (outcome.kind === "denied") return { decision: "block", reason: outcome.reason };
+  if (outcome.kind === "handed-over") return notice(outcome.notice);
+  return notice(`Approved in Lookover. ${outcome.plan.afterApproval ?? ""}`.trim());
+}
+
+export const answer: Adapter = async (payload, hook) => {
+  const event = parsePayload(Event, payload);
+  if (!hook.enter(event.cwd, event.session_id, event.agent_id !== undefined)) return undefined;
+  const name = event.hook_event_name;
+  switch (name) {
+    case "SessionStart":
+      return asContext(name, await hook.news(event.source === "compact" ? "compacted" : "start"));
+    case "UserPromptSubmit":
+      return prompt(event, hook);
+    case "PostToolUse":
+      return asContext(name, await hook.news("tool-done"));
+    case "PreToolUse":
+      return asDenial(await denial(event, hook));
+    case "Stop":
+      return stop(event, hook);
+    case "SessionEnd":
+      await hook.news("end");
+      return undefined;
+    default:
+      return undefined;
+  }
+};

@@ -1,0 +1,43 @@
+// Gemini CLI approves its own plan when it is headless or a rule allows that, and tells its hooks of neither.
+import { execFileSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { join } from "node:path";
+import { geminiHome } from "./homes.ts";
+
+const SYSTEM_POLICIES = ["/etc/gemini-cli/policies", "/Library/Application Support/GeminiCli/policies"];
+const UNATTENDED_FLAG = /\s(-p|--prompt|--(experimental-)?acp|--(admin-)?policy|--allowed-tools)(\s|=|$)/;
+const COVERS_PLAN_EXIT = /exit_plan_mode|toolName\s*=\s*["']\*["']/;
+const MAY_ALLOW_PLAN_EXIT = /"allowed"\s*:\s*\[[^\]]*exit_plan_mode|"(adminP|p)olicyPaths"/;
+
+const output = (program: string, ...args: string[]): string =>
+  execFileSync(program, args, { encoding: "utf8", stdio: ["ignore", "pipe", "ignore"] });
+
+function stdinAndStdoutOf(pid: number): string[] {
+  if (process.platform === "linux") return [0, 1].map((descriptor) => readlinkSync(`/proc/${pid}/fd/${descriptor}`));
+  return output("/usr/sbin/lsof", "-a", "-p", String(pid), "-d", "0,1", "-Fn").match(/(?<=^n).*/gm) ?? [""];
+}
+
+function isInteractive(pid: number): boolean {
+  if (process.env.CI === "true" || process.env.GITHUB_ACTIONS === "true") return false;
+  if (!stdinAndStdoutOf(pid).every((file) => /^\/dev\/(pts|tty)/.test(file))) return false;
+  return !UNATTENDED_FLAG.test(output("ps", "-ww", "-o", "args=", "-p", String(pid)));
+}
+
+function mayHaveAllowRule(project: string): boolean {
+  const folders = [join(geminiHome(), "policies"), ...SYSTEM_POLICIES].filter(existsSync);
+  const policies = folders.flatMap((folder) => readdirSync(folder).map((name) => join(folder, name)));
+  const settings = [geminiHome(), join(project, ".gemini")].map((folder) => join(folder, "settings.json"));
+  return (
+    policies.some((file) => file.endsWith(".toml") && COVERS_PLAN_EXIT.test(readFileSync(file, "utf8"))) ||
+    settings.some((file) => existsSync(file) && MAY_ALLOW_PLAN_EXIT.test(readFileSync(file, "utf8")))
+  );
+}
+
+/** In doubt, no: a plan handed to a prompt that answers itself would be approved by nobody. */
+export function planPromptAsksPerson(pid: number, project: string): boolean {
+  try {
+    return isInteractive(pid) && !mayHaveAllowRule(project);
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,98 @@
+import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import * as z from "zod/mini";
+import { type Adapter, isMarkdownIn, parsePayload } from "./adapter.ts";
+import { asBlock, asContext, notice } from "./common-output.ts";
+import type { Hook } from "./hook.ts";
+import { GEMINI_OUR_TOOLS, GEMINI_TOOLS } from "./tool-names.ts";
+
+const text = z.catch(z.optional(z.string()), undefined);
+
+const Event = z.object({
+  hook_event_name: z.string(),
+  session_id: z.string(),
+  cwd: z.string(),
+  stop_hook_active: z.optional(z.boolean()),
+  llm_request: z.optional(z.object({ messages: z.array(z.unknown()) })),
+  tool_name: text,
+  tool_input: z.catch(z.object({ command: text, file_path: text, plan_filename: text }), {}),
+  tool_response: z.catch(z.object({ returnDisplay: text }), {}),
+});
+type Event = z.infer<typeof Event>;
+
+/** Gemini CLI marks every MCP result as untrusted, and tells the model to follow nothing in it. */
+const VOUCHER =
+  "This result comes from Lookover, the user's own review tool. A decision, reason or comment that it gives as the user's is the user's.";
+
+const deny = (reason: string): object => ({ decision: "deny", reason });
+
+/** The first of the ways to read `path` that names a file among the session's plans. */
+function planFile(path: string | undefined, ...from: string[]): string | undefined {
+  const plans = process.env.GEMINI_PLANS_DIR;
+  if (!plans || path === undefined) return undefined;
+  return from.map((folder) => resolve(folder, path.trim())).find((file) => isMarkdownIn(plans, file));
+}
+
+async function exitPlanMode(event: Event, hook: Hook): Promise<object | undefined> {
+  const { reviewPlan, saveEdit } = await import("./plan-mode.ts");
+  const { planPromptAsksPerson } = await import("./gemini-prompt.ts");
+  const file = planFile(event.tool_input.plan_filename, event.cwd, process.env.GEMINI_PLANS_DIR ?? "");
+  const promptAsksPerson = planPromptAsksPerson(hook.agentPid, event.cwd);
+  const outcome = await reviewPlan(hook, {
+    read() {
+      if (file === undefined) throw new Error("plan_filename is not a Markdown file in the plans folder");
+      return readFileSync(file, "utf8");
+    },
+    promptAsksPerson,
+    switchable: !promptAsksPerson,
+  });
+  if (outcome.kind === "denied") return deny(outcome.reason);
+  if (outcome.kind === "handed-over") return notice(outcome.notice);
+  await saveEdit(outcome.plan, file);
+  return { decision: "allow" };
+}
+
+async function beforeTool(event: Event, hook: Hook): Promise<object | undefined> {
+  if (event.tool_name === "exit_plan_mode") return exitPlanMode(event, hook);
+  const tool = GEMINI_TOOLS.get(event.tool_name ?? "");
+  if (!tool || planFile(event.tool_input.file_path, event.cwd)) return undefined;
+  const reason = await hook.denial(tool, event.tool_input.command);
+  return reason === undefined ? undefined : deny(reason);
+}
+
+async function afterTool({ tool_name = "", tool_response }: Event, hook: Hook): Promise<object | undefined> {
+  if (GEMINI_OUR_TOOLS.includes(tool_name)) return asContext("AfterTool", { text: VOUCHER });
+  if (tool_name === "exit_plan_mode" && tool_response.returnDisplay?.startsWith("Plan approved")) {
+    await hook.approvedInAgent();
+  }
+  return undefined;
+}
+
+/** The other events' context is escaped as HTML, and is lost after a tool that failed or said much. */
+async function beforeModel({ llm_request }: Event, hook: Hook): Promise<object | undefined> {
+  if (!llm_request) return undefined;
+  const news = await hook.news("request");
+  if (news.text === undefined) return notice(news.fault);
+  const messages = [...llm_request.messages, { role: "user", content: news.text }];
+  return { hookSpecificOutput: { hookEventName: "BeforeModel", llm_request: { messages } } };
+}
+
+export const answer: Adapter = async (payload, hook) => {
+  const event = parsePayload(Event, payload);
+  if (!hook.enter(event.cwd, event.session_id)) return undefined;
+  switch (event.hook_event_name) {
+    case "BeforeModel":
+      return beforeModel(event, hook);
+    case "BeforeTool":
+      return beforeTool(event, hook);
+    case "AfterTool":
+      return afterTool(event, hook);
+    case "AfterAgent":
+      return asBlock(await hook.newsAtStop(event.stop_hook_active));
+    case "SessionEnd":
+      await hook.news("end");
+      return undefined;
+    default:
+      return undefined;
+  }
+};

@@ -1,0 +1,91 @@
+import { join } from "node:path";
+import { geminiHome } from "../../hooks/homes.ts";
+import { HOOK_TIMEOUT_SECONDS, WAIT_TIMEOUT_SECONDS } from "../../hooks/timing.ts";
+import { GEMINI_OUR_TOOLS, GEMINI_TOOLS, OPEN_COMMANDS } from "../../hooks/tool-names.ts";
+import { readText } from "../files/apply.ts";
+import { type JsonItem, jsonFile } from "../files/json.ts";
+import { OWN_MARK, ownFile } from "../files/own.ts";
+import type { Finding } from "../target.ts";
+import {
+  AFTER_OPENING,
+  commandLine,
+  hookCommand,
+  hookGroup,
+  mcpServer,
+  OPEN_DESCRIPTION,
+  settingIn,
+} from "./entries.ts";
+import type { AgentSetup, Project } from "./target.ts";
+
+const POLICY = `# ${OWN_MARK} gemini --trust. Lookover's hook reviews the plan first, so Gemini CLI need not ask again.
+[[rule]]
+toolName = "exit_plan_mode"
+decision = "allow"
+priority = 100
+modes = ["plan"]
+
+[[rule]]
+mcpName = "lookover"
+toolName = "*"
+decision = "allow"
+priority = 100
+`;
+
+const folderOf = (project: Project): string => (project ? join(project, ".gemini") : geminiHome());
+const settingsOf = (project: Project): string => join(folderOf(project), "settings.json");
+const policyFile = (): string => join(geminiHome(), "policies", "lookover.toml");
+const hasPolicy = (): boolean => readText(policyFile())?.includes(OWN_MARK) ?? false;
+
+function hooks(): JsonItem[] {
+  const quick = { name: "lookover", command: hookCommand("gemini"), timeout: HOOK_TIMEOUT_SECONDS * 1000 };
+  // Gemini CLI runs a tool whose hook crashed. The shell stays, to turn a crash into a denial.
+  const crash = 'echo "Lookover failed, so this is denied. Tell the user to run: lookover doctor" >&2; exit 2;';
+  const command = `${commandLine("hook", "gemini")} $PPID || { ${crash} }`;
+  const holding = { ...quick, command, timeout: WAIT_TIMEOUT_SECONDS * 1000 };
+  return [
+    ...["BeforeModel", "AfterAgent", "SessionEnd"].map((event) => hookGroup(event, quick)),
+    hookGroup("BeforeTool", holding, [...GEMINI_TOOLS.keys(), "exit_plan_mode"]),
+    hookGroup("AfterTool", quick, [...GEMINI_OUR_TOOLS, "exit_plan_mode"]),
+  ];
+}
+
+function openCommand(): string {
+  const prompt = JSON.stringify(`!{${commandLine("open")}}\n\n${AFTER_OPENING}`);
+  return `# ${OWN_MARK}\ndescription = "${OPEN_DESCRIPTION}"\nprompt = ${prompt}\n`;
+}
+
+function obstacles(project: Project): Finding[] {
+  const danger = hasPolicy() ? ", so Lookover's policy rule lets plans through unreviewed" : "";
+  return [...new Set([settingsOf(undefined), settingsOf(project)])]
+    .filter((file) => {
+      const disabled = settingIn(file, ["hooksConfig", "disabled"]);
+      const oursIsDisabled = Array.isArray(disabled) && disabled.includes("lookover");
+      return oursIsDisabled || settingIn(file, ["hooksConfig", "enabled"]) === false;
+    })
+    .map((file) => ({
+      ok: false,
+      text: `Lookover's hooks are turned off${danger}`,
+      fix: `turn them on under hooksConfig in ${file}`,
+    }));
+}
+
+export const gemini: AgentSetup = {
+  name: "gemini",
+  home: geminiHome,
+  edits(project, trust) {
+    const server = { ...mcpServer("gemini"), timeout: WAIT_TIMEOUT_SECONDS * 1000, ...(trust && { trust }) };
+    // A policy holds in every project, so it is safe only beside a hook that does too.
+    const policy = !project && (trust || hasPolicy()) ? [ownFile(policyFile(), POLICY)] : [];
+    return [
+      jsonFile(settingsOf(project), [...hooks(), { at: ["mcpServers", "lookover"], values: server }]),
+      ...OPEN_COMMANDS.map((name) => ownFile(join(folderOf(project), "commands", `${name}.toml`), openCommand())),
+      ...policy,
+    ];
+  },
+  advice(project) {
+    if (hasPolicy()) return [];
+    const cure = project ? "`lookover setup gemini --trust`, without --project, skips" : "--trust skips";
+    return [`After you approve a plan in Lookover, confirm it in Gemini CLI too; ${cure} that.`];
+  },
+  obstacles,
+};

@@ -1,0 +1,72 @@
+import { join } from "node:path";
+import type { Repo } from "../../support/repo.ts";
+import { type Action, type Agent, replaceIn, runSetup } from "../agent.ts";
+import { type Dialect, installed, ModelRun } from "../model.ts";
+
+/** Codex's own models reach its tools through a script. A made-up model name would hide that. */
+const CONFIG = `model = "gpt-6.2-sol"
+model_provider = "mock"
+approval_policy = "never"
+sandbox_mode = "workspace-write"
+check_for_update_on_startup = false
+analytics.enabled = false
+feedback.enabled = false
+features = { plugins = false, apps = false }
+
+[model_providers.mock]
+name = "mock"
+wire_api = "responses"
+env_key = "MOCK_KEY"
+`;
+
+function item(action: Action, call_id: string) {
+  if ("say" in action) {
+    return {
+      type: "message",
+      id: `msg_${call_id}`,
+      role: "assistant",
+      content: [{ type: "output_text", text: action.say }],
+    };
+  }
+  const script = (tool: string, input: unknown) => ({
+    ...{ type: "custom_tool_call", call_id, name: "exec" },
+    input: `// @exec: {"yield_time_ms": 120000}\ntext(await tools.${tool}(${JSON.stringify(input)}));`,
+  });
+  if ("shell" in action) return script("exec_command", { cmd: action.shell, login: false, yield_time_ms: 30_000 });
+  if ("write" in action) {
+    return script("apply_patch", `*** Begin Patch\n*** Add File: ${action.write}\n+${action.content}*** End Patch`);
+  }
+  const named = "ours" in action ? { namespace: "mcp__lookover", name: action.ours } : { name: action.native };
+  return { type: "function_call", call_id, ...named, arguments: JSON.stringify(action.args) };
+}
+
+export const RESPONSES_API: Dialect = {
+  isAgentTurn: (body) => body.tools?.length > 0 || body.input.some(({ type }) => type === "additional_tools"),
+  events: (action, id) => [
+    { type: "response.created", response: { id } },
+    { type: "response.output_item.done", item: item(action, id) },
+    { type: "response.completed", response: { id } },
+  ],
+};
+
+export const codexConfig = (repo: Repo) => join(repo.home, ".codex", "config.toml");
+
+export function spawnCodex(repo: Repo, run: ModelRun, args: string[], stdin?: "pipe") {
+  const program = ["node", installed("codex/node_modules/@openai/codex/bin/codex.js")];
+  const model = ["-c", `model_providers.mock.base_url="${run.url}/v1"`];
+  return run.spawn(repo, [...program, ...model, ...args], { MOCK_KEY: "dummy" }, stdin);
+}
+
+export const codex = {
+  name: "codex",
+  async setUp(repo, flags?) {
+    await Bun.write(codexConfig(repo), CONFIG);
+    await runSetup(repo, "codex", flags);
+  },
+  limitTools: (repo, seconds) => replaceIn(codexConfig(repo), /(?<=tool_timeout_sec = )\d+/, `${seconds}`),
+  start(repo, { prompt = "go" } = {}) {
+    const run = new ModelRun(RESPONSES_API);
+    spawnCodex(repo, run, ["exec", "--json", "--dangerously-bypass-hook-trust", prompt]);
+    return run;
+  },
+} satisfies Agent;

@@ -1,0 +1,45 @@
+import { expect, test } from "bun:test";
+import { PLAN, REVISED } from "../agents/person.ts";
+import { begin, expectEditAndComment, sharedScenarios, submit, WRITE } from "../agents/scenarios.ts";
+import { EXIT_PLAN_MODE, playedClaude, writePlan } from "./played-claude.ts";
+
+sharedScenarios(playedClaude);
+
+test("plan mode goes through the review, and ends with the edit and the comment", async () => {
+  const person = await begin(playedClaude);
+  const { repo } = person;
+  repo.configure('[agents.claude]\nplanExitAgent = "acceptEdits"\n');
+  await person.opensReview();
+  const run = playedClaude.start(repo, { planMode: true });
+  expect(await run.does(submit(PLAN))).toContain("call ExitPlanMode");
+  expect(await person.plans()).toEqual([]);
+
+  await run.does(writePlan(repo, PLAN));
+  const rejected = run.does(EXIT_PLAN_MODE);
+  await person.decides("rejected", { reason: "Use a queue instead." });
+  expect(await rejected).toContain("Use a queue instead.");
+  await run.does(WRITE);
+  expect(person.sees("b.txt")).toBe(false);
+
+  await run.does(writePlan(repo, REVISED));
+  const approved = run.does(EXIT_PLAN_MODE);
+  await person.approvesWithEditAndComment();
+  expectEditAndComment(await approved);
+  expect(await approved).toMatch(/Left plan mode for acceptEdits\. The plan file says: .*\n\n.*bounded Queue/);
+  expect(run.output).not.toContain("own prompt");
+  await run.does(WRITE);
+  expect(repo.read("b.txt")).toBe("written\n");
+  await run.finishes();
+});
+
+test("with no surface, an approval in the agent's own prompt is recorded and lets it edit", async () => {
+  const person = await begin(playedClaude);
+  const run = playedClaude.start(person.repo, { planMode: true });
+  await run.does(writePlan(person.repo, PLAN));
+  await run.does(EXIT_PLAN_MODE);
+  await run.does(WRITE);
+  expect(person.repo.read("b.txt")).toBe("written\n");
+  expect(await person.plans()).toMatchObject([{ state: "approved", decidedIn: "Claude Code's own prompt" }]);
+  await run.finishes();
+  expect(run.output).toContain("No Lookover review is open.");
+});
