@@ -18,6 +18,8 @@ export interface Card {
   changeable: boolean;
   /** Where its lines are now. Left out, the card goes above the plan. */
   lines?: Lines;
+  /** For lines that are gone: the card goes under this line of the text, where the change is. */
+  under?: number;
 }
 
 /**
@@ -29,8 +31,10 @@ export function locate({ line, quote }: Remark, text: string[], submitted: strin
   const startsAt = (lines: string[], index: number): boolean => quote.every((each, at) => lines[index + at] === each);
   const places = (lines: string[]): number[] =>
     lines.flatMap((_, index) => (startsAt(lines, index) ? [index + 1] : []));
-  const [only, twin] = startsAt(text, line - 1) ? [line] : places(submitted).length > 1 ? [] : places(text);
-  return only && !twin ? { line: only, endLine: only + quote.length - 1 } : undefined;
+  const [now, before] = [places(text), places(submitted)];
+  const stayed = now.includes(line) && now.length >= before.length;
+  const found = stayed ? line : now.length === 1 && before.length <= 1 ? now[0] : undefined;
+  return found ? { line: found, endLine: found + quote.length - 1 } : undefined;
 }
 
 export function cardRows({ remark, heading, color, changeable, lines }: Card, width: number): PlanRow[] {
@@ -52,7 +56,7 @@ export function cardRows({ remark, heading, color, changeable, lines }: Card, wi
 
 /** Puts each card under the last row of its lines. */
 export function* withCards(rows: Iterable<PlanRow>, cards: Card[], width: number): Generator<PlanRow> {
-  const endOf = (card: Card): number => card.lines?.endLine ?? 0;
+  const endOf = (card: Card): number => card.lines?.endLine ?? card.under ?? 0;
   const waiting = cards.toSorted((a, b) => endOf(a) - endOf(b));
   function* upTo(line: number): Generator<PlanRow> {
     for (let card = waiting[0]; card && endOf(card) <= line; card = waiting[0]) {

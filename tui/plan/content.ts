@@ -32,6 +32,7 @@ export class PlanContent {
   revision: number;
   private chosen: View = "rendered";
   private readonly parsed = new Memo<MarkdownText>();
+  private readonly diff = new Memo<DiffLine[]>();
   private readonly plain = new Memo<LazyRows>();
   private readonly commented = new Memo<LazyRows>();
 
@@ -103,7 +104,30 @@ export class PlanContent {
     if (view === "rendered") return numbered(markdown.rows(width, tabWidth));
     if (view === "source") return numbered(markdown.sourceRows(width, tabWidth));
     const before = view === "revision" && previous ? finalText(previous) : this.shown.markdown;
-    return diffRows(diffRevisions(sourceLines(before).join("\n"), markdown.lines.join("\n")), width, tabWidth);
+    return diffRows(this.diffFrom(before), width, tabWidth);
+  }
+
+  /** Each is under what its lines have become. */
+  private earlierCards(earlier: PlanRevision): Card[] {
+    const [before, submitted] = [splitLines(finalText(earlier)), splitLines(earlier.markdown)];
+    const diff = this.diffFrom(finalText(earlier));
+    return earlier.comments.map((remark) => {
+      const card = { remark, heading: "Your earlier comment", color: "muted", changeable: false } as const;
+      const was = locate(remark, before, submitted);
+      if (!was) return card;
+      const from = diff.findIndex(({ oldLine }) => oldLine === was.line);
+      let to = diff.findIndex(({ oldLine }) => oldLine === was.endLine);
+      const [first, last] = [diff[from]?.newLine, diff[to]?.newLine];
+      const isIntact = diff.slice(from, to + 1).every(({ kind }) => kind === "context");
+      if (isIntact && first && last) return { ...card, lines: { line: first, endLine: last } };
+      if (!last) while ((diff[to + 1]?.kind ?? "context") !== "context") to++;
+      return { ...card, under: diff.slice(0, to + 1).findLast(({ newLine }) => newLine)?.newLine };
+    });
+  }
+
+  private diffFrom(before: string): DiffLine[] {
+    const make = (): DiffLine[] => diffRevisions(sourceLines(before).join("\n"), this.markdown.lines.join("\n"));
+    return this.diff.get([before, this.text], make);
   }
 
   private cards(unfinished: Remark | undefined): Card[] {
@@ -124,7 +148,7 @@ export class PlanContent {
               ...past,
               heading: `Why you rejected revision ${earlier.revision}`,
             }),
-            ...cardsOf(earlier, earlier.comments, { ...past, heading: "Your earlier comment" }),
+            ...this.earlierCards(earlier),
           ]
         : []),
       ...cardsOf(shown, reasonOf(shown), { heading: "Your reason", color: "danger", changeable: false }),

@@ -203,7 +203,9 @@ export class PlanModal implements Overlay {
     const { review } = this;
     this.entry = { field: this.app.field(), leave: { label: "done", run: () => {} } };
     try {
+      const before = review.edit;
       review.setEdit(await this.app.editText(review.text, this.pager.line));
+      if (review.edit === before) this.app.flash("The plan is unchanged.");
       await prepareDiagrams(review.text);
     } finally {
       this.dropEntry();
