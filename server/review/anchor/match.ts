@@ -2,6 +2,7 @@ import { credibleRuns, runsInGaps } from "./evidence.ts";
 import type { Fingerprint } from "./fingerprint.ts";
 import { Outline } from "./outline.ts";
 import { type Found, findRuns, type Run } from "./runs.ts";
+import { straysIn } from "./strays.ts";
 
 export const UNMATCHED = -1;
 
@@ -106,5 +107,9 @@ export function matchLines(fromPrint: Fingerprint, toPrint: Fingerprint): Match 
   settleOverlaps(claims, "from", to);
   settleOverlaps(claims, "to", from);
   confirm(from, to, claims, found, match);
+  for (const line of straysIn(from, to, match, found.framed)) {
+    match.backward[match.forward[line] ?? 0] = UNMATCHED;
+    match.forward[line] = UNMATCHED;
+  }
   return match;
 }
