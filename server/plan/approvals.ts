@@ -28,7 +28,7 @@ export class Approvals {
     private readonly diffs: Diffs,
     private readonly records: PlanRecords,
   ) {
-    diffs.branchChanged.listen((change) => this.carry(change));
+    diffs.branchChanged.listen((change) => void this.inTurn(() => this.carry(change)));
     void this.takeCheckpoints();
   }
 
@@ -40,25 +40,17 @@ export class Approvals {
   }
 
   takeCheckpoints(): Promise<void> {
-    this.taking = this.taking.then(() => this.takeDue()).catch(logFault);
-    return this.taking;
-  }
-
-  /** The plan that "since the plan" starts at on this branch. */
-  latestOn(branch: string): PlanHead | undefined {
-    const approved = this.records.visibleOn(branch).filter(({ state }) => state === "approved");
-    return approved
-      .filter((head) => head.branch === branch)
-      .sort(byApproval)
-      .at(-1);
+    return this.inTurn(() => this.takeDue());
   }
 
   async coverage({ live }: { live: boolean }): Promise<PlanCoverage | undefined> {
     if (!live) await this.diffs.refresh();
     await this.settled();
     const { branch, head } = await this.diffs.position();
-    const plan = this.latestOn(branch);
-    if (plan?.checkpoint !== "taken") return undefined;
+    const plan = this.records.baselineOf(branch);
+    const latest = this.records.listedOn(branch).filter(({ state }) => state === "approved").sort(byApproval).at(-1);
+    // A later approval whose checkpoint is not this branch's leaves nothing to hold a plan against.
+    if (!plan || plan.number !== latest?.number) return undefined;
     const changed = await this.diffs.files({ kind: "since-plan" }).catch(unlessPruned);
     if (!changed) return undefined;
     if (this.read?.number !== plan.number) {
@@ -74,6 +66,11 @@ export class Approvals {
     };
   }
 
+  private inTurn(work: () => Promise<void>): Promise<void> {
+    this.taking = this.taking.then(work).catch(logFault);
+    return this.taking;
+  }
+
   private async takeDue(): Promise<void> {
     for (const { number } of this.records.awaitingCheckpoint()) {
       try {
@@ -81,7 +78,8 @@ export class Approvals {
         const { head, branch } = await this.diffs.position();
         this.core.store.transaction(() => {
           this.records.setCheckpoint(number, "taken", head);
-          this.records.setBranch(number, branch);
+          this.records.listOn(branch, number);
+          this.records.setBaseline(branch, number);
         });
       } catch (error) {
         logFault(error);
@@ -92,13 +90,22 @@ export class Approvals {
     }
   }
 
-  /** Uncommitted work takes along the plan it was done under, and those proposed since. */
-  private carry({ from, to, carriedPaths }: BranchChange): void {
-    if (carriedPaths.length === 0) return;
-    const first = this.latestOn(from)?.number ?? 0;
-    const carried = this.records.visibleOn(from).filter((head) => head.branch === from && head.number >= first);
+  /**
+   * Work that goes on in another branch takes along the plan it is done under, and those proposed since. A branch
+   * made after that work was committed and its agent left starts with no plan.
+   */
+  private async carry({ from, to, carriedPaths, created }: BranchChange): Promise<void> {
+    const { head } = await this.diffs.position();
+    const { records } = this;
+    const baseline = records.baselineOf(from);
+    const underWay = (plan: PlanHead): boolean => plan.live === 1 || plan.approvedHead === head;
+    const carried = records
+      .listedOn(from)
+      .filter((plan) => plan.number >= (baseline?.number ?? 0))
+      .filter((plan) => carriedPaths.length > 0 || (created && underWay(plan)));
     this.core.store.transaction(() => {
-      for (const { number } of carried) this.records.setBranch(number, to);
+      for (const { number } of carried) records.listOn(to, number);
+      if (baseline && created && !records.baselineOf(to)) records.setBaseline(to, baseline.number);
     });
   }
 }

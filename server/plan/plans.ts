@@ -59,12 +59,12 @@ export class Plans {
     const session = params.session && this.sessions.enter(params.session, "tool");
     const { number, resumed } = this.core.store.writeOnce(call.writeId, () => {
       const earlier = this.resumable(session, { title, markdown });
-      const number = earlier?.number ?? this.revisable(session) ?? this.records.create(session?.key ?? null, branch);
+      const number = earlier?.number ?? this.revisable(session) ?? this.records.create(session?.key ?? null);
       if (!earlier) {
         const switchable = params.switchable ?? switchableByDefault(agent);
         const text = { title: title ?? titleOf(markdown), markdown };
         this.apply(number, { kind: "submit", ...text, exitAgent, switchable, submittedAt: Date.now() });
-        this.records.setBranch(number, branch);
+        this.records.listOn(branch, number);
         if (session) this.sessions.update(session, { released: 0 });
       }
       if (session) this.takeUp(number, session);

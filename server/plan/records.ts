@@ -7,7 +7,6 @@ import { holdsEdits, isDecided, type Revision } from "./machine.ts";
 /** A plan at its latest revision, without its texts: cheap enough for every hook. */
 export interface PlanHead {
   number: number;
-  branch: string;
   session: number | null;
   agent: string | null;
   /** Its session has not ended. */
@@ -37,13 +36,16 @@ type RevisionRow = {
 };
 
 const HEADS = `
-  SELECT p.number, p.branch, p.session, p.awaited, p.checkpoint, p.approved_head AS approvedHead, s.agent,
+  SELECT p.number, p.session, p.awaited, p.checkpoint, p.approved_head AS approvedHead, s.agent,
     s.key IS NOT NULL AND s.ended_at IS NULL AS live, r.revision, r.state, r.title, r.released,
     r.delivered_with AS deliveredWith, r.submitted_at AS submittedAt, r.decided_at AS decidedAt,
     r.decided_in AS decidedIn
   FROM plans p LEFT JOIN sessions s ON s.key = p.session
   JOIN plan_revisions r ON r.plan = p.number
     AND r.revision = (SELECT max(revision) FROM plan_revisions WHERE plan = p.number)`;
+
+const onBranch = (as: "listed" | "baseline"): string =>
+  `p.number IN (SELECT plan FROM plan_branches WHERE branch = ? AND ${as})`;
 
 export const planId = (number: number): string => `p${number}`;
 
@@ -82,7 +84,15 @@ export class PlanRecords {
   }
 
   visibleOn(branch: string): PlanHead[] {
-    return this.heads("p.branch = ? OR r.state = 'pending' OR live", branch);
+    return this.heads(`${onBranch("listed")} OR r.state = 'pending' OR live`, branch);
+  }
+
+  listedOn(branch: string): PlanHead[] {
+    return this.heads(onBranch("listed"), branch);
+  }
+
+  baselineOf(branch: string): PlanHead | undefined {
+    return this.heads(onBranch("baseline"), branch)[0];
   }
 
   /** Those that the same text may resume, for this agent or, with none, for the command line. */
@@ -104,8 +114,8 @@ export class PlanRecords {
       .all(session);
   }
 
-  create(session: number | null, branch: string): number {
-    return Number(this.db.run("INSERT INTO plans (session, branch) VALUES (?, ?)", [session, branch]).lastInsertRowid);
+  create(session: number | null): number {
+    return Number(this.db.run("INSERT INTO plans (session) VALUES (?)", [session]).lastInsertRowid);
   }
 
   setSession(number: number, session: number): void {
@@ -116,8 +126,13 @@ export class PlanRecords {
     this.db.run("UPDATE plans SET awaited = 1 WHERE number = ?", [number]);
   }
 
-  setBranch(number: number, branch: string): void {
-    this.db.run("UPDATE plans SET branch = ? WHERE number = ?", [branch, number]);
+  listOn(branch: string, number: number): void {
+    this.db.run("INSERT INTO plan_branches VALUES (?, ?, 1, 0) ON CONFLICT DO UPDATE SET listed = 1", [branch, number]);
+  }
+
+  setBaseline(branch: string, number: number): void {
+    this.db.run("INSERT OR IGNORE INTO plan_branches VALUES (?, ?, 0, 0)", [branch, number]);
+    this.db.run("UPDATE plan_branches SET baseline = (plan = ?) WHERE branch = ?", [number, branch]);
   }
 
   setCheckpoint(number: number, checkpoint: NonNullable<PlanHead["checkpoint"]>, commit?: string): void {

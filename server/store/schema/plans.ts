@@ -19,12 +19,21 @@ export const PLAN_TABLES = `
   CREATE TABLE plans (
     number INTEGER PRIMARY KEY AUTOINCREMENT,
     session INTEGER REFERENCES sessions,
-    branch TEXT NOT NULL,
     awaited INTEGER NOT NULL DEFAULT 0,
     checkpoint TEXT CHECK (checkpoint IN ('due', 'taken', 'failed')),
     approved_head TEXT
   ) STRICT;
   CREATE INDEX plans_by_session ON plans (session);
+
+  -- A plan is listed where it was submitted and wherever its work went. A branch's "since the plan" starts at the
+  -- approval of its baseline.
+  CREATE TABLE plan_branches (
+    branch TEXT NOT NULL,
+    plan INTEGER NOT NULL REFERENCES plans,
+    listed INTEGER NOT NULL,
+    baseline INTEGER NOT NULL,
+    PRIMARY KEY (branch, plan)
+  ) STRICT;
 
   CREATE TABLE plan_revisions (
     plan INTEGER NOT NULL REFERENCES plans,
