@@ -1,0 +1,180 @@
+import { expect, test } from "bun:test";
+import { afterTest } from "../support/cleanup.ts";
+import { McpAgent } from "../support/mcp.ts";
+import { numbered, Repo } from "../support/repo.ts";
+import { KEYS, Screen } from "../support/screen.ts";
+import { Workbench } from "./vscode/workbench.ts";
+
+const planText = (title: string) => `# ${title}\n\n1. Change \`a.txt\`.\n2. Paint it #ff8800.\n`;
+
+test("each outcome reaches an MCP client with no terminal running, and a revision shows what changed", async () => {
+  const repo = new Repo({ "a.txt": numbered(5) });
+  const [code, agent] = await Promise.all([Workbench.open(repo), McpAgent.start(repo)]);
+  const { keyboard } = code.page;
+  const { plan } = code;
+  async function review(title: string, markdown: string, act: () => Promise<unknown>): Promise<string> {
+    const answer = agent.plan(title, markdown);
+    await code.enterPlan(title);
+    await act();
+    await code.tab(title).waitFor({ state: "detached" });
+    return answer;
+  }
+
+  const rejected = await review("First", planText("First"), async () => {
+    await plan.locator("li").first().hover();
+    await code.press(plan, "Comment on line 3");
+    await plan.getByLabel("Comment", { exact: true }).fill("only the top of it");
+    await keyboard.press("Control+Enter");
+    await plan.locator("li .comment", { hasText: "only the top of it" }).waitFor();
+    await plan.locator(".composer textarea").waitFor({ state: "detached" });
+    await keyboard.type("rtoo bright");
+    await keyboard.press("Control+Enter");
+  });
+  expect(rejected).toMatch(/rejected/);
+  for (const words of ["too bright", "only the top of it", "Change `a.txt`"]) expect(rejected).toContain(words);
+  await code.status("Release edits").waitFor();
+
+  const edited = await review("Second", planText("First").replace("#ff8800", "#224466"), async () => {
+    await plan.locator(".history", { hasText: /Revision 1: rejected.*too bright.*only the top of it/ }).waitFor();
+    await keyboard.press("d");
+    expect(await plan.locator(".diff :is(.removed, .added)").allInnerTexts()).toEqual([
+      "- 2. Paint it #ff8800.",
+      "+ 2. Paint it #224466.",
+    ]);
+    await code.screenshot("revision");
+    await keyboard.press("e");
+    await keyboard.press("Control+End");
+    await keyboard.type("3. Test it.");
+    await keyboard.press("Escape");
+    await keyboard.press("s");
+  });
+  expect(edited).toContain("3. Test it.");
+  expect(await repo.json(["plan", "list"])).toMatchObject([{ state: "edited" }]);
+
+  expect(await review("Third", planText("Third"), () => keyboard.press("Escape"))).toMatch(/closed/);
+  await code.status("Release edits").click();
+  await code.status("Release edits").waitFor({ state: "hidden" });
+  expect(await repo.client().request("gate/list", {})).toEqual([]);
+
+  const approved = await review("Fourth", planText("Fourth"), async () => {
+    await keyboard.type("eMy preface.\n\n");
+    await keyboard.press("Escape");
+    await keyboard.type("cmind the tests");
+    await keyboard.press("Escape");
+    await keyboard.press("Tab");
+    await code.tab("Fourth").waitFor({ state: "detached" });
+    await repo.killServer();
+    expect((await repo.json(["plan", "list"])).at(-1)).toMatchObject({ title: "Fourth", state: "pending" });
+    await code.status("Plan waiting").click();
+    await code.enterPlan("Fourth");
+    await plan.locator("article", { hasText: "My preface." }).waitFor();
+    await keyboard.press("Enter");
+  });
+  expect(approved).toMatch(/approved/);
+  for (const words of ["My preface.", "mind the tests"]) expect(approved).toContain(words);
+
+  const terminal = new Screen(repo);
+  const shared = await review("Fifth", planText("Fifth"), async () => {
+    await terminal.shows("Paint it");
+    await keyboard.press("Enter");
+    await terminal.hides("Paint it");
+  });
+  expect(shared).toMatch(/approved/);
+  await review("Sixth", planText("Sixth"), async () => {
+    await terminal.shows("Paint it");
+    // The terminal too ignores keys until there has been a quiet moment.
+    while (terminal.has("Paint it")) {
+      terminal.type(KEYS.enter);
+      await Bun.sleep(1500);
+    }
+    await code.toast(/Sixth.*approved in the terminal/).waitFor();
+  });
+});
+
+test("a plan waits for someone who is typing, is drawn in full, and runs and requests nothing", async () => {
+  const requests: string[] = [];
+  const mock = Bun.serve({
+    hostname: "127.0.0.1",
+    port: 0,
+    fetch: ({ url }) => new Response(`${requests.push(new URL(url).pathname)}`),
+  });
+  afterTest(() => mock.stop(true));
+  const remote = mock.url.origin;
+  const repo = new Repo({ "a.txt": numbered(5) });
+  const markdown = `# Inert
+
+<script>document.title = "ran"; fetch("${remote}/script")</script>
+
+<img src="${remote}/html.png" onerror="document.title = 'ran'">
+
+![a picture](${remote}/image.png) and [a command](command:workbench.action.files.newUntitledFile) and
+[a page](${remote}/page)
+
+- [x] Paint it #ff8800
+
+\`\`\`ts
+const answer = 42;
+\`\`\`
+
+\`\`\`mermaid
+flowchart LR
+  A-->B[<img src=${remote}/diagram.png>]
+\`\`\`
+
+\`\`\`mermaid
+no such diagram
+\`\`\`
+`;
+  const [code, agent] = await Promise.all([Workbench.open(repo), McpAgent.start(repo)]);
+  const { plan, page } = code;
+  const plain = code.editor("plain");
+  await page.locator(".explorer-item", { hasText: "a.txt" }).dblclick();
+  const box = await code.startComment("line 2", plain);
+  await page.keyboard.insertText("see ");
+  const navigator = repo.agent();
+  await code.until(async () => !(await navigator.request("view/navigate", { path: "a.txt", line: 2 })).moved);
+  const answer = agent.plan("Inert", markdown);
+  await code.status("Plan waiting").waitFor();
+  await page.keyboard.insertText(`![this](${remote}/comment.png)`);
+  expect(await code.tab("Inert").count()).toBe(0);
+  await code.press(box, "Add Comment");
+
+  await plan.getByText('<script>document.title = "ran"').waitFor();
+  expect(await plan.evaluate(() => document.hasFocus())).toBe(false);
+  await code.thread(/see.*this/).waitFor();
+  expect(
+    await code
+      .thread(/see.*this/)
+      .locator(".comment-body img")
+      .count(),
+  ).toBe(0);
+  const diagram = decodeURIComponent(await plan.locator("img.diagram").getAttribute("src"));
+  expect(diagram).toMatch(/^data:image\/svg\+xml,<svg.*data-from="A" data-to="B"/s);
+  await plan.getByText("cannot be drawn").waitFor();
+  await plan.locator("pre span", { hasText: "const" }).waitFor();
+  expect(await plan.locator(".chip").evaluate((chip) => getComputedStyle(chip).backgroundColor)).toBe(
+    "rgb(255, 136, 0)",
+  );
+  expect(await plan.locator("input[type=checkbox]").isChecked()).toBe(true);
+  for (const text of ["a picture", "a command", "a page"]) await plan.locator(".link", { hasText: text }).click();
+  expect(await plan.locator("body :is(a, script, iframe, img:not(.diagram))").count()).toBe(0);
+
+  // The policy would hold by itself, should markup ever get into the page.
+  const blocked = await plan.evaluate(
+    (_, src) =>
+      new Promise((resolve) => {
+        document.addEventListener("securitypolicyviolation", (event) => resolve(event.effectiveDirective));
+        new Image().src = src;
+      }),
+    `${remote}/policy.png`,
+  );
+  expect(blocked).toBe("img-src");
+
+  await code.enterPlan("Inert");
+  expect(await plan.evaluate(() => document.title)).not.toBe("ran");
+  await page.keyboard.press("Escape");
+  expect(await answer).toMatch(/closed/);
+  expect(await code.tab("Untitled").count()).toBe(0);
+  await page.goto(`${remote}/reachable`);
+  expect(requests.filter((path) => path !== "/favicon.ico")).toEqual(["/reachable"]);
+});

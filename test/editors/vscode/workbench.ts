@@ -1,0 +1,178 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { chromium, type Locator, type Page } from "playwright-core";
+import { afterTest } from "../../support/cleanup.ts";
+import type { Repo } from "../../support/repo.ts";
+import { until } from "../../support/wait.ts";
+import { CodeServer, type ServerOptions } from "./code-server.ts";
+
+const PATIENCE_MS = 90_000;
+const ATTEMPT_MS = 3000;
+const OFFLINE = [
+  "--disable-gpu",
+  "--disable-quic",
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+];
+
+/** Editors draw a space as a no-break space. */
+const asLine = (text: string) => new RegExp(`^\\s*${RegExp.escape(text).replaceAll("\\x20", "\\s")}\\s*$`);
+
+/** The packaged extension in real VS Code, driven with a mouse and a keyboard. */
+export class Workbench {
+  private constructor(
+    readonly page: Page,
+    readonly server: CodeServer,
+    private readonly address: string,
+  ) {}
+
+  /** Installs the extension with `lookover setup vscode`, and opens no folder yet. */
+  static async start(repo: Repo, options: ServerOptions = {}): Promise<Workbench> {
+    const server = new CodeServer(repo);
+    const launching = chromium.launch({ executablePath: Bun.which("chromium"), args: OFFLINE, timeout: PATIENCE_MS });
+    afterTest(async () => (await launching).close());
+    await server.setUp();
+    const address = await server.start(options);
+    const page = await (await launching).newPage({ viewport: { width: 1400, height: 900 } });
+    page.setDefaultTimeout(PATIENCE_MS);
+    page.on("dialog", (dialog) => dialog.accept());
+    const workbench = new Workbench(page, server, address);
+    afterTest(() => workbench.screenshot(`last-${Date.now()}`));
+    return workbench;
+  }
+
+  static async open(repo: Repo, options?: ServerOptions): Promise<Workbench> {
+    const workbench = await Workbench.start(repo, options);
+    await workbench.visit({ folder: repo.root });
+    await workbench.status(/Review|comment/).waitFor();
+    return workbench;
+  }
+
+  async visit(what: { folder: string } | { workspace: string }): Promise<void> {
+    await this.page.goto(`${this.address}/?${new URLSearchParams(what)}`);
+    await this.page.locator(".activitybar [aria-label^=Lookover]").first().waitFor();
+  }
+
+  /** Only with LOOKOVER_SCREENSHOTS, which names a folder. */
+  async screenshot(name: string): Promise<void> {
+    const folder = process.env.LOOKOVER_SCREENSHOTS;
+    if (!folder) return;
+    mkdirSync(folder, { recursive: true });
+    await this.page.screenshot({ path: join(folder, `${name}.png`) });
+  }
+
+  until<T>(check: () => T | Promise<T>) {
+    return until(check, undefined, PATIENCE_MS);
+  }
+
+  /** Something else may take the focus, and so close the palette, before the command is picked. */
+  async command(title: string): Promise<void> {
+    const input = this.page.locator(".quick-input-box input");
+    await this.until(async () => {
+      if (!(await input.isVisible())) await this.page.keyboard.press("F1");
+      await input.fill(`>${title}`, { timeout: ATTEMPT_MS });
+      await this.choice(title).waitFor({ timeout: ATTEMPT_MS });
+      return true;
+    });
+    await this.choice(title).click();
+  }
+
+  choice(text: string): Locator {
+    return this.page.locator(".quick-input-list .monaco-list-row:visible", { hasText: text }).first();
+  }
+
+  async answer(title: string, text: string): Promise<void> {
+    await this.page.locator(".quick-input-title", { hasText: title }).waitFor();
+    await this.page.locator(".quick-input-box input").fill(text);
+    await this.page.keyboard.press("Enter");
+  }
+
+  status(text: string | RegExp): Locator {
+    return this.page.locator(".statusbar-item[id^=lookover]:visible", { hasText: text });
+  }
+
+  toast(text: string | RegExp): Locator {
+    return this.page.locator(".notification-toast", { hasText: text }).first();
+  }
+
+  tab(text: string | RegExp): Locator {
+    return this.page.locator(".tabs-container .tab", { hasText: text });
+  }
+
+  view(name: "Changes" | "Threads" | "Plans"): Locator {
+    return this.page.locator(".sidebar .pane", { has: this.page.locator(".pane-header .title", { hasText: name }) });
+  }
+
+  row(view: "Changes" | "Threads" | "Plans", text: string | RegExp): Locator {
+    return this.view(view).locator(".monaco-list-row", { hasText: text });
+  }
+
+  editor(side: "old" | "new" | "plain" = "new"): Locator {
+    const selector = { old: ".editor.original", new: ".editor.modified", plain: ".editor-instance" }[side];
+    return this.page.locator(`.editor-group-container ${selector} > .monaco-editor:visible`);
+  }
+
+  line(text: string, editor = this.editor()): Locator {
+    return editor.locator(".lines-content > .view-lines > .view-line", { hasText: asLine(text) }).first();
+  }
+
+  thread(text: string | RegExp, within: Locator | Page = this.page): Locator {
+    return within.locator(".review-widget:visible", { hasText: text });
+  }
+
+  async clickLine(text: string, editor = this.editor()): Promise<void> {
+    await this.line(text, editor).click({ position: { x: 5, y: 8 } });
+  }
+
+  /** Presses the gutter's + beside a line. Threads push lines down late, so it first waits for the two to be level. */
+  async startComment(text: string, editor = this.editor()): Promise<Locator> {
+    const line = this.line(text, editor);
+    const plus = editor.locator(".comment-range-glyph:is(.line-hover, .multiline-add)").last();
+    const box = await this.until(async () => {
+      await line.hover({ position: { x: 5 + Math.random() * 10, y: 8 }, timeout: ATTEMPT_MS });
+      const [at, beside] = [await plus.boundingBox({ timeout: 500 }), await line.boundingBox()];
+      return Math.abs(at.y - beside.y) < 2 && at;
+    });
+    await this.page.mouse.click(box.x + 2, box.y + box.height / 2);
+    const widget = this.thread("Start discussion", editor);
+    await widget.locator(".comment-form .monaco-editor.focused").waitFor();
+    return widget;
+  }
+
+  async press(within: Locator, name: string): Promise<void> {
+    await within.getByRole("button", { name, exact: true }).first().click();
+  }
+
+  async comment(lineText: string, body: string, editor = this.editor()): Promise<void> {
+    const widget = await this.startComment(lineText, editor);
+    await this.page.keyboard.insertText(body);
+    await this.press(widget, "Add Comment");
+    await widget.waitFor({ state: "hidden" });
+  }
+
+  /** Waits until a thread's widget is drawn right under a line. */
+  async threadIsUnder(text: string, lineText: string, editor = this.editor()): Promise<void> {
+    await this.until(async () => {
+      const widget = await this.thread(text, editor).boundingBox({ timeout: ATTEMPT_MS });
+      const line = await this.line(lineText, editor).boundingBox({ timeout: ATTEMPT_MS });
+      const gap = widget.y - (line.y + line.height);
+      return gap >= -1 && gap < line.height;
+    });
+  }
+
+  get plan(): Locator {
+    return this.page.frameLocator("iframe.webview.ready").frameLocator("#active-frame").locator("html");
+  }
+
+  /** Clicks into the plan with that title, and waits for the moment in which it ignores keys to pass. */
+  async enterPlan(title: string): Promise<void> {
+    await this.tab(title).waitFor();
+    await this.plan.locator("header", { hasText: title }).click();
+    await this.until(() =>
+      this.plan.evaluate(
+        ({ dataset }) => document.hasFocus() && dataset.keys === "live" && dataset.decisions === "live",
+      ),
+    );
+  }
+}
