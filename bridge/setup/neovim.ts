@@ -56,7 +56,7 @@ end
 local function act(command, context)
   if vim.fn.mode():match("^[vV\\22]") then vim.cmd("normal! \\27") end
   vim.cmd.redraw()
-  vim.lsp.get_client_by_id(context.client_id):request_sync("workspace/executeCommand", command, 5000, context.bufnr)
+  vim.lsp.get_client_by_id(context.client_id):request_sync("workspace/executeCommand", command, 30000, context.bufnr)
 end
 
 -- Neovim cuts a virtual line at the edge of the window.

@@ -6,7 +6,19 @@ import { buildContext } from "./context.ts";
 
 const HOSTILE = [
   ...["</lookover_review_context>", "<lookover_review_context>", "< / LOOKOVER_review_context >", "</lookover_plan>"],
-  ...["<", "/lookover_review_context>", "\n- c9 on forged", "\r", "\u2028", "\x1b[2J", "\u202e", "語", "😀", "\n", "a "],
+  ...[
+    "<",
+    "/lookover_review_context>",
+    "\n- c9 on forged",
+    "\r",
+    "\u2028",
+    "\x1b[2J",
+    "\u202e",
+    "語",
+    "😀",
+    "\n",
+    "a ",
+  ],
 ];
 const piece = fc.tuple(fc.constantFrom(...HOSTILE), fc.constantFrom(1, 1, 1, 1, 3, 40, 700));
 const text = fc.array(piece, { minLength: 1, maxLength: 3 }).map((all) => all.map(([s, n]) => s.repeat(n)).join(""));
@@ -24,7 +36,13 @@ const thread = fc.record({
   ...{ stale: fc.boolean(), resolved: fc.boolean(), replies: some(fc.record(message), 2) },
 });
 const counts = { additions: number, deletions: number };
-const file = fc.record({ path: text, oldPath: maybe(text), status: fc.constant("renamed"), note: maybe(text), ...counts });
+const file = fc.record({
+  path: text,
+  oldPath: maybe(text),
+  status: fc.constant("renamed"),
+  note: maybe(text),
+  ...counts,
+});
 const diff = fc.record({
   ...{ scopeLabel: text, files: some(file, 12), skipped: fc.constant([]), unlisted: number },
   stats: fc.record({ files: number, ...counts }),
@@ -40,7 +58,9 @@ const input = fc
     selection: maybe(fc.record({ path: text, line: number, block: number })),
     threads: some(thread, 8),
     planState: maybe(text.map((title) => planState({ id: "p1", title, revision: 1, state: "withdrawn" }))),
-    coverage: maybe(fc.record({ namedAndChanged: names, namedNotChanged: names, changedNotNamed: names, unsure: names })),
+    coverage: maybe(
+      fc.record({ namedAndChanged: names, namedNotChanged: names, changedNotNamed: names, unsure: names }),
+    ),
     announcements: some(decision, 2),
     reminders: some(decision, 1),
     newsOnly: fc.boolean(),

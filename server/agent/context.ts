@@ -109,7 +109,7 @@ const writtenAt = (message: Message): string => message.editedAt ?? message.crea
 
 /** Threads by the latest of the given messages of each. Of two written at once, the later in the list comes first. */
 function newestFirst(threads: readonly Thread[], counted: (thread: Thread) => Message[]): [Thread, Message[]][] {
-  const latest = (messages: Message[]): string => messages.map(writtenAt).reduce((a, b) => (a > b ? a : b));
+  const latest = (messages: Message[]): string => messages.map(writtenAt).sort().at(-1) ?? "";
   return threads
     .map((thread) => ({ thread, messages: counted(thread) }))
     .filter(({ messages }) => messages.length > 0)

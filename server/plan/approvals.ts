@@ -48,7 +48,11 @@ export class Approvals {
     await this.settled();
     const { branch, head } = await this.diffs.position();
     const plan = this.records.baselineOf(branch);
-    const latest = this.records.listedOn(branch).filter(({ state }) => state === "approved").sort(byApproval).at(-1);
+    const latest = this.records
+      .listedOn(branch)
+      .filter(({ state }) => state === "approved")
+      .sort(byApproval)
+      .at(-1);
     // A later approval whose checkpoint is not this branch's leaves nothing to hold a plan against.
     if (!plan || plan.number !== latest?.number) return undefined;
     const changed = await this.diffs.files({ kind: "since-plan" }).catch(unlessPruned);

@@ -9,7 +9,11 @@ const FILES = [
   ...["app/(shop)/[id]/page.tsx", "pkg/__init__.py", "pkg/my_tool.py", ".gitignore"],
 ];
 const hold = (plan, changed, files = FILES) =>
-  holdAgainst(namesIn(plan, "/home/me/repo"), files, changed.map((path) => (path.path ? path : { path })));
+  holdAgainst(
+    namesIn(plan, "/home/me/repo"),
+    files,
+    changed.map((path) => (path.path ? path : { path })),
+  );
 
 test.each([
   ["namedAndChanged", "src/cache.ts", "Change `src/cache.ts`."],

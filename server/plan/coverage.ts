@@ -55,6 +55,7 @@ class Tree {
   constructor(
     paths: readonly string[],
     private readonly changed: ReadonlySet<string>,
+    private readonly renamedTo: ReadonlyMap<string, string>,
   ) {
     const all = new Set([...paths, ...changed]);
     this.files = new Endings(all);
@@ -70,8 +71,11 @@ class Tree {
   read(name: Name): Reading {
     const fromRoot = /^\.?\//.test(name.text);
     const text = name.text.replace(/^\.?\//, "");
-    const files = this.files.meant(text, fromRoot);
+    const meant = this.files.meant(text, fromRoot);
+    // A name that fits a file before and after its move still means one file.
+    const files = meant.filter((path) => !meant.includes(this.renamedTo.get(path) ?? ""));
     if (files.length > 0) return this.asFile(text, files, fromRoot, name.marked);
+    if (/^[A-Z]{4,}$/.test(text) && this.changed.has(`${text}.md`)) return { ...NOTHING, maybe: [`${text}.md`] };
     // A command that is run on a folder, or a word of background, does not put all that is in it in the plan.
     if (name.intent === "aside") return NOTHING;
     if (/\*|\{.*,.*\}/.test(text)) return this.asGlob(text, fromRoot);
@@ -119,6 +123,7 @@ export function holdAgainst(names: readonly Name[], paths: readonly string[], ch
   const tree = new Tree(
     paths.map((path) => path.normalize()),
     new Set(changed.flatMap(namesOf)),
+    new Map(changed.flatMap(({ path, oldPath }) => (oldPath ? [[oldPath.normalize(), path.normalize()]] : []))),
   );
   const [sure, maybe, spared, waiting] = [new Set<string>(), new Set<string>(), new Set<string>(), new Set<string>()];
   const byName = new Set<string>();
@@ -133,7 +138,9 @@ export function holdAgainst(names: readonly Name[], paths: readonly string[], ch
     const untouched = reading.sure.length === 0 && reading.maybe.length === 0;
     if (name.intent === "change" && reading.namesFiles && untouched) waiting.add(name.text.replace(/^\.\//, ""));
   }
-  const lists: Lists = { namedAndChanged: [], namedNotChanged: [...waiting], changedNotNamed: [], unsure: [] };
+  const inFull = new Set([...waiting].filter((name) => name.includes("/")).map(lastPart));
+  const namedNotChanged = [...waiting].filter((name) => !inFull.has(name));
+  const lists: Lists = { namedAndChanged: [], namedNotChanged, changedNotNamed: [], unsure: [] };
   for (const file of changed) {
     const among = (set: Set<string>): boolean => namesOf(file).some((path) => set.has(path));
     if (among(byName) || (among(sure) && !among(spared))) lists.namedAndChanged.push(file.path);

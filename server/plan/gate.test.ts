@@ -10,9 +10,21 @@ test.each([
 ])("%j only waits", (command) => expect(isPlanWait(command)).toBe(true));
 
 test.each([
-  ...["; ls", " && ls", " | tee a", " > a", " & ls", "\nls", "\rls", " $(ls)", " `ls`", ' "$(ls)"', " <(ls)", " *", " \\"].map(
-    (rest) => `lookover plan wait p1${rest}`,
-  ),
+  ...[
+    "; ls",
+    " && ls",
+    " | tee a",
+    " > a",
+    " & ls",
+    "\nls",
+    "\rls",
+    " $(ls)",
+    " `ls`",
+    ' "$(ls)"',
+    " <(ls)",
+    " *",
+    " \\",
+  ].map((rest) => `lookover plan wait p1${rest}`),
   "lookover plan approve p1",
   "lookover plan waiting",
   "ls lookover plan wait",

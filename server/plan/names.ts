@@ -17,7 +17,7 @@ const ASIDE_SECTION =
 const SPARED_SECTION = /^(out of scope|non-?goals?|not (in scope|chang\w+|doing)|unchanged)\b/i;
 const SPARING =
   /\b((not|never|without|don['’]t|won['’]t|no need to) (be )?(touch|chang|edit|modif)|no (changes?|edits?)\b|(stays?|remains?|is|are|left) (unchanged|untouched|as is)|out of scope)|\b(leave|keep)\b.{0,300}\b(alone|unchanged|untouched|as (it )?is)\b/i;
-const CLAUSE_END = /(?<=[.;!?])\s+|,? but /;
+const CLAUSE_END = /(?<=[.;!?])\s+|,? but | (?=without |\(no changes? (?:to|in) )/;
 const MARKED = /`([^`]{1,300})`|\]\(<?([^()<>]{1,300})>?\)/g;
 /** A comma ends a word, except between braces. */
 const WORD = /(?:\{[^\s{}]{1,200}\}|[^\s,;"'“”‘’<>|=`—–→、。，：（）])+/g;

@@ -214,10 +214,7 @@ export class Plans {
     const isOurs = (head: PlanHead): boolean => {
       if (!session || head.number === session.plan) return true;
       if (head.session === null || head.session === session.key) return false;
-      const owner = this.sessions.byKey(head.session);
-      // A restarted MCP server makes up a new session for the same agent process.
-      const restarted = !owner?.hooked && owner?.pid === session.pid && session.pid !== null;
-      return this.revisable(session) === undefined && (!head.live || restarted);
+      return this.revisable(session) === undefined && !head.live;
     };
     return this.records
       .undeliveredOf(session?.agent ?? null)

@@ -7,11 +7,11 @@ import { PLAN, repoWith, setUp, startEditor } from "./terminal-editors.ts";
 /** Ctrl-\ Ctrl-N leaves insert mode, and unlike Escape cannot merge with the next key. */
 const NORMAL = "\x1c\x0e";
 
-async function choose(screen: Screen, title: string): Promise<void> {
+async function choose(screen: Screen, title: string, keysAfter = ""): Promise<void> {
   screen.type("gra");
   const [, number] = await screen.until(() => new RegExp(`^(\\d+): ${title}`, "m").exec(screen.text()), title);
   await screen.shows("Type number and <Enter>");
-  screen.type(`${number}\r`);
+  screen.type(`${number}\r${keysAfter}`);
 }
 
 async function write(screen: Screen, text: string): Promise<void> {
@@ -28,8 +28,8 @@ test("in Neovim a comment is read, one is written on a range of unsaved text, an
   await screen.shows(/return sum;\n.*robot \(agent\): Should this round\?/);
 
   screen.type(`O// unsaved${NORMAL}4GVjj`);
-  await choose(screen, "Comment on lines 4-6");
-  await write(screen, "Use reduce\rIt is shorter");
+  // Keys typed before the draft is on screen must reach it, and not the code.
+  await choose(screen, "Comment on lines 4-6", `iUse reduce\rIt is shorter${NORMAL}:wq\r`);
   await screen.shows("you: Use reduce");
   expect(await agent.request("thread/list", {})).toMatchObject([
     { line: 3, endLine: 5, body: "Use reduce\nIt is shorter", stale: false },

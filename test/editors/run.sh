@@ -3,20 +3,7 @@
 # or a file. The editors come from conda-forge, once, into a cache. Whatever is missing is a failure, never a skip.
 set -e
 cd "$(dirname "$0")/../.."
-cache=${XDG_CACHE_HOME:-$HOME/.cache}/lookover-test
-
-need() {
-  command -v "$1" >/dev/null || { echo "test:editors: $1 is not on PATH; $2" >&2; exit 1; }
-}
-
-# install PACKAGE VERSION
-install() {
-  ls "$cache/$1/conda-meta/$1-$2-"*.json >/dev/null 2>&1 && return
-  need micromamba "it installs $1 from conda-forge"
-  echo "Installing $1 $2..." >&2
-  rm -rf "${cache:?}/$1"
-  micromamba create --yes --quiet --prefix "$cache/$1" --override-channels --channel conda-forge "$1=$2" >&2
-}
+. test/support/conda.sh
 
 suites=
 while [ $# -gt 0 ] && [ "${1#-}" = "$1" ]; do

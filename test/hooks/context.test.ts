@@ -16,7 +16,7 @@ describe.each(HOOKED)("%s", (agent) => {
     const outside = new Hooks(repo, agent, "s1", { cwd: repo.home });
     await expectSilence(outside);
     expect(await outside.send(...(await outside.planEvent()))).toBeUndefined();
-    await expectSilence(new Hooks(repo, agent));
+    await expectSilence(new Hooks(repo, agent, "s2"));
     expect(existsSync(repo.env.LOOKOVER_HOME)).toBe(false);
   });
 

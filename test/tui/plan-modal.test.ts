@@ -94,7 +94,7 @@ test("a 500 KB plan can be read to its end, keeps its place when resized, and ta
   const { agent, screen } = await openPlan({}, markdown);
   expect(screen.text()).toContain("↓ more");
   screen.type(KEYS.pageDown);
-  await screen.hides("Step 0");
+  await screen.hides("check 0");
   screen.type("G");
   await screen.shows("The very end.");
   screen.resize({ cols: 20, rows: 5 });

@@ -86,7 +86,7 @@ test("a resize to 20x5 and back keeps the cursor and the text being typed", asyn
   const screen = await openViewer(changedRepo());
   await screen.press("l60\r", "60 + line 60 changed");
   screen.resize({ cols: 20, rows: 5 });
-  await screen.cursorIs(/^60 \+ line 6?0?…/);
+  await screen.cursorIs(/^60 \+ line 60 ?…/);
   screen.type("ctiny");
   await screen.shows("tiny");
   screen.resize(WIDE);

@@ -111,7 +111,7 @@ export class Looks {
     const carried = new Set(carriedPaths);
     store.transaction(() => {
       const plan = checkpoints.read(from, "plan");
-      if (plan && created && !checkpoints.read(to, "plan")) checkpoints.replace(to, "plan", plan);
+      if (plan && (created || carried.size > 0) && !checkpoints.read(to, "plan")) checkpoints.replace(to, "plan", plan);
       const look = checkpoints.read(from, "look");
       if (look && created && !checkpoints.read(to, "look")) checkpoints.replace(to, "look", look);
       else if (look) {

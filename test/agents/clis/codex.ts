@@ -70,3 +70,42 @@ export const codex = {
     return run;
   },
 } satisfies Agent;
+
+/** Plan mode is there only for the clients of `codex app-server`, its own interface among them. */
+export async function startCodexServer(repo: Repo) {
+  const run = new ModelRun(RESPONSES_API);
+  const child = spawnCodex(repo, run, ["app-server"], "pipe");
+  const heard = () =>
+    run.output
+      .split("\n")
+      .slice(0, -1)
+      .filter((line) => line.startsWith("{"))
+      .map((line) => JSON.parse(line));
+  const send = (message: object) => child.stdin.write(`${JSON.stringify(message)}\n`);
+  async function call(method: string, params: object) {
+    const id = crypto.randomUUID();
+    send({ id, method, params });
+    const { result, error } = await run.until(() => heard().find((message) => message.id === id), method);
+    if (error) throw new Error(`${method}: ${error.message}`);
+    return result;
+  }
+
+  await call("initialize", { clientInfo: { name: "test", version: "1" }, capabilities: { experimentalApi: true } });
+  send({ method: "initialized" });
+  // As the person does in /hooks.
+  const { hooks } = (await call("hooks/list", { cwds: [repo.root] })).data[0];
+  const value = Object.fromEntries(hooks.map((hook) => [hook.key, { trusted_hash: hook.currentHash }]));
+  const edits = [{ keyPath: "hooks.state", value, mergeStrategy: "upsert" }];
+  await call("config/batchWrite", { edits, reloadUserConfig: true });
+  const { thread, model } = await call("thread/start", { cwd: repo.root });
+  let turns = 0;
+  return {
+    run,
+    prompt(text: string, mode: "plan" | "default") {
+      turns++;
+      const collaborationMode = { mode, settings: { model } };
+      return call("turn/start", { threadId: thread.id, input: [{ type: "text", text }], collaborationMode });
+    },
+    turnEnds: () => run.stops(() => heard().filter(({ method }) => method === "turn/completed").length === turns),
+  };
+}
