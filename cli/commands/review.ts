@@ -16,7 +16,7 @@ async function status(options: ScopeOptions & JsonOption): Promise<void> {
   const client = await connect();
   const snapshot = await client.request("review/snapshot", { scope: await chosenScope(client, options) });
   const [selection, threads, plans, coverage] = await Promise.all([
-    client.request("view/selection", {}),
+    client.request("view/selection", { live: true }),
     client.request("thread/list", { live: true }),
     client.request("plan/list", {}),
     client.request("plan/coverage", { live: true }),

@@ -98,18 +98,19 @@ export class Approvals {
    * Work that goes on in another branch takes along the plan it is done under, and those proposed since. A branch
    * made after that work was committed and its agent left starts with no plan.
    */
-  private async carry({ from, to, carriedPaths, created }: BranchChange): Promise<void> {
+  private async carry({ from, to, carriedPaths, created, renamed }: BranchChange): Promise<void> {
     const { head } = await this.diffs.position();
     const { records } = this;
     const baseline = records.baselineOf(from);
     const underWay = (plan: PlanHead): boolean => plan.live === 1 || plan.approvedHead === head;
     const carried = records
       .listedOn(from)
-      .filter((plan) => plan.number >= (baseline?.number ?? 0))
-      .filter((plan) => carriedPaths.length > 0 || (created && underWay(plan)));
+      .filter((plan) => renamed || plan.number >= (baseline?.number ?? 0))
+      .filter((plan) => renamed || carriedPaths.length > 0 || (created && underWay(plan)));
     this.core.store.transaction(() => {
       for (const { number } of carried) records.listOn(to, number);
-      if (baseline && created && !records.baselineOf(to)) records.setBaseline(to, baseline.number);
+      if (baseline && (created || carriedPaths.length > 0) && !records.baselineOf(to))
+        records.setBaseline(to, baseline.number);
     });
   }
 }

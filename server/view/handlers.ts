@@ -8,7 +8,7 @@ export function viewHandlers(views: Views): Handlers<keyof typeof viewRequests> 
       views.select(chosen, peer);
       return {};
     },
-    "view/selection": async () => (await views.selection()) ?? null,
+    "view/selection": async ({ live }) => (await views.selection({ live })) ?? null,
     "view/typing": ({ typing }, { peer }) => {
       Object.assign(peer, { typing, usedAt: Date.now() });
       return {};

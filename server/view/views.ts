@@ -35,11 +35,11 @@ export class Views {
   }
 
   /** The selection, followed to where its code is now. Nothing if its file or its scope is gone. */
-  async selection(): Promise<Selection | undefined> {
+  async selection({ live = true } = {}): Promise<Selection | undefined> {
     const { chosen } = this;
     if (!chosen) return undefined;
     try {
-      return this.followed(chosen, await this.diffs.file({ scope: chosen.scope, path: chosen.path, live: true }));
+      return this.followed(chosen, await this.diffs.file({ scope: chosen.scope, path: chosen.path, live }));
     } catch (error) {
       if (error instanceof Failure) return undefined;
       throw error;

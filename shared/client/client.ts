@@ -59,7 +59,7 @@ export class Client {
   }
 
   async request<M extends Method>(method: M, params: Params<M>, signal?: AbortSignal): Promise<Result<M>> {
-    const sent = { ...params, writeId: randomUUID() };
+    const sent = { writeId: randomUUID(), ...params };
     if (Buffer.byteLength(JSON.stringify(sent)) > LIMITS.messageBytes - ENVELOPE_BYTES) {
       throw new Failure("limit", "the request is over the limit of 32 MiB for one message; send less at a time");
     }

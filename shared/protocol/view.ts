@@ -21,8 +21,8 @@ export const viewRequests = {
     userOnly: true,
   },
   "view/selection": {
-    summary: "The selection of the view used last, followed to where its code is now.",
-    params: Nothing,
+    summary: "The selection of the view used last, followed to where its code is now. Checks git first, unless `live`.",
+    params: z.object({ live: z.boolean().default(false) }),
     result: Selection.nullable(),
   },
   "view/typing": {

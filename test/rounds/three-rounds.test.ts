@@ -52,7 +52,7 @@ test.each([
     changedNotNamed: [STRAY],
     headMoved: false,
   });
-  expect(await step(() => agent.review("current"))).toMatch(/not named.*src\/logger\.ts/i);
+  expect(await step(() => agent.review("current"))).toMatch(/not in the plan: src\/logger\.ts/);
   for (const path of ALL) await step(() => person.request("review/markViewed", { path, viewed: true }));
   expect(await step(() => changedIn("--since-look"))).toEqual([]);
   await step(() => repo.json(["comment", "add", "src/cache.ts:3", "It must expire"]));

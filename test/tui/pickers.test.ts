@@ -55,6 +55,8 @@ describe.each(SIZES)("at %s", (_, size) => {
     await screen.hides("Open (2)");
     await screen.shows(/new store[\s\S]*rename this[\s\S]*reply/);
 
+    const agent = repo.agent();
+    await agent.request("context/delivered", await agent.request("context/get", { session: { agent: "agent" } }));
     await person.request("thread/resolve", { id, resolved: true });
     repo.git("commit", "-qm", "store", "src");
     await screen.until(async () => (await person.request("thread/list", {})).length === 1);

@@ -29,7 +29,8 @@ test("colours follow the terminal's background, T switches them, and NO_COLOR le
   await light.until(() => !isLight(light));
   expect(isLight(await openViewer(repo))).toBe(false);
   const plain = await openViewer(repo, { env: { NO_COLOR: "1" } });
-  expect(plain.output).not.toMatch(/[[;][34]8;[25];/);
+  expect(plain.output).not.toMatch(/[[;]48;[25];/);
+  for (const text of ["Lookover", "const", "four"]) expect(plain.cell(text).isFgDefault()).toBeTruthy();
   expect(plain.cell("first").isUnderline() || plain.cell("first").isInverse()).toBeTruthy();
   expect(plain.cell("second").isUnderline()).toBeTruthy();
 });
@@ -53,7 +54,7 @@ test("Enter shows more of a fold from both ends, and a shows the whole file", as
   const screen = await openViewer(changedRepo());
   await screen.press("]", /43 unchanged lines/);
   await screen.press("\r", /23 unchanged lines/);
-  await screen.shows(/23 +23 +line 23\n.*unchanged.*\n.*47 +47 +line 47/);
+  await screen.shows(/23 +23 +line 23 *\n.*unchanged.*\n.*47 +47 +line 47/);
   await screen.press("aG", "200 200 line 200");
   await screen.press("a", "153 153 line 153");
 });

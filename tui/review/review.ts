@@ -63,7 +63,10 @@ export class Review {
 
   /** Loads the list, and starts on the file to show: where the person last was, if that is in this scope. */
   async start() {
-    const [, selection] = await Promise.all([this.loadSnapshot(), this.client.request("view/selection", {})]);
+    const [, selection] = await Promise.all([
+      this.loadSnapshot(),
+      this.client.request("view/selection", { live: true }),
+    ]);
     const resumes = selection && sameScope(selection.scope, this.scope) && this.entry(selection.path);
     const first = resumes || this.entries[0];
     if (first) void this.files.load(this.scope, first);

@@ -99,6 +99,9 @@ export class Viewer implements PaneHost {
   }
 
   async goTo({ path, line, side = "new", block }: Destination): Promise<void> {
+    const { review } = this.app;
+    // A path that names no file is refused before it is listed.
+    if (!review.entry(path)) await review.files.diff(review.scope, path);
     if (line !== undefined || block !== undefined) this.unfoldGenerated(path);
     const pane = await this.open(path);
     if (!pane) return;

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { pathsBetween } from "../../git/changes.ts";
 import type { Git } from "../../git/git.ts";
 import { branchMadeAt, findCommit, listStashes } from "../../git/revisions.ts";
+import { DETACHED } from "../../git/status.ts";
 import type { Store } from "../../store/store.ts";
 import type { WorkingTree } from "./working-tree.ts";
 
@@ -12,6 +13,8 @@ export interface BranchChange {
   carriedPaths: string[];
   /** The branch was just made from the other, or is at the same commit, so it continues the same work. */
   created: boolean;
+  /** It also took the other's place, which is gone: all that belonged to that is now its own. */
+  renamed?: boolean;
 }
 
 const FACT = "last-position";
@@ -91,7 +94,8 @@ export class Branches {
     const carriedPaths = seen.dirty.filter(
       (path) => !leftBehind.has(path) && (tree.dirty.all.has(path) || committedHere.has(path)),
     );
-    return { from: seen.branch, to: position.branch, carriedPaths, created };
+    const renamed = created && !oldTip && ![seen.branch, position.branch].includes(DETACHED);
+    return { from: seen.branch, to: position.branch, carriedPaths, created, renamed };
   }
 
   remember(): void {

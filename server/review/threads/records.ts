@@ -6,6 +6,7 @@ import type { Anchor } from "./anchor.ts";
 export interface ThreadRecord {
   number: number;
   resolved: number;
+  resolvedByAgent: number;
   archived: number;
   /** When somebody last wrote in it or reopened it. */
   touchedAt: number;
@@ -68,7 +69,8 @@ export class Records {
 
   threads(numbers: number[]): ThreadRecord[] {
     const query = `
-      SELECT number, resolved, archived, touched_at AS touchedAt, committed_at AS committedAt,
+      SELECT number, resolved, resolved_by_agent AS resolvedByAgent, archived,
+        touched_at AS touchedAt, committed_at AS committedAt,
         EXISTS (SELECT 1 FROM messages WHERE thread = number AND ${UNDELIVERED}) AS undelivered
       FROM threads WHERE number ${AMONG}`;
     return this.db.query<ThreadRecord, [string]>(query).all(JSON.stringify(numbers));
@@ -122,8 +124,9 @@ export class Records {
     this.touch(this.message(id).thread);
   }
 
-  resolve(number: number, resolved: boolean): void {
-    this.db.run("UPDATE threads SET resolved = ? WHERE number = ?", [+resolved, number]);
+  resolve(number: number, resolved: boolean, by: Author): void {
+    const update = "UPDATE threads SET resolved = ?, resolved_by_agent = ? WHERE number = ?";
+    this.db.run(update, [+resolved, +(resolved && by.kind === "agent"), number]);
     this.touch(number);
   }
 
@@ -134,6 +137,10 @@ export class Records {
   moveToBranch(numbers: number[], branch: string): void {
     const update = `UPDATE threads SET branch = ? WHERE number ${AMONG} AND committed_at IS NULL`;
     this.db.run(update, [branch, JSON.stringify(numbers)]);
+  }
+
+  renameBranch(from: string, to: string): void {
+    this.db.run("UPDATE threads SET branch = ? WHERE branch = ?", [to, from]);
   }
 
   removeThreads(numbers: number[], by: Author): void {

@@ -158,14 +158,15 @@ export class Threads {
     return this.core.store.fact(BRANCH_FACT, z.string()) ?? "";
   }
 
-  private switchBranch({ from, to, carriedPaths }: BranchChange): void {
+  private switchBranch({ from, to, carriedPaths, renamed }: BranchChange): void {
     const carried = new Set(carriedPaths);
     const numbers = this.records.numbersOn(from).filter((number) => {
       const { path, trail, scope } = this.records.anchor(number);
       return scope.kind !== "commit" && (carried.has(path) || carried.has(this.trails.lastKnownPath(trail)));
     });
     this.core.store.transaction(() => {
-      this.records.moveToBranch(numbers, to);
+      if (renamed) this.records.renameBranch(from, to);
+      else this.records.moveToBranch(numbers, to);
       this.core.store.setFact(BRANCH_FACT, to);
     });
     this.tracker.invalidate();

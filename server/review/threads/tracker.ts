@@ -99,7 +99,8 @@ export class Tracker {
       const { path, committed } = (entries.get(record.number) as Entry).standing;
       const committedAt = committed ? (record.committedAt ?? Date.now()) : null;
       const seen = (since: number): boolean => this.diffs.lookedAtSince(path, Math.max(since, record.touchedAt));
-      const archived = +(committedAt !== null && !record.undelivered && (record.resolved === 1 || seen(committedAt)));
+      const settled = record.resolved === 1 && !record.resolvedByAgent;
+      const archived = +(committedAt !== null && !record.undelivered && (settled || seen(committedAt)));
       const same = archived === record.archived && committedAt === record.committedAt;
       return same ? [] : [{ path, record: { ...record, archived, committedAt } }];
     });

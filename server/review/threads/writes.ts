@@ -106,7 +106,7 @@ export class Writes {
   }
 
   resolve({ id, resolved }: ValidParams<"thread/resolve">, call: Call): Promise<Thread> {
-    return this.change(id, call, (number) => this.records.resolve(number, resolved));
+    return this.change(id, call, (number) => this.records.resolve(number, resolved, call.peer.author));
   }
 
   delete(id: string, { writeId, peer }: Call): void {

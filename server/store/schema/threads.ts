@@ -8,6 +8,7 @@ export const THREAD_TABLES = `
     branch TEXT NOT NULL,
     anchor TEXT NOT NULL,
     resolved INTEGER NOT NULL,
+    resolved_by_agent INTEGER NOT NULL DEFAULT 0,
     archived INTEGER NOT NULL DEFAULT 0,
     touched_at INTEGER NOT NULL,
     committed_at INTEGER,
