@@ -8,7 +8,7 @@ const EXIT_PLAN_MODE: Action = { native: "exit_plan_mode", args: { plan_filename
 
 /** The system prompt names the session's own folder for plans. */
 function writePlan(request: string, content: string): Action {
-  const [folder] = /\/[^\s`]*\/plans(?=[/`\s])/.exec(request);
+  const [folder] = /(?<=ONLY within: `)[^`]*plans/.exec(request);
   return { write: `${folder}/plan.md`, content };
 }
 

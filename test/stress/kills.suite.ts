@@ -113,8 +113,10 @@ function decide(ledger: Ledger, client: Client, dice: Dice): Promise<void> {
 /** Kills each server once it has acknowledged something, at a random moment of what follows. */
 async function kill(ledger: Ledger, repo: Repo, dice: Dice): Promise<void> {
   for (let kills = 0; kills < KILLS_PER_REVIEW; kills++) {
-    const link = new Link(await until(() => dial(repo.places)));
-    const { pid } = await link.request("server/status", {});
+    const { link, pid } = await until(async () => {
+      const link = new Link(await dial(repo.places));
+      return { link, ...(await link.request("server/status", {})) };
+    });
     const wanted = ledger.acknowledged + 1 + dice(40);
     await until(
       () => ledger.acknowledged >= wanted,
@@ -123,7 +125,6 @@ async function kill(ledger: Ledger, repo: Repo, dice: Dice): Promise<void> {
     process.kill(pid, "SIGKILL");
     await link.closed;
   }
-  ledger.running = false;
 }
 
 const doubled = (all: string[]): string[] => all.toSorted().filter((one, index, sorted) => one === sorted[index + 1]);
@@ -172,7 +173,9 @@ test(`over ${KILLS} kills nothing acknowledged is lost or doubled, and only the 
       propose(ledger, repo.agent("second"), "second"),
       decide(ledger, repo.client(), dice(2)),
       decide(ledger, repo.client(), dice(3)),
-      kill(ledger, repo, dice(4)),
+      kill(ledger, repo, dice(4)).finally(() => {
+        ledger.running = false;
+      }),
     ]);
     await audit(ledger, repo);
     await cleanUp();

@@ -1,3 +1,4 @@
+import { Failure } from "../../shared/errors.ts";
 import { draftIds, rangeLabel } from "../../shared/labels.ts";
 import type { Draft, Side, Thread } from "../../shared/protocol/index.ts";
 import { fenced } from "../../shared/threads/body.ts";
@@ -20,7 +21,9 @@ const FRAME = { rows: 2, columns: 4 };
 
 interface Writing {
   title: string;
-  draftId: string;
+  /** Missing where the server could not store a draft, as on a full disk. `openDraft` tries again. */
+  draftId?: string;
+  openDraft?(): Promise<Draft>;
   side: Side;
   /** The code that a suggestion starts from. */
   quote: readonly string[];
@@ -45,7 +48,7 @@ export class Composer implements Overlay {
     app.open(this);
   }
 
-  get draftId(): string {
+  get draftId(): string | undefined {
     return this.writing.draftId;
   }
 
@@ -100,7 +103,9 @@ export class Composer implements Overlay {
   async leave(): Promise<void> {
     const { text } = this.field;
     const kept = text.trim() !== "" && text !== this.writing.original;
-    await (kept ? this.app.drafts.flush() : this.app.drafts.discard(this.draftId));
+    const { drafts } = this.app;
+    if (kept && this.writing.openDraft) drafts.keep((await this.writing.openDraft()).id, text);
+    await (kept || !this.draftId ? drafts.flush() : drafts.discard(this.draftId));
     this.pane.anchor = undefined;
     await this.close();
     if (kept) this.app.flash("Kept as a draft. No agent sees it until you save it.");
@@ -141,10 +146,21 @@ export async function comment(app: App, pane: Pane, range: Range): Promise<void>
   const side = block && !diff.blocks[block - 1]?.newCount ? "old" : range.side;
   const version = range.line || block ? versionOf(diff, side) : undefined;
   const place = { ...range, side, block, version, scope: app.review.scope, path: diff.path };
-  const draft = await app.client.request("draft/open", { place });
+  const title = titleFor(range);
+  const openDraft = () => app.client.request("draft/open", { place });
+  const writing = await openDraft().then(
+    (draft) => fromDraft(app, draft, title),
+    (error: unknown): Writing => {
+      if (!(error instanceof Failure && error.kind === "unavailable")) throw error;
+      // The field opens all the same, or the words that follow would run as commands.
+      app.report(error);
+      const send = (body: string) => app.client.request("thread/add", { place, body });
+      return { title, side, quote: [], openDraft, send };
+    },
+  );
   if (pane.anchor !== undefined && pane.anchor > pane.cursor) [pane.anchor, pane.cursor] = [pane.cursor, pane.anchor];
   if (range.line === undefined && !block) pane.moveTo(TITLE_INDEX);
-  new Composer(app, pane, fromDraft(app, draft, titleFor(range)));
+  new Composer(app, pane, writing);
 }
 
 export function resumeDraft(app: App, pane: Pane, draft: Draft): void {
