@@ -93,7 +93,7 @@ test("plans queue, and a key meant for one does not decide the next", async () =
   const codex = planner(repo, "codex");
   await codex.submit("# Drop the cache\n");
   await screen.shows("plan 1 of 2");
-  expect(screen.text()).toContain("Approval switches Claude Code to default");
+  expect(screen.text()).toContain("Approval switches Claude Code to its default mode");
   screen.type("n");
   await screen.shows(/Drop the cache[\s\S]*plan 2 of 2[\s\S]*Implement this plan[\s\S]*Enter approve/);
   screen.type(KEYS.enter);

@@ -5,13 +5,39 @@ import { AFTER, BEFORE, PLAN } from "../../cli/demo/story.ts";
 import { PACKAGE_DIR } from "../../scripts/build-program.ts";
 import { Repo } from "../support/repo.ts";
 import { screenshot } from "../support/screenshot.ts";
+import { openPlan } from "./plan-support.ts";
 import { openViewer } from "./viewer.ts";
 
-const SCALE = 2;
+const SCALE = 1.5;
 const picture = (name) => join(PACKAGE_DIR, "docs", "images", name);
 
+const CACHE_PLAN = `# Cache forecasts for ten minutes
+
+Every call to \`forecastFor\` asks the service, although a forecast changes **once an hour**.
+
+## Changes
+
+1. Add \`src/cache.ts\`: a map from city to forecast, with the time it was fetched.
+2. In \`src/forecast.ts\`, look there first, and keep failures too.
+3. In \`src/status.css\`, show a cached answer in #58a6ff and a fresh one in #3fb950.
+
+\`\`\`mermaid
+flowchart LR
+  A[City] --> B{Cached?}
+  B -->|yes| C[Forecast]
+  B -->|no| D[Fetch and keep]
+\`\`\`
+
+## Verification
+
+| Case | Requests |
+|---|--:|
+| The same city twice | 1 |
+| Again after ten minutes | 2 |
+`;
+
 /** The second round of a review: the agent has answered one comment with a fix, and another is on its way. */
-export async function secondRound() {
+async function secondRound() {
   const repo = new Repo(BEFORE, "forecast");
   const [person, agent] = [repo.client(), repo.agent("claude")];
   const { plan } = await person.request("plan/submit", { markdown: PLAN });
@@ -40,5 +66,14 @@ test("the pictures of the terminal", async () => {
   const light = await openViewer(repo, { size: { cols: 180, rows: 36 }, background: "light", env });
   light.type("|");
   await light.shows("other side");
+  await light.shows("not in the plan");
   await screenshot(light, picture("terminal-split-light.png"), SCALE);
+});
+
+test("the picture of a plan", async () => {
+  const repo = new Repo(BEFORE, "forecast").write(AFTER);
+  const { screen } = await openPlan({ size: { cols: 140, rows: 45 }, env: { HOME: repo.dir } }, CACHE_PLAN, repo);
+  screen.type("jjjjjcDo not cache a failure: the next call should try again.\r");
+  await screen.shows(/Your comment on line 8[\s\S]*s send back/);
+  await screenshot(screen, picture("plan.png"), SCALE);
 });

@@ -126,7 +126,7 @@ function notices({ app, review, content, overtaken, entry }: PlanModal): Row[] {
   const withComments = earlier ? `, and your ${plural(earlier, "earlier comment")}` : "";
   const offersChanges = content.previous && content.view === "rendered" && !content.isEdited;
   const shelvedOn = shelved && shelved.revision < plan.revision ? ` of revision ${shelved.revision}` : "";
-  const switches = plan.agent && `Approval switches ${agentLabel(plan.agent)} to ${plan.exitAgent}.`;
+  const switches = plan.agent && `Approval switches ${agentLabel(plan.agent)} to its ${plan.exitAgent} mode.`;
   return [
     ...say(offersChanges && `Revised: ${press("plan-changes")} shows what changed${withComments}.`, "accent"),
     ...say(
