@@ -2,6 +2,7 @@
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { cleanUp } from "../support/cleanup.ts";
+import { scoreAnchors } from "./anchors.ts";
 import { measureEndurance } from "./endurance.ts";
 import { measureGrowth } from "./growth.ts";
 import { comparePeers } from "./peers.ts";
@@ -21,6 +22,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   peers: () => comparePeers(values.workload, runs),
   growth: () => measureGrowth(Math.min(runs, 3)),
   endurance: measureEndurance,
+  anchors: () => scoreAnchors(values.workload),
 };
 
 if (!(runs >= 1) || positionals.some((part) => !Object.hasOwn(PARTS, part))) {

@@ -1,0 +1,30 @@
+import { Database } from "bun:sqlite";
+import { expect, test } from "bun:test";
+import { cpSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { MIGRATIONS } from "../../server/store/migrations.ts";
+import { interfaceFacts, RECORDED } from "./interface.ts";
+import { finishWork, readBack, storyRepo } from "./story.ts";
+
+/** A fixture grows old, and what is 30 days old is pruned. */
+function makeRecent(stateDir: string): void {
+  using db = new Database(join(stateDir, "review.db"));
+  const tables = ["checkpoints", "viewed_files", "sent_looks", "removals"];
+  const age = Date.now() - db.query("SELECT max(at) AS at FROM writes").get().at;
+  for (const table of tables) db.run(`UPDATE ${table} SET at = at + ?`, [age]);
+}
+
+test("the commands, JSON fields, protocol, tools and configuration keep all that was released", async () => {
+  const recorded = new Set(readFileSync(RECORDED, "utf8").trimEnd().split("\n"));
+  const current = new Set(await interfaceFacts());
+  expect([...recorded.difference(current)], "a released promise is broken").toEqual([]);
+  expect([...current.difference(recorded)], "record what is new with `npm run record`").toEqual([]);
+});
+
+test.each(MIGRATIONS.map((_, step) => step + 1))("a review stored in format %d opens whole", async (format) => {
+  const fixture = join(import.meta.dir, "formats", String(format));
+  const repo = finishWork(storyRepo());
+  cpSync(join(fixture, "state"), repo.places.stateDir, { recursive: true });
+  makeRecent(repo.places.stateDir);
+  expect(await readBack(repo)).toMatchObject(JSON.parse(readFileSync(join(fixture, "holds.json"), "utf8")));
+});

@@ -1,0 +1,25 @@
+// `npm run record` adds new facts to the recorded interface, and a fixture for a new storage format. It takes nothing away.
+import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { MIGRATIONS } from "../../server/store/migrations.ts";
+import { cleanUp } from "../support/cleanup.ts";
+import { interfaceFacts, RECORDED } from "./interface.ts";
+import { playStory, readBack, storyRepo } from "./story.ts";
+
+async function recordFormat(folder: string): Promise<void> {
+  const repo = storyRepo();
+  await playStory(repo);
+  await repo.stopServer();
+  const filter = (path: string) => !/\/(worktree|server\.log)$/.test(path);
+  cpSync(repo.places.stateDir, join(folder, "state"), { recursive: true, filter });
+  writeFileSync(join(folder, "holds.json"), `${JSON.stringify(await readBack(repo), null, 2)}\n`);
+}
+
+try {
+  const earlier = existsSync(RECORDED) ? readFileSync(RECORDED, "utf8").trimEnd().split("\n") : [];
+  writeFileSync(RECORDED, `${[...new Set([...earlier, ...(await interfaceFacts())])].sort().join("\n")}\n`);
+  const folder = join(import.meta.dir, "formats", String(MIGRATIONS.length));
+  if (!existsSync(folder)) await recordFormat(folder);
+} finally {
+  await cleanUp();
+}
