@@ -7,7 +7,7 @@ import { EXIT, tell, UsageError } from "./output.ts";
 async function run(args: string[]): Promise<number | undefined> {
   const [command, ...rest] = args;
   if (command === "server" && rest[0] === "run" && rest[1]) {
-    (await import("../server/main.ts")).runServer(rest[1]);
+    await (await import("../server/main.ts")).runServer(rest[1]);
     return undefined;
   }
   if (command === "hook" && rest[0] && !rest[0].startsWith("-")) {

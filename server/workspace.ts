@@ -1,9 +1,14 @@
 import { dirname } from "node:path";
-import type { Connection, InitializeParams, ServerCapabilities } from "vscode-languageserver";
+import type { MessageConnection } from "vscode-jsonrpc/node";
+import type { InitializeParams, ServerCapabilities } from "vscode-languageserver";
 import type { Places } from "../shared/places.ts";
+import type { bufferRequests } from "../shared/protocol/buffer.ts";
+import type { Method } from "../shared/protocol/index.ts";
+import type { serverRequests } from "../shared/protocol/server.ts";
 import { Agents } from "./agent/agents.ts";
 import { agentHandlers } from "./agent/handlers.ts";
 import type { Core } from "./core.ts";
+import type { FirstLook } from "./git/first-look.ts";
 import { attachEditor } from "./lsp/attach.ts";
 import { planHandlers } from "./plan/handlers.ts";
 import { Plans } from "./plan/plans.ts";
@@ -19,8 +24,8 @@ import { Store } from "./store/store.ts";
 import { viewHandlers } from "./view/handlers.ts";
 import { Views } from "./view/views.ts";
 
-export interface Attachment {
-  connection: Connection;
+export interface Attachment<C = MessageConnection> {
+  connection: C;
   client: InitializeParams;
   peer: Peer;
   /** Aborts when the client leaves. */
@@ -38,13 +43,13 @@ export class Workspace {
   readonly views: Views;
   readonly plans: Plans;
   readonly agents: Agents;
-  readonly handlers: Partial<Handlers>;
+  readonly handlers: Handlers<Exclude<Method, keyof typeof serverRequests | keyof typeof bufferRequests>>;
 
-  static async open(places: Places): Promise<Workspace> {
+  static async open(places: Places, look?: FirstLook): Promise<Workspace> {
     const { db, setAside } = openDatabase(places.stateDir);
     const core: Core = { places, store: new Store(db), peers: new Peers() };
     try {
-      const workspace = new Workspace(core, await Diffs.open(core));
+      const workspace = new Workspace(core, await Diffs.open(core, look));
       labelStateDir(places);
       if (setAside) workspace.warnOfDamage(setAside);
       return workspace;
@@ -65,7 +70,7 @@ export class Workspace {
     this.handlers = {
       ...reviewHandlers(diffs),
       ...threadHandlers(this.threads),
-      ...viewHandlers(this.views),
+      ...viewHandlers(this.views, diffs, this.threads),
       ...planHandlers(this.plans),
       ...agentHandlers(this.agents),
     };

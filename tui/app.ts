@@ -44,6 +44,8 @@ export interface App {
   inTurn(work: () => unknown): void;
   /** Needed only after a change that no input caused. */
   redraw(): void;
+  /** For work that should not hold up the next frame. */
+  afterFrame(work: () => void): void;
   /** A message in the footer, until the next key. */
   readonly flash: (text: string, tone?: Tone) => void;
   /** Shows a failure to the person: `promise.catch(app.report)`. */

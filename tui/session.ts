@@ -46,7 +46,7 @@ export class Session implements App {
     this.drafts = new Drafts(client, this.report);
     this.viewer = new Viewer(this);
     this.frame = new Frame(this);
-    this.turns = new Turns({ report: this.report, slow: () => this.redraw(), settled: () => this.settled() });
+    this.turns = new Turns({ report: this.report, slow: () => this.showWaiting(), settled: () => this.settled() });
     this.live = new Live(this, (work) => this.turns.take(work));
   }
 
@@ -98,7 +98,11 @@ export class Session implements App {
   }
 
   redraw(): void {
-    this.terminal?.renderer.requestRender();
+    this.terminal?.redraw();
+  }
+
+  afterFrame(work: () => void): void {
+    this.terminal.afterFrame(work);
   }
 
   readonly flash = (text: string, tone: Tone = "info"): void => {
@@ -165,10 +169,16 @@ export class Session implements App {
     this.frame.fit(terminal.size);
     if (resumed) await this.goTo(resumed).catch(this.report);
     else await this.viewer.sync();
-    terminal.showFirstFrame(() => {
+    terminal.startDrawing();
+    terminal.afterFrame(() => {
       this.live.start();
       startOverlays(this);
     });
+  }
+
+  private showWaiting(): void {
+    this.terminal.startDrawing();
+    this.redraw();
   }
 
   private async inEditor<T>(work: (editor: typeof import("./shell/editor.ts")) => Promise<T>): Promise<T> {

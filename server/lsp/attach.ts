@@ -8,7 +8,8 @@ export async function attachEditor(workspace: Workspace, attachment: Attachment)
     return { handlers: { "buffer/version": () => null }, capabilities: {} };
   }
   const { BUFFER_SYNC, followBuffers } = await import("./buffers.ts");
-  const buffers = followBuffers(attachment.connection, workspace.core.places.root);
+  const connection = (await import("./connection.ts")).lspConnection(attachment.connection);
+  const buffers = followBuffers(connection, workspace.core.places.root);
   const handlers: Attached["handlers"] = {
     "buffer/version": ({ uri }) => {
       const buffer = buffers.get(uri);
@@ -17,6 +18,6 @@ export async function attachEditor(workspace: Workspace, attachment: Attachment)
     },
   };
   if (surface === "vscode") return { handlers, capabilities: { textDocumentSync: BUFFER_SYNC } };
-  (await import("./plain-editor.ts")).servePlainEditor(workspace, attachment, buffers);
+  (await import("./plain-editor.ts")).servePlainEditor(workspace, { ...attachment, connection }, buffers);
   return { handlers, capabilities: EDITOR_CAPABILITIES };
 }

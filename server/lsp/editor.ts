@@ -5,10 +5,11 @@ import type { Method, Params, Result } from "../../shared/protocol/index.ts";
 import { visibleLine } from "../../shared/text/visible.ts";
 import { logFault } from "../log.ts";
 import { dispatch } from "../rpc/dispatch.ts";
-import type { Handler } from "../rpc/handlers.ts";
+import type { Handler, Handlers } from "../rpc/handlers.ts";
 import type { Peer } from "../rpc/peers.ts";
-import type { Attachment, Workspace } from "../workspace.ts";
+import type { Workspace } from "../workspace.ts";
 import type { Buffers, OpenBuffer } from "./buffers.ts";
+import type { EditorAttachment } from "./connection.ts";
 import { Documents } from "./documents.ts";
 import { rangeOf } from "./page.ts";
 
@@ -27,7 +28,7 @@ export class Editor {
 
   constructor(
     readonly workspace: Workspace,
-    attachment: Attachment,
+    attachment: EditorAttachment,
     readonly buffers: Buffers,
   ) {
     this.documents = new Documents(workspace.core.places);
@@ -38,7 +39,8 @@ export class Editor {
 
   /** Goes through the same validation and role rules as a request from any other client. */
   ask<M extends Method>(method: M, params: Params<M>, writeId?: string): Promise<Result<M>> {
-    const handler = this.workspace.handlers[method] as Handler<M>;
+    const handlers: Partial<Handlers> = this.workspace.handlers;
+    const handler = handlers[method] as Handler<M>;
     return dispatch(method, handler, { ...params, writeId }, { peer: this.peer, signal: NEVER }) as Promise<Result<M>>;
   }
 

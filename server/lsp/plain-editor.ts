@@ -7,10 +7,11 @@ import type { EventName, EventParams } from "../../shared/protocol/index.ts";
 import { splitLines } from "../../shared/text/lines.ts";
 import { logFault } from "../log.ts";
 import { validated } from "../rpc/dispatch.ts";
-import type { Attachment, Workspace } from "../workspace.ts";
+import type { Workspace } from "../workspace.ts";
 import { act } from "./act.ts";
 import { Attention } from "./attention.ts";
 import type { Buffers, OpenBuffer } from "./buffers.ts";
+import type { EditorAttachment } from "./connection.ts";
 import { Diagnostics, pageOf } from "./diagnostics.ts";
 import { catchUpOnDrafts, draftChanged, draftSaved } from "./drafts.ts";
 import { Editor } from "./editor.ts";
@@ -31,7 +32,7 @@ async function select(editor: Editor, { path, text }: OpenBuffer, { line, endLin
   await editor.ask("view/select", { scope: { kind: "worktree" }, path, version: editor.versionOf(text), ...lines });
 }
 
-function answerRequests(editor: Editor, { connection }: Attachment, typing: Typing): void {
+function answerRequests(editor: Editor, { connection }: EditorAttachment, typing: Typing): void {
   connection.onHover(async ({ textDocument, position }): Promise<Hover | null> => {
     const buffer = editor.buffers.get(textDocument.uri);
     if (!buffer) return null;
@@ -98,7 +99,7 @@ function followDocuments(editor: Editor, diagnostics: Diagnostics, typing: Typin
   });
 }
 
-export function servePlainEditor(workspace: Workspace, attachment: Attachment, buffers: Buffers): void {
+export function servePlainEditor(workspace: Workspace, attachment: EditorAttachment, buffers: Buffers): void {
   const { connection, peer, gone } = attachment;
   const editor = new Editor(workspace, attachment, buffers);
   const diagnostics = new Diagnostics(editor, gone);

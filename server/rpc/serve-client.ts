@@ -1,11 +1,6 @@
 import type { Socket } from "node:net";
-import {
-  type Connection,
-  ErrorCodes,
-  type InitializeParams,
-  type InitializeResult,
-  ResponseError,
-} from "vscode-languageserver";
+import { ErrorCodes, type MessageConnection, ResponseError } from "vscode-jsonrpc/node";
+import type { InitializeParams, InitializeResult } from "vscode-languageserver";
 import * as z from "zod";
 import { Failure, messageOf } from "../../shared/errors.ts";
 import type { Places } from "../../shared/places.ts";
@@ -34,7 +29,7 @@ const STRANGER: Hello = { protocol: PROTOCOL_VERSION, role: "agent" };
 // Editors send `[]` or `null` for no options.
 const Options = z.object({ lookover: z.unknown().optional() }).catch({});
 
-function peerFor(connection: Connection, hello: Hello): Peer {
+function peerFor(connection: MessageConnection, hello: Hello): Peer {
   return {
     author: { kind: hello.role, name: hello.name ?? (hello.role === "user" ? "you" : "agent") },
     surface: hello.role === "user" ? hello.surface : undefined,
@@ -76,6 +71,8 @@ export function serveClient(socket: Socket, host: Host): void {
     const workspace = await host.workspace();
     gone.signal.throwIfAborted();
     const attached = await workspace.attach({ connection, client, peer, gone: gone.signal });
+    // An editor's LSP features bring handlers of their own for these.
+    handleLifeCycle();
     handlers = { ...handlers, ...attached.handlers };
     return {
       serverInfo: { name: "lookover", version: RELEASE },
@@ -83,10 +80,15 @@ export function serveClient(socket: Socket, host: Host): void {
     };
   }
 
-  connection.onInitialize((params) =>
-    initialize(params).catch((error: unknown) => responseError(error, host.places) as never),
-  );
+  function handleLifeCycle(): void {
+    connection.onRequest("initialize", (params: InitializeParams) =>
+      initialize(params).catch((error: unknown) => responseError(error, host.places)),
+    );
+    connection.onRequest("shutdown", () => null);
+    connection.onNotification("exit", () => void socket.end());
+  }
 
+  handleLifeCycle();
   connection.onRequest(async (wireName, params, token) => {
     const method = methodNamed(wireName);
     if (!method) {

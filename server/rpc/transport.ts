@@ -1,14 +1,10 @@
 import type { Socket } from "node:net";
-import { SocketMessageReader, SocketMessageWriter } from "vscode-jsonrpc/node";
-import { type Connection, createConnection, createProtocolConnection, type Logger } from "vscode-languageserver";
+import { createMessageConnection, type MessageConnection, SocketMessageReader } from "vscode-jsonrpc/node";
 import { LIMITS } from "../../shared/limits.ts";
+import { SocketWriter } from "../../shared/socket-writer.ts";
 
 const HEADER_ALLOWANCE = 1024 * 1024;
-/** A client that lets this much pile up is not reading. */
 const MOST_UNREAD_BYTES = 2 * LIMITS.messageBytes;
-
-// The library's own logger writes to the connection, which throws once a client has left mid-request.
-const silent: Logger = { error() {}, warn() {}, info() {}, log() {} };
 
 /** The library's reader has no size limit, so this one counts the bytes since the last whole message. */
 class LimitedReader extends SocketMessageReader {
@@ -32,36 +28,9 @@ class LimitedReader extends SocketMessageReader {
   }
 }
 
-/** The library's writer queues without bound behind a client that never reads. */
-class LimitedWriter extends SocketMessageWriter {
-  private unreadBytes = 0;
-
-  constructor(private readonly client: Socket) {
-    super(client);
-  }
-
-  override async write(message: Parameters<SocketMessageWriter["write"]>[0]): Promise<void> {
-    if (this.unreadBytes > MOST_UNREAD_BYTES) this.client.destroy();
-    if (this.client.destroyed) return;
-    // Measured only behind an unfinished write, so that the usual message is encoded once.
-    const bytes = this.unreadBytes === 0 ? 1 : JSON.stringify(message).length;
-    this.unreadBytes += bytes;
-    try {
-      await super.write(message);
-    } catch {
-      this.client.destroy();
-    } finally {
-      this.unreadBytes -= bytes;
-    }
-  }
-}
-
-/** An LSP connection whose end, however abrupt, ends nothing else. The library's defaults exit the process. */
-export function connectionOver(socket: Socket): Connection {
-  const connection = createConnection(
-    () => createProtocolConnection(new LimitedReader(socket), new LimitedWriter(socket), silent),
-    { shutdownReceived: false, initialize() {}, exit: () => socket.end() },
-  );
+/** A connection whose end, however abrupt, ends nothing else. */
+export function connectionOver(socket: Socket): MessageConnection {
+  const connection = createMessageConnection(new LimitedReader(socket), new SocketWriter(socket, MOST_UNREAD_BYTES));
   socket.on("error", () => socket.destroy());
   socket.on("close", () => connection.dispose());
   return connection;

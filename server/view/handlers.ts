@@ -1,9 +1,13 @@
 import type { viewRequests } from "../../shared/protocol/view.ts";
+import type { Diffs } from "../review/diff/diffs.ts";
+import type { Threads } from "../review/threads/threads.ts";
 import type { Handlers } from "../rpc/handlers.ts";
+import { openView } from "./opening.ts";
 import type { Views } from "./views.ts";
 
-export function viewHandlers(views: Views): Handlers<keyof typeof viewRequests> {
+export function viewHandlers(views: Views, diffs: Diffs, threads: Threads): Handlers<keyof typeof viewRequests> {
   return {
+    "view/open": ({ scope }) => openView(diffs, threads, views, scope),
     "view/select": (chosen, { peer }) => {
       views.select(chosen, peer);
       return {};

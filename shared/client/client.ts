@@ -50,7 +50,7 @@ export class Client {
     await this.connected();
   }
 
-  /** Begins to connect, and returns once a server is there or on its way, so that the caller can load meanwhile. */
+  /** Begins to connect, and returns once it has, or once a new server is on its way: the caller can load meanwhile. */
   launch(): Promise<void> {
     return new Promise((resolve) => {
       this.onLaunch = resolve;
@@ -104,7 +104,6 @@ export class Client {
   private async open(mayReplace = true): Promise<Channel> {
     if (Date.now() < this.startNotBefore) await delay(this.startNotBefore - Date.now());
     const socket = await dialOrStart(this.places, this.options, this.onLaunch);
-    this.onLaunch();
     const onEvent = (name: string, params: unknown): void => void this.emitter.emit(name, params);
     const link = this.options.channel?.(socket, onEvent) ?? new Link(socket, onEvent);
     try {

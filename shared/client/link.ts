@@ -6,10 +6,10 @@ import {
   type MessageConnection,
   ResponseError,
   SocketMessageReader,
-  SocketMessageWriter,
 } from "vscode-jsonrpc/node";
 import { FAILURE_KINDS, Failure } from "../errors.ts";
 import type { Hello, Method, Params, Result, Welcome } from "../protocol/index.ts";
+import { SocketWriter } from "../socket-writer.ts";
 import { METHOD_PREFIX, PROTOCOL_VERSION } from "../wire.ts";
 
 const INTERNAL_ERROR = -32603;
@@ -35,7 +35,7 @@ export class Link {
   ) {
     const reader = new SocketMessageReader(socket);
     reader.partialMessageTimeout = 0;
-    this.rpc = createMessageConnection(reader, new SocketMessageWriter(socket));
+    this.rpc = createMessageConnection(reader, new SocketWriter(socket));
     this.rpc.onNotification((method, params) => onEvent(method.slice(METHOD_PREFIX.length), params));
     this.closed = new Promise((resolve) => socket.once("close", () => resolve()));
     void this.closed.then(() => this.rpc.dispose());

@@ -1,7 +1,9 @@
 import * as z from "zod";
 import { Nothing, Ordinal, RepoPath, Scope, Side, Version } from "./common.ts";
 import type { Events, Requests } from "./declare.ts";
+import { FileDiff, Snapshot } from "./review.ts";
 import { SurfaceKind } from "./server.ts";
+import { threadRequests } from "./thread.ts";
 
 export const Selection = z.object({
   scope: Scope,
@@ -14,6 +16,22 @@ export const Selection = z.object({
 export type Selection = z.infer<typeof Selection>;
 
 export const viewRequests = {
+  "view/open": {
+    summary: "What a view needs for its first frame, in one answer. Like other `live` reads, it trusts the watcher.",
+    params: z.object({ scope: Scope }),
+    result: z.object({
+      snapshot: Snapshot,
+      selection: Selection.optional().describe("Where the person last was, if that is in this scope"),
+      first: z
+        .object({
+          diff: FileDiff,
+          texts: z.array(z.object({ version: Version, text: z.string() })),
+          threads: threadRequests["thread/placements"].result,
+        })
+        .optional()
+        .describe("The file to show"),
+    }),
+  },
   "view/select": {
     summary: "The person moved this view's cursor, which makes it the review's selection.",
     params: Selection.extend({ version: Version.optional().describe("The text that `line` counts in") }),

@@ -40,7 +40,7 @@ export class Files {
   /** The same object is returned until the file or its threads change. A failure is in its `error`. */
   async load(scope: Scope, entry: FileEntry): Promise<LoadedFile> {
     const { path } = entry;
-    const key = JSON.stringify([scope, entry.stamp, this.ignoreWhitespace, this.unfolded.has(path)]);
+    const key = this.keyOf(scope, entry);
     let kept = this.contents.get(path);
     if (kept?.key !== key) kept = this.contents.set(path, { key, content: this.content(scope, entry) });
     const content = await kept.content;
@@ -48,6 +48,16 @@ export class Files {
     let placed = this.placed.get(path);
     if (placed?.of !== content) placed = this.placed.set(path, { of: content, file: this.withThreads(content) });
     return placed.file;
+  }
+
+  /** Takes in the file that came with the view's opening. */
+  keep(scope: Scope, { diff, texts, threads }: NonNullable<Result<"view/open">["first"]>): void {
+    for (const { version, text } of texts) this.texts.set(version, splitLines(text));
+    const loading = this.withTexts(diff).then((content) => {
+      this.placed.set(diff.path, { of: content, file: Promise.resolve({ ...content, threads }) });
+      return content;
+    });
+    this.contents.set(diff.path, { key: this.keyOf(scope, diff), content: loading });
   }
 
   diff(scope: Scope, path: string): Promise<FileDiff> {
@@ -64,17 +74,24 @@ export class Files {
     this.placed.forget(paths);
   }
 
+  private keyOf(scope: Scope, { path, stamp }: FileEntry): string {
+    return JSON.stringify([scope, stamp, this.ignoreWhitespace, this.unfolded.has(path)]);
+  }
+
   private async content(scope: Scope, entry: FileEntry): Promise<Content> {
     const empty = { diff: { ...entry, blocks: [] }, texts: {} };
     if (entry.generated && !this.unfolded.has(entry.path)) return { ...empty, folded: true };
     try {
-      const diff = await this.diff(scope, entry.path);
-      if (diff.tooLarge) return { diff, texts: {} };
-      const [old, now] = await Promise.all([this.text(diff.oldVersion), this.text(diff.newVersion)]);
-      return { diff, texts: { old, new: now } };
+      return await this.withTexts(await this.diff(scope, entry.path));
     } catch (error) {
       return { ...empty, error: messageOf(error) };
     }
+  }
+
+  private async withTexts(diff: FileDiff): Promise<Content> {
+    if (diff.tooLarge) return { diff, texts: {} };
+    const [old, now] = await Promise.all([this.text(diff.oldVersion), this.text(diff.newVersion)]);
+    return { diff, texts: { old, new: now } };
   }
 
   /** Without a whole text, such as one over the message limit, the diff blocks still show. */

@@ -1,6 +1,14 @@
 import type { Client } from "../../shared/client/client.ts";
 import { isOpen } from "../../shared/labels.ts";
-import type { Draft, FileEntry, PlanCoverage, Scope, Snapshot, Thread } from "../../shared/protocol/index.ts";
+import type {
+  Draft,
+  FileEntry,
+  PlanCoverage,
+  Scope,
+  Selection,
+  Snapshot,
+  Thread,
+} from "../../shared/protocol/index.ts";
 import { Files } from "./files.ts";
 import { coalesced } from "./latest.ts";
 
@@ -61,16 +69,13 @@ export class Review {
     ]);
   });
 
-  /** Loads the list, and starts on the file to show: where the person last was, if that is in this scope. */
-  async start() {
-    const [, selection] = await Promise.all([
-      this.loadSnapshot(),
-      this.client.request("view/selection", { live: true }),
-    ]);
-    const resumes = selection && sameScope(selection.scope, this.scope) && this.entry(selection.path);
-    const first = resumes || this.entries[0];
-    if (first) void this.files.load(this.scope, first);
-    return resumes ? selection : undefined;
+  /** Loads the list and the file to show. Returns where the person last was, if that is in this scope. */
+  async start(): Promise<Selection | undefined> {
+    const { snapshot, selection, first } = await this.client.request("view/open", { scope: this.scope });
+    this.snapshot ??= snapshot;
+    this.list();
+    if (first && this.snapshot === snapshot) this.files.keep(this.scope, first);
+    return selection;
   }
 
   async setScope(scope: Scope): Promise<void> {

@@ -39,11 +39,12 @@ export class Terminal {
   chosenTheme: Theme | undefined;
   /** Where keys come from: stdin, unless that is a pipe. */
   readonly inputFd: number;
-  private shown = false;
-
   readonly renderer: CliRenderer;
   /** Settles once the terminal is set up. Keys that were typed ahead come before that. */
   readonly ready: Promise<void>;
+  private readonly canvas: Canvas;
+  private readonly waitingForFrame: (() => void)[] = [];
+  private shown = false;
   private lent = false;
 
   constructor(
@@ -69,6 +70,7 @@ export class Terminal {
       openConsoleOnError: false,
     });
     this.ready = this.renderer.setupTerminal();
+    this.canvas = new Canvas(this.renderer, (buffer) => this.paint(buffer, handlers));
     this.listen(handlers);
   }
 
@@ -84,15 +86,19 @@ export class Terminal {
     return { width: this.renderer.width, height: this.renderer.height };
   }
 
-  /** Draws the first frame with content, and calls back once that is on its way to the screen. */
-  showFirstFrame(listener: () => void): void {
-    this.renderer.once("frame", () =>
-      setImmediate(() => {
-        this.shown = true;
-        listener();
-      }),
-    );
-    this.renderer.requestRender();
+  /** Nothing is drawn before this call, so that an empty frame does not hold up the first with code. */
+  startDrawing(): void {
+    if (!this.canvas.parent) this.renderer.root.add(this.canvas);
+  }
+
+  redraw(): void {
+    if (this.canvas.parent) this.renderer.requestRender();
+  }
+
+  /** Calls back once the next frame is on its way to the screen. */
+  afterFrame(listener: () => void): void {
+    this.waitingForFrame.push(listener);
+    this.redraw();
   }
 
   /** Ctrl-Z: stops the whole job, as the shell expects, and returns after `fg`. */
@@ -118,26 +124,34 @@ export class Terminal {
     await this.renderer.closed.catch(() => {});
   }
 
-  private listen({ draw, input, crash }: TerminalHandlers): void {
-    const { renderer } = this;
-    const canvas = new Canvas(renderer, (buffer) => {
-      const painter = new Painter(buffer, this.theme);
-      draw(painter, this.size);
-      const { caret } = painter;
-      renderer.setCursorPosition((caret?.x ?? 0) + 1, (caret?.y ?? 0) + 1, caret !== undefined);
-    });
+  private paint(buffer: OptimizedBuffer, { draw }: TerminalHandlers): void {
+    const painter = new Painter(buffer, this.theme);
+    draw(painter, this.size);
+    const { caret } = painter;
+    this.renderer.setCursorPosition((caret?.x ?? 0) + 1, (caret?.y ?? 0) + 1, caret !== undefined);
+    const listeners = this.waitingForFrame.splice(0);
+    if (listeners.length === 0) return;
+    this.renderer.once("frame", () =>
+      setImmediate(() => {
+        this.shown = true;
+        for (const listener of listeners) listener();
+      }),
+    );
+  }
+
+  private listen({ input, crash }: TerminalHandlers): void {
+    const { renderer, canvas } = this;
     canvas.onMouse = (event) => {
       const kind = mouseKind(event);
       if (kind) input({ mouse: { kind, x: event.x, y: event.y } });
     };
-    renderer.root.add(canvas);
     renderer.keyInput.on("keypress", (event: KeyEvent) => {
       // Until this program took the keyboard, the terminal turned Enter into a line feed.
       const name = event.name === "linefeed" && !this.shown ? "enter" : nameOfKey(event);
       input({ key: { name, event } });
     });
     renderer.keyInput.on("paste", ({ bytes }) => input({ paste: new TextDecoder().decode(bytes) }));
-    renderer.on("theme_mode", () => renderer.requestRender());
+    renderer.on("theme_mode", () => this.redraw());
     renderer.on("render:error", ({ error }) => crash(error));
   }
 }

@@ -150,7 +150,7 @@ export class Viewer implements PaneHost {
       const file = await review.files.load(review.scope, entry);
       if (file.threads.length) await loadMarkdown();
       await this.show(file);
-      setImmediate(() => this.prefetch());
+      this.app.afterFrame(() => this.prefetch());
     } else {
       this.leave();
     }

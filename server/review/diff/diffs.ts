@@ -11,7 +11,8 @@ import type {
 } from "../../../shared/protocol/index.ts";
 import type { Core } from "../../core.ts";
 import { isReachable, lookAt } from "../../git/disk.ts";
-import { Git } from "../../git/git.ts";
+import { firstLook } from "../../git/first-look.ts";
+import type { Git } from "../../git/git.ts";
 import { isRegular } from "../../git/modes.ts";
 import { sortByPath } from "../../git/names.ts";
 import { DETACHED } from "../../git/status.ts";
@@ -56,9 +57,9 @@ export class Diffs {
   private pruneTimer: Timer | undefined;
   private sequence = 0;
 
-  static async open(core: Core): Promise<Diffs> {
-    const diffs = new Diffs(core, new Git(core.places.root, core.places.stateDir));
-    await diffs.tree.open();
+  static async open(core: Core, { git, status } = firstLook(core.places)): Promise<Diffs> {
+    const diffs = new Diffs(core, git);
+    await diffs.tree.open(status);
     diffs.looks.forgetOld();
     diffs.pruneIn(FIRST_PRUNE_MS);
     return diffs;

@@ -63,9 +63,8 @@ export class WorkingTree {
     });
   }
 
-  async open(): Promise<void> {
-    const [status, limit] = await Promise.all([readStatus(this.git), untrackedLimit(), this.git.locate()]);
-    this.absorb(status, limit);
+  async open(status: Promise<Status>): Promise<void> {
+    this.absorb(...(await Promise.all([status, untrackedLimit()])));
     setTimeout(() => this.watch().catch(logFault), WATCH_AFTER_MS).unref();
   }
 

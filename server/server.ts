@@ -1,0 +1,96 @@
+import { existsSync, rmSync } from "node:fs";
+import { createServer, type Socket } from "node:net";
+import type { Places } from "../shared/places.ts";
+import type { EventParams } from "../shared/protocol/index.ts";
+import { PROTOCOL_VERSION, RELEASE } from "../shared/wire.ts";
+import type { FirstLook } from "./git/first-look.ts";
+import { logFault } from "./log.ts";
+import { type Host, serveClient } from "./rpc/serve-client.ts";
+import { Workspace } from "./workspace.ts";
+
+const IDLE_MS = 15 * 60 * 1000;
+const CHECK_EVERY_MS = 30_000;
+const TIDY_AFTER_MS = 60_000;
+/** Time for the last answers to be written. */
+const FAREWELL_MS = 20;
+
+type StopReason = EventParams<"server/stopping">["reason"];
+
+/** The server's life: it listens, opens the review for its first client, and ends when asked or idle. */
+export class Server implements Host {
+  readonly welcome: Host["welcome"];
+  readonly handlers: Host["handlers"] = {
+    "server/status": () => this.welcome,
+    "server/stop": ({ reason }) => this.stop(reason),
+    "server/reset": () => this.stop("reset"),
+  };
+  private readonly sockets = new Set<Socket>();
+  private opening: Promise<Workspace> | undefined;
+  private opened: Workspace | undefined;
+  private lastSeen = Date.now();
+
+  constructor(readonly places: Places) {
+    this.welcome = { protocol: PROTOCOL_VERSION, release: RELEASE, pid: process.pid, root: places.root };
+  }
+
+  listen(): void {
+    rmSync(this.places.socket, { force: true });
+    createServer((socket) => this.accept(socket))
+      .on("error", () => process.exit(1))
+      .listen(this.places.socket);
+    setInterval(() => this.stopIfUnneeded(), CHECK_EVERY_MS);
+    for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, () => this.stop("asked"));
+  }
+
+  /** A review that fails to open is tried again for the next client, who may have mended the cause. */
+  workspace(look?: FirstLook): Promise<Workspace> {
+    this.opening ??= Workspace.open(this.places, look).then(
+      (workspace) => {
+        this.opened = workspace;
+        setTimeout(() => workspace.tidy(), TIDY_AFTER_MS);
+        return workspace;
+      },
+      (error: unknown) => {
+        this.opening = undefined;
+        throw error;
+      },
+    );
+    return this.opening;
+  }
+
+  private accept(socket: Socket): void {
+    this.sockets.add(socket);
+    socket.on("close", () => {
+      this.sockets.delete(socket);
+      this.lastSeen = Date.now();
+      // The cause may be this process's own environment, such as a PATH without git.
+      if (!this.opening && this.sockets.size === 0) this.stop("idle");
+      else this.stopIfUnneeded();
+    });
+    serveClient(socket, this);
+  }
+
+  private stopIfUnneeded(): void {
+    const { root, socket, stateDir } = this.places;
+    const gone = [root, socket, ...(this.opened ? [stateDir] : [])].some((path) => !existsSync(path));
+    if (gone) this.stop("gone");
+    else if (this.sockets.size === 0 && Date.now() - this.lastSeen > IDLE_MS) this.stop("idle");
+  }
+
+  stop(reason: StopReason): { pid: number } {
+    rmSync(this.places.socket, { force: true });
+    this.opened?.core.peers.broadcast("server/stopping", { reason });
+    setTimeout(() => this.exit(reason), FAREWELL_MS);
+    return { pid: process.pid };
+  }
+
+  private exit(reason: StopReason): void {
+    try {
+      this.opened?.close();
+    } catch (error) {
+      logFault(error);
+    }
+    if (reason === "reset") rmSync(this.places.stateDir, { recursive: true, force: true });
+    process.exit(0);
+  }
+}

@@ -1,0 +1,28 @@
+import type { Result, Scope } from "../../shared/protocol/index.ts";
+import type { Diffs } from "../review/diff/diffs.ts";
+import type { Threads } from "../review/threads/threads.ts";
+import type { Views } from "./views.ts";
+
+/** A longer text is left for the view to ask for, so that the list of files is not held up by it. */
+const LONGEST_TEXT = 1024 * 1024;
+
+type Opening = Result<"view/open">;
+
+async function firstFile(diffs: Diffs, threads: Threads, scope: Scope, path: string): Promise<Opening["first"]> {
+  const diff = await diffs.file({ scope, path, live: true });
+  const texts = [diff.oldVersion, diff.newVersion]
+    .flatMap((version) => (version && diffs.texts.find(version)) || [])
+    .filter(({ text }) => text.length <= LONGEST_TEXT);
+  return { diff, texts, threads: await threads.placements(diff) };
+}
+
+/** All that a view's first frame needs. It begins where the person last was, if that is in its scope. */
+export async function openView(diffs: Diffs, threads: Threads, views: Views, scope: Scope): Promise<Opening> {
+  const [snapshot, last] = await Promise.all([diffs.snapshot(scope, { live: true }), views.selection()]);
+  const resumed = last && Bun.deepEquals(last.scope, scope) && snapshot.files.find(({ path }) => path === last.path);
+  const entry = resumed || snapshot.files[0];
+  const opening = { snapshot, selection: resumed ? last : undefined };
+  if (!entry || entry.generated) return opening;
+  // A file that fails to load is asked for again by the view, which then shows why.
+  return { ...opening, first: await firstFile(diffs, threads, scope, entry.path).catch(() => undefined) };
+}
