@@ -26,7 +26,7 @@ export function print(lines: string | string[]): Promise<void> {
 }
 
 /** JSON escapes only the ASCII controls by itself; a terminal obeys the others too. */
-export function printJson(value: unknown): Promise<void> {
+function printJson(value: unknown): Promise<void> {
   const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
   return write(`${JSON.stringify(value, null, 2).replace(/[\x7f-\x9f\p{Bidi_Control}]/gu, escaped)}\n`);
 }

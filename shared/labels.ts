@@ -42,6 +42,12 @@ export function rangeLabel({ line, endLine }: Pick<Located, "line" | "endLine">)
   return endLine !== undefined && endLine !== line ? `${line}-${endLine}` : `${line}`;
 }
 
+/** `line 12`, `lines 12-15`, `old line 12`, or nothing for a whole file. */
+export function linesLabel(place: Omit<Located, "path">): string {
+  const range = rangeLabel(place);
+  return range && `${place.side === "old" ? "old " : ""}${range.includes("-") ? "lines" : "line"} ${range}`;
+}
+
 /** `src/a.ts:12-15 (old)`. The path is as given: pass the result through `visibleLine` for a terminal. */
 export function placeLabel(place: Located): string {
   const range = rangeLabel(place);

@@ -1,5 +1,6 @@
 import { Failure } from "../../shared/errors.ts";
 import { blockHeader, changeLabel } from "../../shared/labels.ts";
+import { describeBytes, LIMITS } from "../../shared/limits.ts";
 import type { Block, FileDiff } from "../../shared/protocol/index.ts";
 import { plural } from "../../shared/text/lines.ts";
 import { visibleLine } from "../../shared/text/visible.ts";
@@ -8,11 +9,11 @@ import { visibleLine } from "../../shared/text/visible.ts";
 const PAGE_BYTES = 10_000;
 
 /** Cuts after a line where there is one, else between characters. The pages join to the whole text. */
-export function paginate(text: string, pageBytes = PAGE_BYTES): string[] {
-  const [encoder, buffer] = [new TextEncoder(), new Uint8Array(pageBytes)];
+function paginate(text: string): string[] {
+  const [encoder, buffer] = [new TextEncoder(), new Uint8Array(PAGE_BYTES)];
   const pages: string[] = [];
   for (let rest = text; rest !== ""; ) {
-    const fitting = rest.slice(0, encoder.encodeInto(rest.slice(0, pageBytes + 1), buffer).read);
+    const fitting = rest.slice(0, encoder.encodeInto(rest.slice(0, PAGE_BYTES + 1), buffer).read);
     const page = fitting === rest ? rest : fitting.slice(0, fitting.lastIndexOf("\n") + 1) || fitting;
     pages.push(page);
     rest = rest.slice(page.length);
@@ -31,7 +32,7 @@ export function fileReport(diff: FileDiff, page: number): string {
   const facts = [`${diff.status}${from}`, changeLabel(diff), plural(diff.blocks.length, "diff block"), diff.note];
   const heading = visibleLine(`${diff.path}: ${facts.filter(Boolean).join(", ")}`);
   if (diff.tooLarge)
-    return `${heading}\nIts patch is over the limit of 5 MiB. Pass includePatch to page through it all the same.`;
+    return `${heading}\nIts patch is over the limit of ${describeBytes(LIMITS.patchBytes)}. Pass includePatch to page through it all the same.`;
   const pages = paginate(diff.patch ?? diff.blocks.map(blockLine).join("\n"));
   if (page > Math.max(1, pages.length)) {
     throw new Failure(

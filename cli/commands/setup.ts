@@ -5,7 +5,7 @@ import { withJson } from "../options.ts";
 import { EXIT, type JsonOption, print, report, UsageError } from "../output.ts";
 
 // Named here as well, so that help and completions need not load the installers.
-export const SETUP_TARGET_NAMES = ["claude", "opencode", "codex", "gemini", "vscode", "neovim", "helix"];
+const SETUP_TARGET_NAMES = ["claude", "opencode", "codex", "gemini", "vscode", "neovim", "helix"];
 
 interface SetupFlags extends JsonOption {
   project?: boolean;

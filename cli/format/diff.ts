@@ -1,4 +1,5 @@
 import { blockHeader, changeLabel, isOpen, LINE_SIGNS, STATUS_MARKS } from "../../shared/labels.ts";
+import { describeBytes, LIMITS } from "../../shared/limits.ts";
 import type { FileDiff, FileEntry, PlanCoverage, PlanSummary, Snapshot, Thread } from "../../shared/protocol/index.ts";
 import { plural } from "../../shared/text/lines.ts";
 import { visibleLine } from "../../shared/text/visible.ts";
@@ -48,7 +49,11 @@ export function statusLines({ snapshot, threads, plans, coverage }: Status): str
 }
 
 export function fileLines(diff: Omit<FileDiff, "stamp">): string[] {
-  if (diff.tooLarge) return [entryLine(diff), "The patch is over the limit of 5 MiB; add --force to load it."];
+  if (diff.tooLarge)
+    return [
+      entryLine(diff),
+      `The patch is over the limit of ${describeBytes(LIMITS.patchBytes)}; add --force to load it.`,
+    ];
   if (diff.status === "unchanged") return [`${visibleLine(diff.path)} has no changes in this scope`];
   const last = diff.blocks.at(-1);
   const width = last ? String(Math.max(last.oldStart + last.oldCount, last.newStart + last.newCount)).length : 0;

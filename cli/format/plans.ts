@@ -1,4 +1,4 @@
-import { rangeLabel } from "../../shared/labels.ts";
+import { planCommentPlace } from "../../shared/plan/labels.ts";
 import type { Plan, PlanComment, PlanCoverage, PlanRevision, PlanSummary } from "../../shared/protocol/index.ts";
 import { visibleLine } from "../../shared/text/visible.ts";
 import { indented } from "../output.ts";
@@ -15,7 +15,7 @@ export function planLine(plan: PlanSummary): string {
 
 function remarks({ reason, comments }: { reason?: string; comments: PlanComment[] }): string[] {
   const commentLines = (comment: PlanComment): string[] => [
-    `  Comment on ${comment.line === undefined ? "the plan" : `line ${rangeLabel(comment)}`}:`,
+    `  Comment on ${planCommentPlace(comment)}:`,
     ...indented(comment.body, "    "),
   ];
   return [...(reason ? ["  Reason:", ...indented(reason, "    ")] : []), ...comments.flatMap(commentLines)];

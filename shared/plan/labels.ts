@@ -1,5 +1,5 @@
 // The words that every surface uses for plans and the gate.
-import { rangeLabel } from "../labels.ts";
+import { linesLabel } from "../labels.ts";
 import type { HeldSession, PlanComment, PlanOutcome, PlanRevision, PlanSummary } from "../protocol/index.ts";
 
 export const PLAN_STATE_LABELS: Record<PlanRevision["state"], string> = {
@@ -39,8 +39,7 @@ export function decisionLabel({ state, decidedIn }: Pick<PlanSummary, "state" | 
 
 /** `line 4`, `lines 4-6` or `the whole plan`. */
 export function planCommentPlace(comment: Pick<PlanComment, "line" | "endLine">): string {
-  const range = rangeLabel(comment);
-  return range ? `${range.includes("-") ? "lines" : "line"} ${range}` : "the whole plan";
+  return linesLabel(comment) || "the whole plan";
 }
 
 export function heldLabel({ agent, planId }: HeldSession): string {

@@ -1,4 +1,5 @@
 // What a thread's card shows, whichever surface draws it.
+import { LINE_SIGNS } from "../labels.ts";
 import type { Thread } from "../protocol/index.ts";
 
 export type BodyPart = { kind: "markdown"; text: string } | { kind: "suggestion"; lines: string[] };
@@ -62,8 +63,6 @@ export function wasNow(thread: Pick<Thread, "stale" | "staleReason" | "quote" | 
   return smallDiff(thread.quote, thread.now ?? (thread.staleReason === "left-diff" ? thread.quote : []));
 }
 
-const MARKS: Record<SmallDiffLine["kind"], string> = { context: " ", added: "+", removed: "-" };
-
 /** A Markdown code block that none of its lines can close. */
 export function fenced(lines: readonly string[], language = ""): string {
   const text = lines.join("\n");
@@ -74,7 +73,7 @@ export function fenced(lines: readonly string[], language = ""): string {
 
 export function fencedDiff(lines: readonly SmallDiffLine[]): string {
   return fenced(
-    lines.map(({ kind, text }) => MARKS[kind] + text),
+    lines.map(({ kind, text }) => LINE_SIGNS[kind] + text),
     "diff",
   );
 }

@@ -1,5 +1,5 @@
 import { isSupportedLanguage, LiveTokenizer, tokenNames } from "@pierre/highlights";
-import { expandRow, type Row, type Style } from "./text.ts";
+import type { Row, Style } from "./text.ts";
 
 /** Longer lines are data or minified code, which colours do not help. */
 const LONGEST_HIGHLIGHTED_LINE = 4000;
@@ -93,12 +93,4 @@ export class Highlighter {
     // The lexer would count a lone carriage return as a line's end, and git does not.
     return lines.join("\n").replaceAll("\r", " ");
   }
-}
-
-/** A short piece of code as rows that are ready to draw. */
-export function highlightLines(lines: readonly string[], pathOrLanguage: string, tabWidth: number): Row[] {
-  const highlighter = new Highlighter(lines, languageOf(pathOrLanguage));
-  const rows = lines.map((_, index) => expandRow(highlighter.line(index), tabWidth));
-  highlighter.release();
-  return rows;
 }

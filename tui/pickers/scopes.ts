@@ -1,6 +1,7 @@
 import type { Scope } from "../../shared/protocol/index.ts";
 import type { App } from "../app.ts";
 import { span } from "../draw/text.ts";
+import { sameScope } from "../review/review.ts";
 import { type Choice, Picker } from "./picker.ts";
 
 type Offer = [name: string, meaning: string, scope: Scope];
@@ -21,7 +22,7 @@ const earlier = new Map<string, Offer>();
 
 export function chooseScope(app: App): void {
   const { scope: current, snapshot } = app.review;
-  const isCurrent = (scope: Scope): boolean => Bun.deepEquals(scope, current);
+  const isCurrent = (scope: Scope): boolean => sameScope(scope, current);
   if (snapshot && !USUAL.some(([, , scope]) => isCurrent(scope))) {
     earlier.set(snapshot.scopeLabel, [snapshot.scopeLabel, "", current]);
   }

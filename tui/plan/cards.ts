@@ -37,7 +37,7 @@ export function locate({ line, quote }: Remark, text: string[], submitted: strin
   return found ? { line: found, endLine: found + quote.length - 1 } : undefined;
 }
 
-export function cardRows({ remark, heading, color, changeable, lines }: Card, width: number): PlanRow[] {
+function cardRows({ remark, heading, color, changeable, lines }: Card, width: number): PlanRow[] {
   const inner = width - 4;
   const lost = lines ? [] : (remark.quote ?? []);
   const place = lost.length ? "lines that have changed since" : planCommentPlace(lines ?? {});

@@ -1,6 +1,6 @@
 // The header and the footer.
 import { homedir } from "node:os";
-import { isOpen, rangeLabel } from "../../shared/labels.ts";
+import { isOpen, linesLabel } from "../../shared/labels.ts";
 import { plural } from "../../shared/text/lines.ts";
 import type { App, Tone } from "../app.ts";
 import type { Painter } from "../draw/painter.ts";
@@ -91,7 +91,7 @@ function cursorLabel({ viewer: { pane } }: App): string {
   if (!pane) return "";
   const { range } = pane;
   if (range.line === undefined) return range.block ? `diff block ${range.block}` : "";
-  return `${range.side} ${range.endLine ? "lines" : "line"} ${rangeLabel(range)}`;
+  return `${range.side === "new" ? "new " : ""}${linesLabel(range)}`;
 }
 
 export function footerRow(app: App, message: Flash | undefined, width: number): Row {

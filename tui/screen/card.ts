@@ -1,5 +1,5 @@
 // Threads and drafts as rounded cards.
-import { deliveryLabel, draftIds, LINE_SIGNS, rangeLabel, STALE_LABELS } from "../../shared/labels.ts";
+import { deliveryLabel, draftIds, LINE_SIGNS, linesLabel, STALE_LABELS } from "../../shared/labels.ts";
 import type { Draft, Message } from "../../shared/protocol/index.ts";
 import { plural } from "../../shared/text/lines.ts";
 import { bodyParts, type SmallDiffLine, smallDiff, wasNow } from "../../shared/threads/body.ts";
@@ -56,9 +56,7 @@ function byline({ author, editedAt }: Message, current: boolean): Row {
 function whereLabel({ thread, placement }: MessageItem): string {
   if (thread.block !== undefined) return "diff block";
   if (placement.line === undefined) return thread.quote.length ? "" : "whole file";
-  if (placement.fit === "near") return "";
-  const range = rangeLabel(placement);
-  return `${placement.side === "old" ? "old " : ""}${range.includes("-") ? "lines" : "line"} ${range}`;
+  return placement.fit === "near" ? "" : linesLabel(placement);
 }
 
 /** A few lines of code, each with a label or a sign. */

@@ -1,4 +1,5 @@
 // The rows of the diff stream that are not code: the file's title, notes, folds, and what comes next.
+import { describeBytes, LIMITS } from "../../shared/limits.ts";
 import { plural } from "../../shared/text/lines.ts";
 import type { App } from "../app.ts";
 import { cutLeft, joinRows, pathRow, type Row, rowWidth, spaces, span, spread, wrap } from "../draw/text.ts";
@@ -23,7 +24,7 @@ function notesOf({ keymap, review }: App, { diff, folded, error }: LoadedFile): 
   const show = `${keymap.press("unfold")} shows its diff.`;
   if (error) return [error];
   if (folded) return [`A generated file, folded. ${show}`];
-  if (diff.tooLarge) return [`This file's patch is over the limit of 5 MiB. ${show}`];
+  if (diff.tooLarge) return [`This file's patch is over the limit of ${describeBytes(LIMITS.patchBytes)}. ${show}`];
   if (diff.status === "unchanged") return ["This file has no changes in this scope."];
   if (diff.note || diff.binary || diff.blocks.length) {
     return [

@@ -1,5 +1,5 @@
 import { Failure } from "../../shared/errors.ts";
-import { draftIds, rangeLabel } from "../../shared/labels.ts";
+import { draftIds, linesLabel } from "../../shared/labels.ts";
 import type { Draft, Side, Thread } from "../../shared/protocol/index.ts";
 import { fenced } from "../../shared/threads/body.ts";
 import type { App } from "../app.ts";
@@ -127,10 +127,8 @@ export class Composer implements Overlay {
   }
 }
 
-function titleFor({ side, line, endLine, block }: Partial<Range>): string {
-  if (line === undefined) return block ? `Comment on diff block ${block}` : "Comment on this file";
-  const lines = `${side === "old" ? "old " : ""}${endLine && endLine !== line ? "lines" : "line"}`;
-  return `Comment on ${lines} ${rangeLabel({ line, endLine })}`;
+function titleFor(range: Partial<Range>): string {
+  return `Comment on ${linesLabel(range) || (range.block ? `diff block ${range.block}` : "this file")}`;
 }
 
 function fromDraft(app: App, { id, text, place }: Draft, title: string): Writing {

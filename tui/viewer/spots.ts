@@ -21,7 +21,7 @@ export const sideOf = (item: CodeItem, preferred: Side): Side => (item[preferred
 export const isStop = ({ kind }: Item): boolean =>
   kind === "code" || kind === "fold" || kind === "message" || kind === "draft";
 
-export const isChange = (item: Item): boolean => item.kind === "code" && item.old !== item.new;
+const isChange = (item: Item): boolean => item.kind === "code" && item.old !== item.new;
 
 export function spotOf(item: Item, preferred: Side): Spot {
   const { kind } = item;
