@@ -32,6 +32,11 @@ export function agentLabel(agent: string | undefined): string {
   return agent === undefined ? "the command line" : (AGENT_NAMES.get(agent) ?? agent);
 }
 
+/** The title for a label that says "plan" itself. The planning rules ask for a heading that starts with "Plan:". */
+export function planSubject({ title }: { title: string }): string {
+  return title.replace(/^plan: +(?=\S)/i, "");
+}
+
 /** `approved in VS Code`. */
 export function decisionLabel({ state, decidedIn }: Pick<PlanSummary, "state" | "decidedIn">): string {
   return `${PLAN_STATE_LABELS[state]}${decidedIn ? ` in ${decidedIn}` : ""}`;

@@ -86,7 +86,7 @@ describe.each(SIZES)("at %s", (_, size) => {
     const screen = await open(repo.write({ "a.txt": "first\nsecond\n", "c.txt": "a surprise\n" }));
     screen.type("P");
     await screen.shows(
-      /not in the plan \(1\).*\n.*c\.txt.*\n.*not yet changed \(1\).*\n.*b\.txt.*\n.*and changed.*\n.*a\.txt/,
+      /not in the plan \(1\).*\n.*▲ c\.txt.*\n.*not yet changed \(1\).*\n.*◇ b\.txt.*\n.*and changed.*\n.*◆ a\.txt/,
     );
     screen.type(KEYS.enter);
     await screen.hides("against the diff");

@@ -129,3 +129,16 @@ test("a click on the action row decides, and remapped keys are the ones shown", 
   screen.type(`\x1b[<0;${at}M\x1b[<0;${at}m`);
   expect((await agent.decision()).state).toBe("approved");
 });
+
+test("a revision is not shown above the last one's outcome, and no label says Plan twice", async () => {
+  const { agent, screen } = await openPlan({}, "# Plan: Add a cache\n");
+  expect(screen.text()).toContain("Plan review · Add a cache");
+  screen.type(`r${KEYS.enter}`);
+  await screen.shows("Plan rejected.");
+  await agent.decision();
+  await agent.submit("# Plan: Add a queue\n");
+  await screen.shows(READY);
+  expect(screen.has("Plan rejected.")).toBe(false);
+  screen.type(KEYS.enter);
+  await screen.shows(/^ Plan Add a queue/m);
+});

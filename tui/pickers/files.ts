@@ -1,8 +1,8 @@
-import { changeLabel, STATUS_MARKS } from "../../shared/labels.ts";
 import type { FileEntry } from "../../shared/protocol/index.ts";
 import { plural } from "../../shared/text/lines.ts";
 import type { App } from "../app.ts";
-import { span } from "../draw/text.ts";
+import { spaces, span } from "../draw/text.ts";
+import { countsRow, statusSpan } from "../screen/file-marks.ts";
 import { type Choice, Picker } from "./picker.ts";
 
 export function findFile(app: App): void {
@@ -11,8 +11,8 @@ export function findFile(app: App): void {
     text: file.path,
     isPath: true,
     also: file.oldPath,
-    before: [span(`${STATUS_MARKS[file.status]} `, "muted")],
-    aside: [span(file.viewed ? "viewed  " : "", "success"), span(changeLabel(file), "muted")],
+    before: [statusSpan(file), spaces(1)],
+    aside: [span(file.viewed ? "viewed  " : "", "success"), ...countsRow(file)],
     pick: () => app.goTo({ path: file.path }),
   });
   const typed = (query: string): Choice[] => {

@@ -1,9 +1,10 @@
-import { agentLabel, COVERAGE_LABELS, PLAN_STATE_LABELS } from "../../shared/plan/labels.ts";
+import { agentLabel, COVERAGE_LABELS, PLAN_STATE_LABELS, planSubject } from "../../shared/plan/labels.ts";
 import type { PlanState, PlanSummary } from "../../shared/protocol/index.ts";
 import type { App } from "../app.ts";
 import { span } from "../draw/text.ts";
 import type { Color } from "../draw/theme.ts";
 import { planQueue } from "../plan/queue.ts";
+import { PLAN_MARKS } from "../screen/file-marks.ts";
 import { type Choice, Picker } from "./picker.ts";
 
 const STATE_COLORS: Partial<Record<PlanState, Color>> = { pending: "agent", approved: "success", rejected: "danger" };
@@ -11,11 +12,11 @@ const STATE_COLORS: Partial<Record<PlanState, Color>> = { pending: "agent", appr
 type CoverageList = keyof typeof COVERAGE_LABELS;
 
 /** What needs a look comes first. */
-const COVERAGE_LISTS: [CoverageList, mark: string, Color][] = [
-  ["changedNotNamed", "!", "warning"],
-  ["unsure", "?", "warning"],
-  ["namedNotChanged", "○", "muted"],
-  ["namedAndChanged", "✓", "success"],
+const COVERAGE_LISTS: [CoverageList, keyof typeof PLAN_MARKS][] = [
+  ["changedNotNamed", "unplanned"],
+  ["unsure", "unsure"],
+  ["namedNotChanged", "waiting"],
+  ["namedAndChanged", "planned"],
 ];
 
 export async function listPlans(app: App): Promise<void> {
@@ -48,14 +49,15 @@ export async function showCoverage(app: App): Promise<void> {
     await app.goTo({ path });
     if (!isListed) app.flash(`This scope does not hold its change: ${app.keymap.press("since-plan")} shows it.`);
   };
-  const choices = COVERAGE_LISTS.flatMap(([list, mark, color]) => {
+  const choices = COVERAGE_LISTS.flatMap(([list, mark]) => {
+    const { sign, color } = PLAN_MARKS[mark];
     const heading = [span(`${COVERAGE_LABELS[list]} (${coverage[list].length})`, { fg: color, bold: true })];
     return coverage[list].map(
       (path): Choice => ({
         text: path,
         isPath: true,
         heading,
-        before: [span(`${mark} `, color)],
+        before: [span(`${sign} `, color)],
         pick: list === "namedNotChanged" ? undefined : () => open(path),
       }),
     );
@@ -63,7 +65,7 @@ export async function showCoverage(app: App): Promise<void> {
   const moved = `There were commits since the approval: ${app.keymap.press("since-plan")} in the review shows everything.`;
   app.open(
     new Picker(app, {
-      title: `The plan against the diff · ${coverage.title}`,
+      title: `The plan against the diff · ${planSubject(coverage)}`,
       placeholder: "Type to narrow the list",
       empty: "The plan names no files, and nothing has changed since it was approved.",
       note: coverage.headMoved ? moved : undefined,

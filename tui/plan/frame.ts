@@ -1,5 +1,5 @@
 // How the plan modal looks.
-import { agentLabel, decisionLabel, PLAN_STATE_LABELS } from "../../shared/plan/labels.ts";
+import { agentLabel, decisionLabel, PLAN_STATE_LABELS, planSubject } from "../../shared/plan/labels.ts";
 import { plural } from "../../shared/text/lines.ts";
 import type { Painter, Rect } from "../draw/painter.ts";
 import { clamp, joinRows, type Row, rowWidth, spaces, span, spread, wrap } from "../draw/text.ts";
@@ -33,7 +33,11 @@ export function drawModal(painter: Painter, area: Rect, modal: PlanModal): Rect 
   const height = inPlace ? room : clamp(pager.rows.count(room) + space, Math.min(room, LEAST_TEXT_ROWS), room);
   if (!inPlace) pager.resize(height);
 
-  const title = [span("Plan review", { fg: "agent", bold: true }), DOT, span(content.shown.title, { bold: true })];
+  const title = [
+    span("Plan review", { fg: "agent", bold: true }),
+    DOT,
+    span(planSubject(content.shown), { bold: true }),
+  ];
   const inner = dialog(painter, area, { width: width + 4, height: height + around }, { title, border: "agent" });
   const text = { ...inner, y: inner.y + 1 + space, height };
   const line = (y: number, row: Row): void => {

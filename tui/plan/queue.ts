@@ -1,4 +1,4 @@
-import { agentLabel, decisionLabel } from "../../shared/plan/labels.ts";
+import { agentLabel, decisionLabel, planSubject } from "../../shared/plan/labels.ts";
 import type { HeldSession, PlanSummary } from "../../shared/protocol/index.ts";
 import { plural } from "../../shared/text/lines.ts";
 import { visibleLine } from "../../shared/text/visible.ts";
@@ -19,7 +19,7 @@ export function planQueue(app: App): PlanQueue {
 const revisionOf = ({ id, revision }: PlanSummary): string => `${id}:${revision}`;
 
 /** The outcome comes first: a narrow footer cuts the end. */
-export const decisionNews = (plan: PlanSummary): string => `Plan ${decisionLabel(plan)}: ${plan.title}`;
+export const decisionNews = (plan: PlanSummary): string => `Plan ${decisionLabel(plan)}: ${planSubject(plan)}`;
 
 /** The plans that wait for the person: it opens the modal when it may, and keeps the header's badges. */
 export class PlanQueue {
@@ -94,16 +94,22 @@ export class PlanQueue {
     return this.modal !== undefined && this.app.overlays.includes(this.modal);
   }
 
+  private isNew(plan: PlanSummary): boolean {
+    return plan.popsUp && !this.announced.has(revisionOf(plan));
+  }
+
   private async load(): Promise<void> {
     const { app } = this;
     const [plans, held] = await Promise.all([app.client.request("plan/list", {}), app.client.request("gate/list", {})]);
+    // "Plan rejected." would read as news of the revision that has just come.
+    if (this.announced.size && plans.some((plan) => this.isNew(plan))) app.flash("");
     for (const plan of plans) {
       const waited = this.waiting.some(({ id }) => id === plan.id);
       const inModal = this.isShowing && this.modal?.review.plan.id === plan.id;
       if (waited && plan.state !== "pending" && !inModal) app.flash(decisionNews(plan));
-      if (!plan.popsUp || this.announced.has(revisionOf(plan))) continue;
+      if (!this.isNew(plan)) continue;
       this.announced.add(revisionOf(plan));
-      app.notify("Lookover", visibleLine(`A plan from ${agentLabel(plan.agent)} is waiting: ${plan.title}`));
+      app.notify("Lookover", visibleLine(`A plan from ${agentLabel(plan.agent)} is waiting: ${planSubject(plan)}`));
     }
     this.waiting = plans.filter((plan) => plan.popsUp);
     this.held = held;

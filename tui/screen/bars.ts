@@ -6,7 +6,7 @@ import type { App, Tone } from "../app.ts";
 import type { Painter } from "../draw/painter.ts";
 import { cut, cutLeft, joinRows, type Row, rowWidth, spaces, span, spread } from "../draw/text.ts";
 import type { Color } from "../draw/theme.ts";
-import { countsRow } from "./file-list.ts";
+import { countsRow } from "./file-marks.ts";
 
 const GAP = 2;
 const PROGRESS_COLUMNS = 8;

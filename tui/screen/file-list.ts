@@ -1,5 +1,5 @@
-import { STATUS_MARKS } from "../../shared/labels.ts";
-import type { FileEntry, FileStatus } from "../../shared/protocol/index.ts";
+import { planSubject } from "../../shared/plan/labels.ts";
+import type { FileEntry } from "../../shared/protocol/index.ts";
 import type { App } from "../app.ts";
 import type { Painter, Rect } from "../draw/painter.ts";
 import {
@@ -14,54 +14,18 @@ import {
   span,
   spread,
 } from "../draw/text.ts";
-import type { Color } from "../draw/theme.ts";
-import type { PlanMark } from "../review/review.ts";
+import { countsRow, PLAN_MARKS, planMarkOf, statusSpan } from "./file-marks.ts";
 
 const MOST_STACKED_FILES = 5;
 const MOST_WAITING_NAMES = 5;
 const MARGIN_FILES = 3;
-
-const STATUS_COLORS: Record<FileStatus, Color> = {
-  added: "success",
-  untracked: "success",
-  modified: "warning",
-  deleted: "danger",
-  renamed: "accent",
-  "type-changed": "warning",
-  conflicted: "danger",
-  unchanged: "faint",
-};
-
-export const PLAN_MARKS: Record<PlanMark | "none", { sign: string; color: Color; words: string } | undefined> = {
-  planned: { sign: "◆", color: "accent", words: "in the plan" },
-  unplanned: { sign: "▲", color: "warning", words: "not in the plan" },
-  unsure: { sign: "◈", color: "muted", words: "maybe in the plan" },
-  none: undefined,
-};
-
-export function statusSpan({ status }: FileEntry): Span {
-  return span(STATUS_MARKS[status], { fg: STATUS_COLORS[status], bold: true });
-}
-
-export function countsRow({
-  additions,
-  deletions,
-  binary,
-}: Pick<FileEntry, "additions" | "deletions"> & { binary?: boolean }): Row {
-  if (binary) return [span("binary", "faint")];
-  const counts = [
-    additions ? [span(`+${additions}`, "success")] : [],
-    deletions ? [span(`-${deletions}`, "danger")] : [],
-  ];
-  return joinRows(counts, spaces(1));
-}
 
 function drawFile(painter: Painter, app: App, entry: FileEntry, area: Rect): void {
   const { review, viewer } = app;
   const { path, viewed, generated } = entry;
   const active = path === viewer.path;
   const threads = review.openThreads.get(path);
-  const mark = PLAN_MARKS[review.planMarks.get(path) ?? "none"];
+  const mark = planMarkOf(review, path);
   const left = [span(active ? "▌" : " ", "accent"), viewed ? span("✓", "success") : statusSpan(entry), spaces(1)];
   const facts = [
     threads ? [span(`●${threads}`, "agent")] : [],
@@ -84,18 +48,18 @@ function headingRow({ review, viewer }: App, width: number): Row {
 /** The approved plan held against the diff: the key to the list's marks, and what is still to come. */
 function planRows({ review: { coverage } }: App, width: number): Row[] {
   if (!coverage) return [];
-  const count = (mark: PlanMark, paths: string[]): Row[] => {
-    const { sign, color, words } = PLAN_MARKS[mark] ?? {};
+  const count = (mark: keyof typeof PLAN_MARKS, paths: string[]): Row[] => {
+    const { sign, color, words } = PLAN_MARKS[mark];
     return paths.length ? [[span(` ${sign} `, color), span(`${paths.length} ${words}`, "muted")]] : [];
   };
   const waiting = coverage.namedNotChanged;
   const names = waiting.length > MOST_WAITING_NAMES ? [...waiting.slice(0, MOST_WAITING_NAMES - 1), "…"] : waiting;
   return [
-    [span(" Plan ", { fg: "muted", bold: true }), span(coverage.title, "faint")],
+    [span(" Plan ", { fg: "muted", bold: true }), span(planSubject(coverage), "faint")],
     ...count("planned", coverage.namedAndChanged),
     ...count("unplanned", coverage.changedNotNamed),
     ...count("unsure", coverage.unsure),
-    ...(waiting.length ? [[span(" ◇ ", "faint"), span(`${waiting.length} not changed yet`, "muted")]] : []),
+    ...count("waiting", waiting),
     ...names.map((name) => [spaces(3), ...cutLeft([span(name, "faint")], width - 4)]),
     [],
   ];

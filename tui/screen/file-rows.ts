@@ -5,10 +5,10 @@ import type { App } from "../app.ts";
 import { cutLeft, joinRows, pathRow, type Row, rowWidth, spaces, span, spread, wrap } from "../draw/text.ts";
 import type { LoadedFile } from "../review/files.ts";
 import type { FoldItem } from "../viewer/items.ts";
-import { countsRow, PLAN_MARKS, statusSpan } from "./file-list.ts";
+import { countsRow, planMarkOf, statusSpan } from "./file-marks.ts";
 
 export function titleRow({ review }: App, { diff }: LoadedFile, width: number): Row {
-  const mark = PLAN_MARKS[review.planMarks.get(diff.path) ?? "none"];
+  const mark = planMarkOf(review, diff.path);
   const facts = [
     mark && width > 60 ? [span(`${mark.sign} ${mark.words}`, mark.color)] : [],
     review.entry(diff.path)?.viewed ? [span("✓ viewed", "success")] : [],
