@@ -93,7 +93,7 @@ test("a resize to 20x5 and back keeps the cursor and the text being typed", asyn
   await screen.shows(/line 60 changed.*\n.*Comment on line 60.*\n.*tiny/);
 });
 
-test("a piped patch is reviewed, with keys from the terminal", async () => {
+test("a piped patch is reviewed, with keys from the terminal, and can be returned to from other scopes", async () => {
   const repo = changedRepo();
   const patch = join(repo.dir, "change.patch");
   writeFileSync(patch, repo.git("diff"));
@@ -103,6 +103,15 @@ test("a piped patch is reviewed, with keys from the terminal", async () => {
   await screen.press("n", "6 + bee 6");
   screen.type("cfrom a patch\r");
   await screen.shows(/bee 6[\s\S]*from a patch[\s\S]*1 comment/);
+  for (const [keys, scope] of [
+    ["L", /last look/],
+    ["L", /patch.*2 files/i],
+    ["sunstaged\r", /unstaged/i],
+    ["spatch\r", /patch.*2 files/i],
+  ]) {
+    screen.type(keys);
+    await screen.until(() => scope.test(screen.lines()[0]));
+  }
   screen.type("q");
   expect(await screen.process.exited).toBe(0);
 });

@@ -54,7 +54,7 @@ function toggleSideBySide({ viewer, flash }: App): void {
 }
 
 const toggleScope = (kind: "since-look" | "since-plan") => (app: App) =>
-  app.setScope({ kind: app.review.scope.kind === kind ? "worktree" : kind });
+  app.setScope(app.review.scope.kind === kind ? app.viewer.homeScope : { kind });
 
 export const REVIEWING_COMMANDS: readonly Command[] = [
   {
@@ -68,13 +68,13 @@ export const REVIEWING_COMMANDS: readonly Command[] = [
   {
     name: "since-look",
     keys: ["L"],
-    title: "Show what changed since your last look, or the working tree again",
+    title: "Show what changed since your last look, or go back",
     run: toggleScope("since-look"),
   },
   {
     name: "since-plan",
     keys: ["D"],
-    title: "Show what changed since the plan was approved, or the working tree again",
+    title: "Show what changed since the plan was approved, or go back",
     run: toggleScope("since-plan"),
   },
   { name: "open-in-editor", keys: ["E"], title: "Open the file in $EDITOR at this line", ...inFile(openInEditor) },

@@ -17,15 +17,12 @@ const USUAL: Offer[] = [
 ];
 const NAME_WIDTH = Math.max(...USUAL.map(([name]) => name.length));
 
-/** Scopes that were typed or given at the start. A patch from stdin could not be had again otherwise. */
-const earlier = new Map<string, Offer>();
-
 export function chooseScope(app: App): void {
   const { scope: current, snapshot } = app.review;
   const isCurrent = (scope: Scope): boolean => sameScope(scope, current);
-  if (snapshot && !USUAL.some(([, , scope]) => isCurrent(scope))) {
-    earlier.set(snapshot.scopeLabel, [snapshot.scopeLabel, "", current]);
-  }
+  const seen = new Map(app.viewer.earlierScopes);
+  if (snapshot) seen.set(snapshot.scopeLabel, current);
+  const others = [...seen].filter(([, scope]) => !USUAL.some(([, , usual]) => sameScope(scope, usual)));
   const choiceOf = ([name, meaning, scope]: Offer): Choice => ({
     text: name,
     before: [span(isCurrent(scope) ? "● " : "  ", "accent")],
@@ -45,7 +42,7 @@ export function chooseScope(app: App): void {
       placeholder: "Choose, or type a commit, a range or a base branch",
       verb: "switch",
       staysOnFailure: true,
-      choices: [...USUAL, ...earlier.values()].map(choiceOf),
+      choices: [...USUAL, ...others.map(([label, scope]): Offer => [label, "", scope])].map(choiceOf),
       typed,
     }),
   );

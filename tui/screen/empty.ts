@@ -15,14 +15,15 @@ const HEADLINES: Record<Scope["kind"], string> = {
 };
 
 /** What the diff stream shows when the scope holds no file. */
-export function drawEmpty(painter: Painter, { review, keymap }: App, area: Rect): void {
+export function drawEmpty(painter: Painter, { review, viewer, keymap }: App, area: Rect): void {
   const { kind } = review.scope;
   const offer = (command: string, words: string): Row => [
     span(keymap.press(command).padEnd(3), { fg: "accent", bold: true }),
     span(words, "muted"),
   ];
   const live = kind === "commit" || kind === "patch" ? [] : [[span("Edits show up here as they are saved.", "muted")]];
-  const back = kind === "since-look" || kind === "since-plan" ? [offer(kind, "back to the working tree")] : [];
+  const home = viewer.homeScope.kind === "worktree" ? "the working tree" : "what you were reviewing";
+  const back = kind === "since-look" || kind === "since-plan" ? [offer(kind, `back to ${home}`)] : [];
   const moved = review.coverage?.headMoved && kind !== "since-plan";
   const rows = [
     [span(HEADLINES[kind], { bold: true })],

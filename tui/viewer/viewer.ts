@@ -33,6 +33,8 @@ export class Viewer implements PaneHost {
   /** The file list is above the diff, not beside it. */
   compact = false;
   area: Rect = { x: 0, y: 0, width: 80, height: 20 };
+  /** The scopes that were left, by their labels, the latest last. A patch from stdin could not be had again otherwise. */
+  readonly earlierScopes = new Map<string, Scope>();
   readonly stream: Stream;
   /** A file that left the diff under the cursor. The cursor returns with it, unless the person has moved on. */
   private displaced: string | undefined;
@@ -61,6 +63,12 @@ export class Viewer implements PaneHost {
     const status = this.app.review.entry(this.path)?.status;
     const oneSided = status === "added" || status === "untracked" || status === "deleted" || status === "unchanged";
     return this.wantsSideBySide && this.fitsSideBySide && !oneSided;
+  }
+
+  /** Where the person was before they asked what has changed since. */
+  get homeScope(): Scope {
+    const isHome = ({ kind }: Scope): boolean => kind !== "since-look" && kind !== "since-plan";
+    return [...this.earlierScopes.values()].findLast(isHome) ?? { kind: "worktree" };
   }
 
   get drafts(): readonly Draft[] {
@@ -127,7 +135,12 @@ export class Viewer implements PaneHost {
   }
 
   async setScope(scope: Scope): Promise<void> {
+    const { scope: left, snapshot } = this.app.review;
     await this.app.review.setScope(scope);
+    if (snapshot) {
+      this.earlierScopes.delete(snapshot.scopeLabel);
+      this.earlierScopes.set(snapshot.scopeLabel, left);
+    }
     this.lastIndex = 0;
     await this.sync();
     this.displaced = undefined;
