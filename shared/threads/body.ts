@@ -9,6 +9,7 @@ export interface SmallDiffLine {
   text: string;
 }
 
+const GIST_LENGTH = 200;
 const OPENING_FENCE = /^( {0,3})(`{3,}(?=[^`]*$)|~{3,})\s*(\S*)/;
 
 function closes(line: string, fence: string): boolean {
@@ -39,6 +40,12 @@ export function bodyParts(body: string): BodyPart[] {
   }
   endProse(lines.length);
   return parts;
+}
+
+/** The start of a body on one line, for a list. */
+export function gistOf(body: string): string {
+  const parts = bodyParts(body).map((part) => (part.kind === "markdown" ? part.text : "[suggestion]"));
+  return parts.join(" ").replace(/\s+/g, " ").trim().slice(0, GIST_LENGTH);
 }
 
 /** A few lines against their replacement, such as `thread.quote` against a suggestion. Equal ends are context. */

@@ -210,3 +210,17 @@ test("y copies lines, and Y the review", async () => {
   await screen.shows("Copied 1 comment");
   expect(copied()).toEqual(["line 10 changed\nline 11", expect.stringMatching(/a\.txt:11[\s\S]*> worth a look/)]);
 });
+
+test("a suggestion is a diff in the thread list too, and one that was left as it came says so", async () => {
+  const screen = await openViewer(changedRepo());
+  screen.type(`jcshorter${KEYS.ctrl("s")}${KEYS.ctrl("e")}!\rl60\rc${KEYS.ctrl("s")}\r`);
+  await screen.shows("2 comments");
+  expect(
+    screen
+      .text()
+      .match(/Suggestion[^│]*/g)
+      .map((label) => label.trim()),
+  ).toEqual(["Suggestion", "Suggestion · changes nothing"]);
+  screen.type("t");
+  await screen.shows(/a\.txt:10 +shorter \[suggestion\][\s\S]*-line 10 changed.*\n.*\+line 10 changed!/);
+});

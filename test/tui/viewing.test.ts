@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { numbered, Repo } from "../support/repo.ts";
-import { KEYS } from "../support/screen.ts";
+import { COMPACT, KEYS } from "../support/screen.ts";
 import { changedRepo, openViewer, reworded, threadsOf } from "./viewer.ts";
 
 function codeRepo() {
@@ -155,4 +155,19 @@ test("the mouse picks files and lines, opens folds, selects a range, scrolls and
   await screen.shows("new 120");
   screen.click("new 120");
   await screen.cursorIs("120 + new 120");
+});
+
+test("a long path is cut on the left at a folder, and b hides the list", async () => {
+  const path = "packages/some-long-package-name/source/hooks/adapter.ts";
+  const screen = await openViewer(new Repo({}).write({ [path]: "code\n" }));
+  await screen.shows(/^▌\? …\/source\/hooks\/adapter\.ts +\+1/m);
+  screen.type("b");
+  await screen.hides("Files");
+  expect(screen.lines()[1]).toStartWith(` ? ${path}`);
+});
+
+test("a commit's subject gets all the room that a narrow header has left", async () => {
+  const repo = changedRepo().commit("Reword three lines of the first file, and add many more to the others");
+  const screen = await openViewer(repo, { size: COMPACT }, ["--commit", "HEAD"]);
+  expect(screen.lines()[0]).toMatch(/^ Commit \w+ Reword three lines of the first file.*… {2}3 files *$/);
 });

@@ -93,11 +93,16 @@ export function cut(row: Row, width: number): Row {
   return width < 1 ? [] : [...sliceRow(row, 0, width - 1), { text: ELLIPSIS, fg: "muted" }];
 }
 
-/** Keeps the end instead, which is the part of a path that matters. */
+/** Keeps the end instead, which is the part of a path that matters. No piece of a folder's name is left. */
 export function cutLeft(row: Row, width: number): Row {
   const excess = rowWidth(row) - width;
   if (excess <= 0) return row;
-  return width < 1 ? [] : [{ text: ELLIPSIS, fg: "faint" }, ...sliceRow(row, excess + 1, width - 1)];
+  if (width < 1) return [];
+  const tail = sliceRow(row, excess, width)
+    .map((part) => part.text)
+    .join("");
+  const from = excess + Math.max(1, textWidth(tail.slice(0, Math.max(0, tail.indexOf("/")))));
+  return [{ text: ELLIPSIS, fg: "faint" }, ...sliceRow(row, from, width - 1)];
 }
 
 /** Exactly `width` columns: cut, or filled with spaces. */

@@ -1,6 +1,7 @@
 import { deliveryLabel, placeLabel, STALE_LABELS } from "../../shared/labels.ts";
 import type { Message, Thread } from "../../shared/protocol/index.ts";
 import { plural } from "../../shared/text/lines.ts";
+import { bodyWithDiffs, gistOf } from "../../shared/threads/body.ts";
 import type { App } from "../app.ts";
 import { expandRow, joinRows, type Row, span } from "../draw/text.ts";
 import { renderMarkdown } from "../markdown/layout.ts";
@@ -50,7 +51,7 @@ function choiceOf(app: App, thread: Thread): Choice {
     isPath: true,
     also: [stale, ...messages.flatMap(({ author, body }) => [author.name, body])].join(" "),
     before: [thread.resolved ? span("✓ ", "success") : span("● ", authorColor(thread))],
-    after: [span(thread.body.trim().slice(0, 200).replace(/\s+/g, " "), "muted")],
+    after: [span(gistOf(thread.body), "muted")],
     aside: joinRows(states, span(" · ", "faint")),
     preview: (width) => preview(thread, width, app.config.tabWidth),
     pick: () => app.goToThread(thread),
@@ -71,7 +72,7 @@ function preview(thread: Thread, width: number, tabWidth: number): Row[] {
         span(message.author.name, { fg: authorColor(message), bold: true }),
         span(message === thread && delivery ? ` · ${delivery}` : "", "faint"),
       ],
-      ...renderMarkdown(message.body, width, tabWidth),
+      ...renderMarkdown(bodyWithDiffs(message.body, thread.quote), width, tabWidth),
     ]),
   ];
 }

@@ -9,6 +9,7 @@ import type { Color } from "../draw/theme.ts";
 import { countsRow } from "./file-marks.ts";
 
 const GAP = 2;
+const LEAST_SCOPE_COLUMNS = 24;
 const PROGRESS_COLUMNS = 8;
 const TONES: Record<Tone, Color> = { info: "text", success: "success", warning: "warning", error: "danger" };
 
@@ -57,9 +58,13 @@ export function drawHeader(painter: Painter, app: App, badges: ReadonlyMap<strin
   const files = snapshot ? [span(plural(snapshot.stats.files, "file"), "muted")] : [];
   const stats = joinRows([files, snapshot?.counted ? countsRow(snapshot.stats) : []], spaces(1));
   const loading = app.viewer.loading || !snapshot?.counted ? [span("loading…", "faint")] : [];
+  const scope: Part = {
+    forms: [[...label, ...branch], label, label, cut(label, LEAST_SCOPE_COLUMNS)],
+    command: "scope",
+  };
   const left: Part[] = [
     { forms: [[span("Lookover", { fg: "accent", bold: true })], []] },
-    { forms: [[...label, ...branch], label, label, cut(label, 24)], command: "scope" },
+    scope,
     { forms: [stats, stats, stats, files] },
     { forms: [loading] },
   ];
@@ -74,6 +79,8 @@ export function drawHeader(painter: Painter, app: App, badges: ReadonlyMap<strin
       .filter(({ row }) => rowWidth(row));
   const widthOf = (parts: { row: Row }[]): number => parts.reduce((sum, { row }) => sum + rowWidth(row) + GAP, 0);
   const step = [0, 1, 2].find((tried) => widthOf(at([...left, ...right], tried)) <= width) ?? 3;
+  // What the shortest forms leave over goes to the scope.
+  scope.forms[3] = cut(label, LEAST_SCOPE_COLUMNS + Math.max(0, width - widthOf(at([...left, ...right], 3))));
   painter.fill({ x: 0, y: 0, width, height: 1 }, "bar");
   let x = 1;
   for (const [side, parts] of [at(left, step), at(right, step)].entries()) {

@@ -2,7 +2,7 @@
 import { deliveryLabel, draftIds, LINE_SIGNS, linesLabel, STALE_LABELS } from "../../shared/labels.ts";
 import type { Draft, Message } from "../../shared/protocol/index.ts";
 import { plural } from "../../shared/text/lines.ts";
-import { bodyParts, type SmallDiffLine, smallDiff, wasNow } from "../../shared/threads/body.ts";
+import { bodyParts, gistOf, type SmallDiffLine, smallDiff, wasNow } from "../../shared/threads/body.ts";
 import { Highlighter, languageOf } from "../draw/highlight.ts";
 import { borderRow } from "../draw/painter.ts";
 import {
@@ -103,7 +103,10 @@ function bodyRows({ thread, message }: MessageItem, style: CardStyle): Row[] {
     part.kind === "markdown"
       ? (markdown?.renderMarkdown(part.text, style.width - 4, style.tabWidth) ?? [])
       : [
-          [span("Suggestion", "muted")],
+          [
+            span("Suggestion", "muted"),
+            span(Bun.deepEquals(part.lines, thread.quote) ? " · changes nothing" : "", "warning"),
+          ],
           ...diffRows(smallDiff(thread.quote, part.lines), thread.path, LINE_SIGNS, style),
         ],
   );
@@ -111,7 +114,7 @@ function bodyRows({ thread, message }: MessageItem, style: CardStyle): Row[] {
 
 function collapsedRow({ thread }: MessageItem, { width, focused }: CardStyle): Row {
   const replies = thread.replies.length ? [span(plural(thread.replies.length, "reply", "replies"), "faint")] : [];
-  const summary = [span(`${thread.author.name}: ${thread.body.trim().split("\n", 1)[0]}`, "muted")];
+  const summary = [span(`${thread.author.name}: ${gistOf(thread.body)}`, "muted")];
   const row = spread([span(" ✓ resolved", "success"), DOT, ...summary], [...replies, spaces(1)], width);
   return styled(row, { bg: focused ? "cursor" : "card" });
 }
