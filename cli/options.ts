@@ -17,18 +17,28 @@ export interface ScopeOptions {
 const SCOPE_FLAGS: [flags: string, description: string][] = [
   ["--staged", "the index against HEAD"],
   ["--unstaged", "the working tree against the index"],
-  ["--branch [base]", "the working tree against its merge base with BASE (default: detected)"],
+  ["--branch [base]", "all since the merge base with BASE (default: detected)"],
   ["--commit <rev>", "one commit, or a range REV..REV"],
   ["--patch-file <file>", "a patch from a file, or from stdin with -"],
-  ["--since-look", "what changed since you marked files viewed or sent the review"],
+  ["--since-look", "what changed since you viewed files or sent the review"],
   ["--since-plan", "what changed since the plan was approved"],
 ];
+
+const SCOPE_HEADING = "Scope (default: the working tree against HEAD):";
+
+/** For the top page of the help, where the default command's own options would not show. */
+export function scopeHelp(): string {
+  const width = Math.max(...SCOPE_FLAGS.map(([flags]) => flags.length));
+  return [SCOPE_HEADING, ...SCOPE_FLAGS.map(([flags, description]) => `  ${flags.padEnd(width)}  ${description}`)].join(
+    "\n",
+  );
+}
 
 export function withScope(command: Command): Command {
   const options = SCOPE_FLAGS.map(([flags, description]) => new Option(flags, description));
   for (const option of options) {
     const others = options.filter((other) => other !== option).map((other) => other.attributeName());
-    command.addOption(option.conflicts(others).helpGroup("Scope (default: the working tree against HEAD):"));
+    command.addOption(option.conflicts(others).helpGroup(SCOPE_HEADING));
   }
   return command;
 }

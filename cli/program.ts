@@ -8,9 +8,12 @@ import { addReviewCommands } from "./commands/review.ts";
 import { addRoundCommands } from "./commands/rounds.ts";
 import { addServerCommands } from "./commands/server.ts";
 import { addSetupCommands } from "./commands/setup.ts";
+import { scopeHelp } from "./options.ts";
 import { EXIT, UsageError } from "./output.ts";
 
 const EPILOGUE = `
+${scopeHelp()}
+
 Examples:
   lookover                                  review the working tree
   lookover --branch                         review the whole branch
@@ -36,7 +39,6 @@ export function commandTree(): Command {
     .version(RELEASE)
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ outputError: () => {} })
-    .exitOverride()
     .addHelpText("after", EPILOGUE)
     .hook("preAction", (self) => enter(self.opts<{ C?: string }>().C ?? "."));
   addReviewCommands(program.commandsGroup("Review:"));
@@ -49,19 +51,36 @@ export function commandTree(): Command {
   return program.helpCommand(false);
 }
 
+/** Commander's complaint as one line, which names the help page of the command that it is about. */
+function usageError({ code, message }: CommanderError, path: string): UsageError {
+  const cause = message
+    .replace(/^error: /, "")
+    .replaceAll("\n", " ")
+    .replace(/\.$/, "");
+  const help = `see \`${path} --help\``;
+  if (code === "commander.excessArguments")
+    return new UsageError(`${cause}; put text with spaces in quotes, or ${help}`);
+  const isText = code === "commander.unknownOption" && /^unknown option '[^']*\s/.test(cause);
+  return new UsageError(`${cause}; ${isText ? "put -- before text that starts with a dash" : help}`);
+}
+
+function throwUsageErrors(command: Command, path: string): void {
+  command.exitOverride((error) => {
+    throw error.exitCode === 0 || error.code === "commander.help" ? error : usageError(error, path);
+  });
+  for (const child of command.commands)
+    throwUsageErrors(child, child.name() === "changes" ? path : `${path} ${child.name()}`);
+}
+
 /** A command that ends in anything but success sets `process.exitCode`. */
 export async function runProgram(args: string[]): Promise<number> {
+  const program = commandTree();
+  throwUsageErrors(program, program.name());
   try {
-    await commandTree().parseAsync(args, { from: "user" });
+    await program.parseAsync(args[0] === "help" ? [...args.slice(1), "--help"] : args, { from: "user" });
     return Number(process.exitCode ?? EXIT.ok);
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;
-    if (error.exitCode === 0) return EXIT.ok;
-    if (error.code === "commander.help") return EXIT.usage;
-    const cause = error.message
-      .replace(/^error: /, "")
-      .replaceAll("\n", " ")
-      .replace(/\.$/, "");
-    throw new UsageError(`${cause}; see --help`);
+    return error.exitCode === 0 ? EXIT.ok : EXIT.usage;
   }
 }

@@ -1,10 +1,14 @@
+import { existsSync, statSync } from "node:fs";
 import { isatty } from "node:tty";
 import type { Command } from "commander";
 import { nearestName } from "../../shared/text/nearest.ts";
+import { shellWord } from "../../shared/text/shell.ts";
 import { connect, shellSession, typedPath } from "../connection.ts";
 import { fileLines, statusLines } from "../format/diff.ts";
 import { chosenScope, type ScopeOptions, withJson, withScope } from "../options.ts";
 import { type JsonOption, print, report, UsageError } from "../output.ts";
+
+const LIKE_A_REVISION = /^HEAD|[~^]|\.\.|^[\da-f]{7,}$/;
 
 interface FileOptions extends ScopeOptions, JsonOption {
   patch?: boolean;
@@ -51,11 +55,24 @@ async function context(): Promise<void> {
   if (session) await client.request("context/delivered", { receipt });
 }
 
+/** People type a path or a revision here, as they would after `git diff`. */
+function adviceFor(word: string, commands: readonly Command[]): string {
+  if (existsSync(word)) {
+    const command = statSync(word).isDirectory() ? "-C" : "file";
+    return `did you mean \`lookover ${command} ${shellWord(word)}\`?`;
+  }
+  if (LIKE_A_REVISION.test(word)) return `did you mean \`lookover --commit ${shellWord(word)}\`?`;
+  const meant = nearestName(
+    word,
+    commands.map((known) => known.name()),
+  );
+  return meant ? `did you mean '${meant}'?` : "see `lookover --help`";
+}
+
 async function review(options: ScopeOptions, command: Command): Promise<void> {
   const [stray] = command.args;
   if (stray !== undefined) {
-    const meant = nearestName(stray, command.parent?.commands.map((known) => known.name()) ?? []);
-    throw new UsageError(`unknown command '${stray}'; ${meant ? `did you mean '${meant}'?` : "see --help"}`);
+    throw new UsageError(`unknown command '${stray}'; ${adviceFor(stray, command.parent?.commands ?? [])}`);
   }
   if (!isatty(1) || !(isatty(0) || options.patchFile === "-")) return status(options);
   const { openTerminal } = await import("../terminal.ts");

@@ -83,7 +83,11 @@ test.each([
   [["status", "--staged", "--unstaged"], 2, "cannot be used with"],
   [["statsu"], 2, "did you mean 'status'"],
   [["status", "--jsno"], 2, "--json"],
-  [["file"], 2, "missing required argument"],
+  [["file"], 2, "missing required argument 'path'; see `lookover file --help`"],
+  [["HEAD~1"], 2, "`lookover --commit 'HEAD~1'`"],
+  [["b.txt"], 2, "`lookover file b.txt`"],
+  [["comment", "add", "b.txt:1", "two", "words"], 2, "in quotes, or see `lookover comment add --help`"],
+  [["comment", "add", "b.txt:1", "- a list"], 2, "put -- before"],
 ])("%j fails with one line, and leaves the server running", async (args, expectedCode, cause) => {
   const repo = changedRepo();
   await repo.json(["status"]);
@@ -93,6 +97,15 @@ test.each([
   expect(stderr).toMatch(/^lookover: [^\n]+\n$/);
   expect(stderr).toContain(cause);
   expect((await repo.json(["server", "status"])).pid).toBe(pid);
+});
+
+test("the first page of help lists the scopes, and `help` leads to every page", async () => {
+  const repo = new Repo();
+  expect(await repo.run(["help"])).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/--commit <rev>[\s\S]*--since-plan/),
+  });
+  expect((await repo.run(["help", "comment", "add"])).stdout).toStartWith("Usage: lookover comment add");
 });
 
 test("outside a repository the error says so", async () => {
