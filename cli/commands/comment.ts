@@ -1,14 +1,16 @@
-import { existsSync } from "node:fs";
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { type Command, Option } from "commander";
-import { Failure, messageOf } from "../../shared/errors.ts";
+import type { Client } from "../../shared/client/client.ts";
+import { Failure } from "../../shared/errors.ts";
 import { placeLabel } from "../../shared/labels.ts";
 import { LIMITS } from "../../shared/limits.ts";
-import type { Params, Side, Thread } from "../../shared/protocol/index.ts";
+import type { Side, Thread } from "../../shared/protocol/index.ts";
 import { plural } from "../../shared/text/lines.ts";
 import { visibleLine } from "../../shared/text/visible.ts";
 import { connect, typedPath } from "../connection.ts";
 import { threadLines } from "../format/threads.ts";
-import { inputName, readText } from "../input.ts";
+import { readText } from "../input.ts";
 import { chosenScope, lineRange, ordinal, type ScopeOptions, withJson, withScope } from "../options.ts";
 import { type JsonOption, report } from "../output.ts";
 
@@ -30,10 +32,23 @@ async function bodyFrom(argument: string): Promise<string> {
   return (await readText("-", LIMITS.commentBytes + "\r\n".length, "a comment")).replace(/\r?\n$/, "");
 }
 
-/** A file whose name ends in `:12` is that file, not a line of another. */
+/** A file whose name ends in `:12` is that file, not a line of another. Compilers and grep add a column. */
 function splitPlace(place: string): { path: string; line?: number; endLine?: number } {
   const [, path, range] = /^(.+):(\d+(?:-\d+)?)$/s.exec(place) ?? [];
-  return path && range && !existsSync(place) ? { path, ...lineRange(range) } : { path: place };
+  if (!path || !range || existsSync(place)) return { path: place };
+  const withColumn = splitPlace(path);
+  return withColumn.line === undefined ? { path, ...lineRange(range) } : withColumn;
+}
+
+const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
+
+async function threadsIn(client: Client, path: string | undefined, includeArchived?: boolean): Promise<Thread[]> {
+  if (path === undefined || !isFolder(path)) {
+    return client.request("thread/list", { path: path && typedPath(client, path), includeArchived });
+  }
+  const folder = join(realpathSync(path), "/");
+  const threads = await client.request("thread/list", { includeArchived });
+  return threads.filter((thread) => join(client.places.root, thread.path).startsWith(folder));
 }
 
 function done(options: JsonOption, verb: string, thread: Thread, id = thread.id): Promise<void> {
@@ -48,22 +63,10 @@ async function add(where: string, body: string, options: AddOptions): Promise<vo
   await done(options, "Added", await client.request("thread/add", { place, body: await bodyFrom(body) }));
 }
 
-async function readComments(file: string): Promise<Params<"thread/import">["comments"]> {
-  const text = await readText(file, LIMITS.messageBytes, "an import");
-  try {
-    // The server validates the shape.
-    return JSON.parse(text);
-  } catch (error) {
-    throw new Failure(
-      "invalid",
-      `${inputName(file)} is not JSON (${messageOf(error)}); give an array of {path, line, body}`,
-    );
-  }
-}
-
 async function importComments(file: string, options: WriteOptions): Promise<void> {
   const client = await connect(options.agent);
-  const imported = await client.request("thread/import", { comments: await readComments(file) });
+  const { readComments } = await import("../comments-file.ts");
+  const imported = await client.request("thread/import", { comments: await readComments(file, client.places.root) });
   await report(options, imported, () => `Imported ${plural(imported.ids.length, "comment")}`);
 }
 
@@ -71,16 +74,13 @@ async function list(
   path: string | undefined,
   options: JsonOption & FilterOptions & { archived?: boolean },
 ): Promise<void> {
-  const client = await connect();
-  const all = await client.request("thread/list", {
-    path: path && typedPath(client, path),
-    includeArchived: options.archived,
-  });
+  const all = await threadsIn(await connect(), path, options.archived);
   const threads = all.filter((thread) => thread.stale || !options.stale);
   await report(
     options,
     threads,
-    () => threads.map((thread) => threadLines(thread).join("\n")).join("\n\n") || "No comments",
+    () =>
+      threads.map((thread) => threadLines(thread).join("\n")).join("\n\n") || `No comments${path ? ` on ${path}` : ""}`,
   );
 }
 
@@ -111,6 +111,7 @@ async function remove(id: string, options: WriteOptions): Promise<void> {
 }
 
 async function clear(path: string | undefined, options: WriteOptions & FilterOptions): Promise<void> {
+  if (path && isFolder(path)) throw new Failure("invalid", `${path} is a folder; name one file, or none to clear all`);
   const client = await connect(options.agent);
   const cleared = await client.request("thread/clear", {
     path: path && typedPath(client, path),
@@ -144,7 +145,7 @@ export function addCommentCommands(program: Command): void {
     .argument("<file>", "a JSON array of {path, line?, endLine?, side?, body}, paths from the root; - for stdin")
     .action(importComments);
   withJson(comment.command("list [path]"))
-    .description("list threads, with their code and replies")
+    .description("list all threads, or a file's or a folder's")
     .option("--stale", "only stale ones")
     .option("--archived", "include the archive")
     .action(list);

@@ -29,6 +29,28 @@ test("a file whose name ends like a line number is that file", async () => {
   expect(await repo.json(["comment", "add", "notes:12:1", "line"])).toMatchObject({ path: "notes:12", line: 1 });
 });
 
+test("a place may have a column, as compilers print it", async () => {
+  expect(await changedRepo().json(["comment", "add", "a.txt:10:3", "x"])).toMatchObject({ path: "a.txt", line: 10 });
+});
+
+test("the list is narrowed to a folder", async () => {
+  const repo = new Repo({ "src/a.txt": "a\n", "src-b.txt": "b\n" });
+  for (const path of ["src/a.txt", "src-b.txt"]) await repo.json(["comment", "add", path, "x"]);
+  expect(await repo.json(["comment", "list", "src"])).toMatchObject([{ path: "src/a.txt" }]);
+  expect(await repo.json(["comment", "list", "."])).toHaveLength(2);
+});
+
+test("an import may have a BOM, remarks, trailing commas, and paths as other tools print them", async () => {
+  const repo = changedRepo();
+  const entry = (path: string, line: number) => `{"path": "${path}", "line": ${line}, "body": "é"},\r\n`;
+  const input = `\ufeff// from the linter\r\n[${entry("./a.txt", 2)}${entry(`${repo.root}/a.txt`, 3)}]`;
+  await repo.json(["comment", "import", "-"], { input });
+  expect(await repo.json(["comment", "list"])).toMatchObject([
+    { path: "a.txt", line: 2, body: "é" },
+    { path: "a.txt", line: 3, body: "é" },
+  ]);
+});
+
 test("a thread is replied to, edited, resolved, reopened, deleted and brought back", async () => {
   const repo = changedRepo();
   const { id } = await repo.json(["comment", "add", "a.txt:10", "first"]);
@@ -94,7 +116,14 @@ test.each([
   ["an empty body", ["add", "a.txt:1", " "], "", "empty"],
   ["a body over the limit", ["add", "a.txt:1", "-"], "x".repeat(65_537), "64 KiB"],
   ["an unknown id", ["reply", "c99", "x"], "", "c99"],
-  ["an import that is not JSON", ["import", "-"], "[{", "not JSON"],
+  ["a folder to clear", ["clear", "."], "", "is a folder"],
+  [
+    "an import that is not JSON",
+    ["import", "-"],
+    '[\n{"path": "a.txt"\n"body": "x"}]',
+    "not JSON (comma expected on line 3)",
+  ],
+  ["an import that misnames its line", ["import", "-"], '[{"path":"a.txt","line_number":2,"body":"x"}]', "line_number"],
   ["an import that is not an array", ["import", "-"], "{}", "array"],
   [
     "an import with one bad entry",

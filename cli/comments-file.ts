@@ -1,0 +1,42 @@
+// The JSON that `comment import` reads. The server validates the comments; this reads the file as people write it.
+import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
+import { Failure } from "../shared/errors.ts";
+import { LIMITS } from "../shared/limits.ts";
+import { pathInWorktree } from "../shared/places.ts";
+import type { Params } from "../shared/protocol/index.ts";
+import { inputName, readText } from "./input.ts";
+
+type Comments = Params<"thread/import">["comments"];
+
+const SHAPE = "{path, line?, endLine?, side?, body}";
+const PLACE_KEYS = ["line", "endLine", "side"];
+
+function parseJson(text: string, file: string): unknown {
+  const errors: ParseError[] = [];
+  const value: unknown = parse(text, errors, { allowTrailingComma: true });
+  const [first] = errors;
+  if (!first) return value;
+  const line = text.slice(0, first.offset).split("\n").length;
+  const cause = printParseErrorCode(first.error)
+    .replace(/\B[A-Z]/g, " $&")
+    .toLowerCase();
+  throw new Failure("invalid", `${inputName(file)} is not JSON (${cause} on line ${line}); give an array of ${SHAPE}`);
+}
+
+/** Other fields are ignored, but ignoring `line_number` or `Side` would put the comment somewhere else. */
+function refuseMisnamedPlace(comment: object, index: number): void {
+  const key = Object.keys(comment).find((name) => /line|^side$/i.test(name) && !PLACE_KEYS.includes(name));
+  if (key) throw new Failure("invalid", `comments[${index}].${key} is not a field; a comment is ${SHAPE}`);
+}
+
+export async function readComments(file: string, root: string): Promise<Comments> {
+  const comments = parseJson(await readText(file, LIMITS.messageBytes, "an import"), file);
+  if (!Array.isArray(comments)) {
+    throw new Failure("invalid", `${inputName(file)} does not hold an array; give an array of ${SHAPE}`);
+  }
+  return comments.map((comment, index) => {
+    if (typeof comment?.path !== "string") return comment;
+    refuseMisnamedPlace(comment, index);
+    return { ...comment, path: pathInWorktree(root, root, comment.path) };
+  });
+}
