@@ -6,6 +6,7 @@ import { messageOf } from "../shared/errors.ts";
 import { configFile, rootAround } from "../shared/places.ts";
 import { plural } from "../shared/text/lines.ts";
 import { isNewerRelease } from "../shared/wire.ts";
+import { checkKeys } from "../tui/main.ts";
 
 const OLDEST_GIT = "2.31";
 
@@ -25,10 +26,12 @@ function checkGit(): Finding {
 }
 
 function checkConfig(): Promise<Finding> {
-  return loadConfig().then(
-    () => ({ ok: true, text: `configuration: ${configFile()} is valid, or absent` }),
-    (error: unknown) => fault("configuration", error),
-  );
+  return loadConfig()
+    .then(checkKeys)
+    .then(
+      () => ({ ok: true, text: `configuration: ${configFile()} is valid, or absent` }),
+      (error: unknown) => fault("configuration", error),
+    );
 }
 
 async function checkServer(root: string | undefined): Promise<Finding> {

@@ -19,3 +19,12 @@ export async function runTerminal({ client, scope, config }: TerminalOptions): P
   const { Session } = await import("./session.ts");
   await new Session(client, config, review).show(started);
 }
+
+/** Fails as the start of the review would, if the configuration's keys have a mistake. */
+export async function checkKeys(config: Config): Promise<void> {
+  const [{ Keymap }, { COMMAND_GROUPS }] = await Promise.all([
+    import("./commands/keymap.ts"),
+    import("./commands/table.ts"),
+  ]);
+  new Keymap(COMMAND_GROUPS, config.keys);
+}

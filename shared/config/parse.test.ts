@@ -22,6 +22,8 @@ test.each([
   ],
   ["[keys]\nrequirePlan = true", '"keys.requirePlan" is not a setting; move requirePlan above the first [table]'],
   ["[keys]\nhelp = 1", '"keys.help" must be a key in quotes, or a list of them'],
+  ['theme =\u00a0"dark"', "no-break space"],
+  ["theme = “dark”", "curly quotes"],
   ["\ntheme = dark", /config\.toml:2: .* in `theme = dark`/],
 ])("%j names the key and the fix", (text, message) => {
   expect(() => parseConfig(text, "config.toml")).toThrow(message);

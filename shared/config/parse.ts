@@ -13,6 +13,12 @@ const TYPE_WORDS: Record<string, string> = {
   object: "a [table]",
 };
 
+/** Text that was copied from a page looks right, so the message has to say what is not. */
+const LOOKALIKES: [RegExp, fix: string][] = [
+  [/[\u00a0\u202f]/, "it has a no-break space: type a plain one"],
+  [/[“”‘’]/, 'it has curly quotes: type straight ones (")'],
+];
+
 function explainUnknownKey(table: string, key: string): string {
   const topLevel = Object.keys(ConfigFile.shape);
   const known = table ? ["planExitAgent"] : topLevel;
@@ -50,11 +56,9 @@ function readToml(text: string, file: string): unknown {
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
     const cause = error.message.split("\n")[0]?.replace("Invalid TOML document: ", "");
-    const line = text.split("\n")[error.line - 1]?.trim().slice(0, 60);
-    throw new Failure(
-      "invalid",
-      `${file}:${error.line}: ${cause} in \`${line}\`; write UTF-8 TOML, such as key = "value"`,
-    );
+    const line = text.split("\n")[error.line - 1] ?? "";
+    const fix = LOOKALIKES.find(([pattern]) => pattern.test(line))?.[1] ?? 'write UTF-8 TOML, such as key = "value"';
+    throw new Failure("invalid", `${file}:${error.line}: ${cause} in \`${line.trim().slice(0, 60)}\`; ${fix}`);
   }
 }
 

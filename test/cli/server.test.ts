@@ -44,3 +44,9 @@ test("a mistake in the configuration stops a command, and doctor gives the fix",
     stdout: expect.stringContaining('fix: did you mean "requirePlan"?'),
   });
 });
+
+test("doctor finds a mistake in the keys, which keeps the review from opening", async () => {
+  const { code, stdout } = await new Repo().configure('[keys]\nnext_file = "z"\n').run(["doctor"]);
+  expect(code).toBe(1);
+  expect(stdout).toMatch(/FAULT configuration: keys\.next_file .*\n +fix: did you mean next-file\?/);
+});
