@@ -48,7 +48,8 @@ const zellij: Multiplexer = {
     ...command,
   ],
   splitAside: (pane, command) => [zellij.split(pane, command), ["zellij", "action", "move-focus", "left"]],
-  focus: (pane) => [["zellij", "action", "focus-pane-id", pane]],
+  // Zellij 0.43 has no action that focuses a pane by its id.
+  focus: () => [],
 };
 
 const wezterm: Multiplexer = {

@@ -31,19 +31,19 @@ function inZellij(repo: Repo): Screen {
   });
 }
 
+async function shell(start: (repo: Repo) => Screen) {
+  const repo = new Repo({ "a.txt": "before\n" }, "a folder; with $igns").write({ "a.txt": "changed code\n" });
+  const screen = start(repo);
+  await screen.shows("ready>");
+  return { repo, screen, run: (...args: string[]) => screen.type(`${shellCommand([LOOKOVER, ...args])}\r`) };
+}
+
 describe.each([
   ["tmux", inTmux],
   ["Zellij", inZellij],
 ])("in %s", (name, start) => {
-  async function shell() {
-    const repo = new Repo({ "a.txt": "before\n" }, "a folder; with $igns").write({ "a.txt": "changed code\n" });
-    const screen = start(repo);
-    await screen.shows("ready>");
-    return { repo, screen, run: (...args: string[]) => screen.type(`${shellCommand([LOOKOVER, ...args])}\r`) };
-  }
-
   test("`open` opens a pane that has the keyboard, and closes with the review", async () => {
-    const { screen, run } = await shell();
+    const { screen, run } = await shell(start);
     run("open");
     await screen.shows("changed code");
     await screen.shows(`Opened the review in a ${name} pane`);
@@ -52,7 +52,7 @@ describe.each([
   });
 
   test("a plan with no surface opens a pane, and leaves the keyboard where it was", async () => {
-    const { repo, screen, run } = await shell();
+    const { repo, screen, run } = await shell(start);
     writeFileSync(join(repo.dir, "plan.md"), "# A plan\n\nThe first step\n");
     run("plan", "submit", "--no-wait", "../plan.md");
     await screen.shows("The first step");
@@ -61,4 +61,22 @@ describe.each([
     await screen.shows("42typed");
     expect(await repo.json(["plan", "list"])).toMatchObject([{ state: "pending" }]);
   });
+});
+
+test("in tmux, `open` gives the keyboard to a review that is in another pane", async () => {
+  const { repo, screen, run } = await shell(inTmux);
+  writeFileSync(join(repo.dir, "plan.md"), "# A plan\n");
+  run("plan", "submit", "--no-wait", "../plan.md");
+  await screen.shows("Enter approve");
+  await screen.until(() => screen.text().split("ready>").length > 2);
+  const reviewStart = screen
+    .lines()
+    .find((line) => line.includes("Lookover"))
+    .indexOf("Lookover");
+  run("open");
+  await screen.shows("The review is open in a terminal");
+  // The shell's caret leaves the left pane along with the keyboard.
+  await screen.until(() => screen.terminal.buffer.active.cursorX >= reviewStart - 2);
+  screen.type("\r");
+  await screen.shows("Plan approved.");
 });

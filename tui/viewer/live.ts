@@ -43,7 +43,7 @@ export class Live {
     client.on("thread/changed", ({ paths }) => this.show(refreshThreads(app, paths)));
     client.on("plan/changed", () => this.show(review.loadCoverage()));
     client.on("notice/show", ({ text }) => app.flash(text, "warning"));
-    client.on("view/raised", () => app.notify("Lookover", "The review is open here."));
+    client.on("view/raised", () => this.raise().catch(app.report));
     client.on("view/reveal", ({ selection }) => inTurn(() => this.reveal(selection)));
     client.onConnection((state) => {
       const why = !state.connected && state.error ? `: ${state.error.message}` : "";
@@ -83,6 +83,11 @@ export class Live {
     if (typing === this.toldTyping) return;
     this.toldTyping = typing;
     client.request("view/typing", { typing }).catch(this.app.report);
+  }
+
+  private async raise(): Promise<void> {
+    this.app.notify("Lookover", "The review is open here.");
+    await (await import("../../shared/panes.ts")).focusOwnPane();
   }
 
   private async afterSnapshot(): Promise<void> {
