@@ -124,7 +124,7 @@ test("a comment over the limit is refused, and stays in its card", async () => {
   expect(await threadsOf(repo)).toEqual([]);
 });
 
-test("a fold opens around a comment, files without changes join the list, and J visits each", async () => {
+test("a fold opens around a comment, files without changes join the list, and J and K visit each", async () => {
   const repo = changedRepo();
   const screen = await openViewer(repo);
   await add(repo.agent(), 30, "in the fold");
@@ -135,6 +135,8 @@ test("a fold opens around a comment, files without changes join the list, and J 
   await screen.shows(/same 4[\s\S]*no change here/);
   screen.type("J");
   await screen.shows("in the fold");
+  screen.type("K");
+  await screen.shows("no change here");
 });
 
 test("the cursor comes back after a stash or an emptied file, and follows a rename", async () => {

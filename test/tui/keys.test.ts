@@ -96,3 +96,18 @@ test("the configuration remaps keys, and the key bar follows", async () => {
   await screen.press("nj", "10 + line 10 changed");
   await screen.press(KEYS.ctrl("n"), "6 + bee 6");
 });
+
+test.each(["changes", "diff", "review-changes"])("`lookover %s` opens the review", async (name) => {
+  const screen = await openViewer(changedRepo(), {}, [name]);
+  await screen.press("j", "10 + line 10 changed");
+});
+
+test("the configuration chooses the theme, the layout and wrapping, and can leave the mouse to the terminal", async () => {
+  const repo = new Repo({ "a.txt": "short\n" }).write({ "a.txt": `${"long ".repeat(30)}finish\n` });
+  const screen = await openViewer(
+    repo.configure('theme = "light"\nlayout = "side-by-side"\nwrap = true\nmouse = false\n'),
+  );
+  await screen.shows(/1 - short.*1 \+ long[\s\S]*finish/);
+  expect(screen.cell("short").getBgColor() & 0xff).toBeGreaterThan(0x80);
+  expect(screen.terminal.modes.mouseTrackingMode).toBe("none");
+});

@@ -1,6 +1,17 @@
 import { expect, test } from "bun:test";
 import { COMPACT, KEYS, WIDE } from "../support/screen.ts";
-import { changedRepo, editorScript, leaveField, openPlan, openReview, PLAN, READY, SIZES } from "./plan-support.ts";
+import {
+  changedRepo,
+  editorScript,
+  leaveField,
+  openPlan,
+  openReview,
+  PLAN,
+  planner,
+  READY,
+  SIZES,
+} from "./plan-support.ts";
+import { Viewer } from "./viewer.ts";
 
 test("an edit, a comment with its line, and a reason all survive a crash of both processes", async () => {
   const { repo, agent, screen } = await openPlan();
@@ -141,4 +152,28 @@ test("a revision is not shown above the last one's outcome, and no label says Pl
   expect(screen.has("Plan rejected.")).toBe(false);
   screen.type(KEYS.enter);
   await screen.shows(/^ Plan Add a queue/m);
+});
+
+test("the modal is centred, with headings, task lists, a table, coloured code, a colour chip and a flowchart", async () => {
+  const markdown = [
+    "## Changes",
+    "- [x] done #ff8800\n- [ ] to do",
+    "| File | Why |\n|---|---|\n| a.ts | too long |",
+    '```ts\nconst name = "text";\n```',
+    "```mermaid\nflowchart TD\nC{User action} -->|Approve| D[Implement]\nC -->|Reject| F[Revise plan]\n```",
+    "```mermaid\npie\nnot drawn: 1\n```",
+  ].join("\n\n");
+  const repo = changedRepo();
+  await planner(repo).submit(markdown);
+  const screen = new Viewer(repo, [], { size: { cols: WIDE.cols, rows: 60 } });
+  await screen.shows(READY);
+  const top = screen.lines()[screen.rowOf("Plan review")];
+  expect(top.indexOf("╭")).toBe(WIDE.cols - 1 - top.indexOf("╮"));
+  expect(screen.text()).toMatch(/✓ done[\s\S]*☐ to do[\s\S]*File +│ Why[\s\S]*a\.ts +│ too long/);
+  expect(screen.has("## Changes")).toBe(false);
+  expect(screen.cell("██").getFgColor()).toBe(0xff8800);
+  expect(new Set(["const", "name =", '"text"'].map((text) => screen.cell(text).getFgColor())).size).toBe(3);
+  expect(screen.text()).toMatch(
+    /User action[\s\S]*Approve.*Reject[\s\S]*│ Implement │ +│ Revise plan │[\s\S]*not drawn: 1/,
+  );
 });

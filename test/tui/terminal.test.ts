@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { PACKAGE_DIR } from "../../scripts/build-program.ts";
 import { LOOKOVER, Repo } from "../support/repo.ts";
 import { KEYS, WIDE } from "../support/screen.ts";
 import { changedRepo, openViewer, threadsOf, Viewer } from "./viewer.ts";
@@ -41,6 +42,23 @@ test("wide characters and tabs line up, and are cut between graphemes", async ()
   expect(screen.has("␍")).toBe(false);
 });
 
+test("emoji take two columns, and a cut never splits one", async () => {
+  const family = "👩‍👩‍👧";
+  const repo = new Repo({}).write({ "a.txt": `abcd|\n🙂🙂|\n${family.repeat(100)}\nx${family.repeat(100)}\n` });
+  await repo.agent().request("thread/add", { place: { path: "a.txt", line: 2 }, body: "🙂 fine" });
+  const screen = await openViewer(repo);
+  await screen.shows("fine");
+  const columnOf = (text, character) => {
+    const line = screen.terminal.buffer.active.getLine(screen.rowOf(text));
+    return Array.from({ length: WIDE.cols }, (_, x) => line.getCell(x).getChars()).lastIndexOf(character);
+  };
+  expect(columnOf("🙂", "|")).toBe(columnOf("abcd", "|"));
+  expect(columnOf("fine", "│")).toBe(columnOf("╮", "╮"));
+  // The emulator measures a joined emoji by its parts, so this reads what it was sent.
+  expect(screen.output).toContain(family);
+  expect(screen.output.replaceAll(family, "")).not.toMatch(/👩|👧|\u200d/u);
+});
+
 test("keys typed before the first frame all count, and a paste is text", async () => {
   const repo = changedRepo();
   const screen = new Viewer(repo);
@@ -59,6 +77,19 @@ test.each(["SIGHUP", "SIGTERM", "SIGINT"])("%s restores the terminal and ends th
   screen.process.kill(signal);
   await screen.process.exited;
   await isRestored(screen);
+});
+
+test("a crash restores the terminal, says why, and ends the program", async () => {
+  const repo = changedRepo();
+  await repo.json(["status"]);
+  const fault = join(repo.dir, "fault.ts");
+  writeFileSync(fault, 'process.on("SIGUSR2", () => setImmediate(() => { throw new Error("out of the blue"); }));');
+  const command = [process.execPath, "--preload", fault, join(PACKAGE_DIR, "cli/main.ts")];
+  const screen = await openViewer(repo, { command });
+  screen.process.kill("SIGUSR2");
+  expect(await screen.process.exited).toBe(1);
+  await isRestored(screen);
+  await screen.shows("lookover: out of the blue");
 });
 
 test("the program ends when its terminal is closed", async () => {
