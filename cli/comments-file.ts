@@ -1,9 +1,10 @@
 // The JSON that `comment import` reads. The server validates the comments; this reads the file as people write it.
-import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
+import { type ParseError, parse } from "jsonc-parser";
 import { Failure } from "../shared/errors.ts";
 import { LIMITS } from "../shared/limits.ts";
 import { pathInWorktree } from "../shared/places.ts";
 import type { Params } from "../shared/protocol/index.ts";
+import { describeJsonError } from "../shared/text/json.ts";
 import { inputName, readText } from "./input.ts";
 
 type Comments = Params<"thread/import">["comments"];
@@ -16,11 +17,7 @@ function parseJson(text: string, file: string): unknown {
   const value: unknown = parse(text, errors, { allowTrailingComma: true });
   const [first] = errors;
   if (!first) return value;
-  const line = text.slice(0, first.offset).split("\n").length;
-  const cause = printParseErrorCode(first.error)
-    .replace(/\B[A-Z]/g, " $&")
-    .toLowerCase();
-  throw new Failure("invalid", `${inputName(file)} is not JSON (${cause} on line ${line}); give an array of ${SHAPE}`);
+  throw new Failure("invalid", `${inputName(file)}: ${describeJsonError(text, first)}; give an array of ${SHAPE}`);
 }
 
 /** Other fields are ignored, but ignoring `line_number` or `Side` would put the comment somewhere else. */

@@ -121,7 +121,7 @@ test.each([
     "an import that is not JSON",
     ["import", "-"],
     '[\n{"path": "a.txt"\n"body": "x"}]',
-    "not JSON (comma expected on line 3)",
+    "line 3 is not JSON (comma expected)",
   ],
   ["an import that misnames its line", ["import", "-"], '[{"path":"a.txt","line_number":2,"body":"x"}]', "line_number"],
   ["an import that is not an array", ["import", "-"], "{}", "array"],

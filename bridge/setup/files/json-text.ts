@@ -1,6 +1,7 @@
 // Edits of JSON with comments that touch nothing but the member in question. jsonc-parser's own `modify`
 // reformats the neighbouring lines, and deletes the comments beside a member that it removes.
-import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import { getNodeValue, type Node, type ParseError, parseTree } from "jsonc-parser";
+import { describeJsonError } from "../../../shared/text/json.ts";
 import { splice, withEndingsOf } from "./edit.ts";
 
 const TRIVIA = /(?:\s|\/\/[^\r\n]*|\/\*[\s\S]*?\*\/)*/y;
@@ -12,10 +13,7 @@ export function parseJsonTree(text: string): Node | undefined {
   const errors: ParseError[] = [];
   const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   const [error] = errors;
-  if (error) {
-    const cause = printParseErrorCode(error.error).replace(/\B[A-Z]/g, " $&");
-    throw new Error(`line ${text.slice(0, error.offset).split("\n").length} is not JSON (${cause.toLowerCase()})`);
-  }
+  if (error) throw new Error(describeJsonError(text, error));
   if (root && root.type !== "object") throw new Error("it does not hold a JSON object");
   return root;
 }
