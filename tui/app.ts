@@ -46,6 +46,8 @@ export interface App {
   redraw(): void;
   /** A message in the footer, until the next key. */
   readonly flash: (text: string, tone?: Tone) => void;
+  /** Takes a message away, if it is still the one in the footer. */
+  retract(text: string): void;
   /** Shows a failure to the person: `promise.catch(app.report)`. */
   readonly report: (error: unknown) => void;
   /** Puts a row in the header under a name, or takes it away. */

@@ -106,6 +106,10 @@ export class Session implements App {
     this.redraw();
   };
 
+  retract(text: string): void {
+    if (this.frame.message?.text === text) this.flash("");
+  }
+
   readonly report = (error: unknown): void => this.flash(messageOf(error), "error");
 
   badge(name: string, row: Row | undefined): void {

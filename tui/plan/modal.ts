@@ -127,7 +127,8 @@ export class PlanModal implements Overlay {
     try {
       const plan = await this.review.decide(outcome);
       const next = outcome === "approved" ? plan.afterApproval : holdNews(app, plan);
-      app.flash([OUTCOME_NEWS[outcome], next].join(" ").trim(), outcome === "approved" ? "success" : "info");
+      const news = [OUTCOME_NEWS[outcome], next].join(" ").trim();
+      planQueue(app).tellOutcome(news, outcome === "approved" ? "success" : "info");
       this.finish(plan);
     } finally {
       this.deciding = false;
@@ -244,7 +245,7 @@ export class PlanModal implements Overlay {
     if (now.revision === revision && now.state === state) this.review.plan = now;
     else if (this.entry) this.overtaken = now;
     else if (now.state !== "pending") {
-      app.flash(decisionNews(now));
+      planQueue(app).tellOutcome(decisionNews(now));
       this.finish(now);
     } else if (revised) {
       this.review = revised;

@@ -2,7 +2,7 @@ import { agentLabel, decisionLabel, planSubject } from "../../shared/plan/labels
 import type { HeldSession, PlanSummary } from "../../shared/protocol/index.ts";
 import { plural } from "../../shared/text/lines.ts";
 import { visibleLine } from "../../shared/text/visible.ts";
-import type { App } from "../app.ts";
+import type { App, Tone } from "../app.ts";
 import { type Row, span } from "../draw/text.ts";
 import type { Color } from "../draw/theme.ts";
 import { coalesced } from "../review/latest.ts";
@@ -27,6 +27,7 @@ export class PlanQueue {
   private held: HeldSession[] = [];
   private modal: PlanModal | undefined;
   private opening = false;
+  private lastOutcome = "";
   private readonly announced = new Set<string>();
   /** Revisions that do not open by themselves. */
   private readonly aside = new Set<string>();
@@ -69,6 +70,11 @@ export class PlanQueue {
     for (const plan of this.waiting) this.aside.add(revisionOf(plan));
   }
 
+  tellOutcome(text: string, tone?: Tone): void {
+    this.lastOutcome = text;
+    this.app.flash(text, tone);
+  }
+
   /** The modal has said how this revision ended, so it is neither said again nor shown again. */
   settled(plan: PlanSummary): void {
     this.aside.add(revisionOf(plan));
@@ -94,20 +100,16 @@ export class PlanQueue {
     return this.modal !== undefined && this.app.overlays.includes(this.modal);
   }
 
-  private isNew(plan: PlanSummary): boolean {
-    return plan.popsUp && !this.announced.has(revisionOf(plan));
-  }
-
   private async load(): Promise<void> {
     const { app } = this;
     const [plans, held] = await Promise.all([app.client.request("plan/list", {}), app.client.request("gate/list", {})]);
-    // "Plan rejected." would read as news of the revision that has just come.
-    if (this.announced.size && plans.some((plan) => this.isNew(plan))) app.flash("");
     for (const plan of plans) {
       const waited = this.waiting.some(({ id }) => id === plan.id);
       const inModal = this.isShowing && this.modal?.review.plan.id === plan.id;
-      if (waited && plan.state !== "pending" && !inModal) app.flash(decisionNews(plan));
-      if (!this.isNew(plan)) continue;
+      if (waited && plan.state !== "pending" && !inModal) this.tellOutcome(decisionNews(plan));
+      if (!plan.popsUp || this.announced.has(revisionOf(plan))) continue;
+      // "Plan rejected." would read as news of the revision that has just come.
+      app.retract(this.lastOutcome);
       this.announced.add(revisionOf(plan));
       app.notify("Lookover", visibleLine(`A plan from ${agentLabel(plan.agent)} is waiting: ${planSubject(plan)}`));
     }
