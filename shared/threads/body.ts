@@ -1,4 +1,5 @@
 // What a thread's card shows, whichever surface draws it.
+import { LINE_SIGNS } from "../labels.ts";
 import type { Thread } from "../protocol/index.ts";
 
 export type BodyPart = { kind: "markdown"; text: string } | { kind: "suggestion"; lines: string[] };
@@ -8,6 +9,7 @@ export interface SmallDiffLine {
   text: string;
 }
 
+const GIST_LENGTH = 200;
 const OPENING_FENCE = /^( {0,3})(`{3,}(?=[^`]*$)|~{3,})\s*(\S*)/;
 
 function closes(line: string, fence: string): boolean {
@@ -40,6 +42,12 @@ export function bodyParts(body: string): BodyPart[] {
   return parts;
 }
 
+/** The start of a body on one line, for a list. */
+export function gistOf(body: string): string {
+  const parts = bodyParts(body).map((part) => (part.kind === "markdown" ? part.text : "[suggestion]"));
+  return parts.join(" ").replace(/\s+/g, " ").trim().slice(0, GIST_LENGTH);
+}
+
 /** A few lines against their replacement, such as `thread.quote` against a suggestion. Equal ends are context. */
 export function smallDiff(was: readonly string[], now: readonly string[]): SmallDiffLine[] {
   const shortest = Math.min(was.length, now.length);
@@ -62,8 +70,6 @@ export function wasNow(thread: Pick<Thread, "stale" | "staleReason" | "quote" | 
   return smallDiff(thread.quote, thread.now ?? (thread.staleReason === "left-diff" ? thread.quote : []));
 }
 
-const MARKS: Record<SmallDiffLine["kind"], string> = { context: " ", added: "+", removed: "-" };
-
 /** A Markdown code block that none of its lines can close. */
 export function fenced(lines: readonly string[], language = ""): string {
   const text = lines.join("\n");
@@ -74,7 +80,7 @@ export function fenced(lines: readonly string[], language = ""): string {
 
 export function fencedDiff(lines: readonly SmallDiffLine[]): string {
   return fenced(
-    lines.map(({ kind, text }) => MARKS[kind] + text),
+    lines.map(({ kind, text }) => LINE_SIGNS[kind] + text),
     "diff",
   );
 }

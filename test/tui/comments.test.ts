@@ -124,7 +124,7 @@ test("a comment over the limit is refused, and stays in its card", async () => {
   expect(await threadsOf(repo)).toEqual([]);
 });
 
-test("a fold opens around a comment, files without changes join the list, and J visits each", async () => {
+test("a fold opens around a comment, files without changes join the list, and J and K visit each", async () => {
   const repo = changedRepo();
   const screen = await openViewer(repo);
   await add(repo.agent(), 30, "in the fold");
@@ -135,6 +135,8 @@ test("a fold opens around a comment, files without changes join the list, and J 
   await screen.shows(/same 4[\s\S]*no change here/);
   screen.type("J");
   await screen.shows("in the fold");
+  screen.type("K");
+  await screen.shows("no change here");
 });
 
 test("the cursor comes back after a stash or an emptied file, and follows a rename", async () => {
@@ -209,4 +211,18 @@ test("y copies lines, and Y the review", async () => {
   screen.type("cworth a look\rY");
   await screen.shows("Copied 1 comment");
   expect(copied()).toEqual(["line 10 changed\nline 11", expect.stringMatching(/a\.txt:11[\s\S]*> worth a look/)]);
+});
+
+test("a suggestion is a diff in the thread list too, and one that was left as it came says so", async () => {
+  const screen = await openViewer(changedRepo());
+  screen.type(`jcshorter${KEYS.ctrl("s")}${KEYS.ctrl("e")}!\rl60\rc${KEYS.ctrl("s")}\r`);
+  await screen.shows("2 comments");
+  expect(
+    screen
+      .text()
+      .match(/Suggestion[^│]*/g)
+      .map((label) => label.trim()),
+  ).toEqual(["Suggestion", "Suggestion · changes nothing"]);
+  screen.type("t");
+  await screen.shows(/a\.txt:10 +shorter \[suggestion\][\s\S]*-line 10 changed.*\n.*\+line 10 changed!/);
 });

@@ -1,8 +1,8 @@
-import { agentLabel, decisionLabel } from "../../shared/plan/labels.ts";
+import { agentLabel, decisionLabel, planSubject } from "../../shared/plan/labels.ts";
 import type { HeldSession, PlanSummary } from "../../shared/protocol/index.ts";
 import { plural } from "../../shared/text/lines.ts";
 import { visibleLine } from "../../shared/text/visible.ts";
-import type { App } from "../app.ts";
+import type { App, Tone } from "../app.ts";
 import { type Row, span } from "../draw/text.ts";
 import type { Color } from "../draw/theme.ts";
 import { coalesced } from "../review/latest.ts";
@@ -19,7 +19,7 @@ export function planQueue(app: App): PlanQueue {
 const revisionOf = ({ id, revision }: PlanSummary): string => `${id}:${revision}`;
 
 /** The outcome comes first: a narrow footer cuts the end. */
-export const decisionNews = (plan: PlanSummary): string => `Plan ${decisionLabel(plan)}: ${plan.title}`;
+export const decisionNews = (plan: PlanSummary): string => `Plan ${decisionLabel(plan)}: ${planSubject(plan)}`;
 
 /** The plans that wait for the person: it opens the modal when it may, and keeps the header's badges. */
 export class PlanQueue {
@@ -27,6 +27,7 @@ export class PlanQueue {
   private held: HeldSession[] = [];
   private modal: PlanModal | undefined;
   private opening = false;
+  private lastOutcome = "";
   private readonly announced = new Set<string>();
   /** Revisions that do not open by themselves. */
   private readonly aside = new Set<string>();
@@ -69,6 +70,11 @@ export class PlanQueue {
     for (const plan of this.waiting) this.aside.add(revisionOf(plan));
   }
 
+  tellOutcome(text: string, tone?: Tone): void {
+    this.lastOutcome = text;
+    this.app.flash(text, tone);
+  }
+
   /** The modal has said how this revision ended, so it is neither said again nor shown again. */
   settled(plan: PlanSummary): void {
     this.aside.add(revisionOf(plan));
@@ -100,10 +106,12 @@ export class PlanQueue {
     for (const plan of plans) {
       const waited = this.waiting.some(({ id }) => id === plan.id);
       const inModal = this.isShowing && this.modal?.review.plan.id === plan.id;
-      if (waited && plan.state !== "pending" && !inModal) app.flash(decisionNews(plan));
+      if (waited && plan.state !== "pending" && !inModal) this.tellOutcome(decisionNews(plan));
       if (!plan.popsUp || this.announced.has(revisionOf(plan))) continue;
+      // "Plan rejected." would read as news of the revision that has just come.
+      app.retract(this.lastOutcome);
       this.announced.add(revisionOf(plan));
-      app.notify("Lookover", visibleLine(`A plan from ${agentLabel(plan.agent)} is waiting: ${plan.title}`));
+      app.notify("Lookover", visibleLine(`A plan from ${agentLabel(plan.agent)} is waiting: ${planSubject(plan)}`));
     }
     this.waiting = plans.filter((plan) => plan.popsUp);
     this.held = held;

@@ -1,8 +1,8 @@
 // Threads and drafts as rounded cards.
-import { deliveryLabel, draftIds, LINE_SIGNS, rangeLabel, STALE_LABELS } from "../../shared/labels.ts";
+import { deliveryLabel, draftIds, LINE_SIGNS, linesLabel, STALE_LABELS } from "../../shared/labels.ts";
 import type { Draft, Message } from "../../shared/protocol/index.ts";
 import { plural } from "../../shared/text/lines.ts";
-import { bodyParts, type SmallDiffLine, smallDiff, wasNow } from "../../shared/threads/body.ts";
+import { bodyParts, gistOf, type SmallDiffLine, smallDiff, wasNow } from "../../shared/threads/body.ts";
 import { Highlighter, languageOf } from "../draw/highlight.ts";
 import { borderRow } from "../draw/painter.ts";
 import {
@@ -56,9 +56,7 @@ function byline({ author, editedAt }: Message, current: boolean): Row {
 function whereLabel({ thread, placement }: MessageItem): string {
   if (thread.block !== undefined) return "diff block";
   if (placement.line === undefined) return thread.quote.length ? "" : "whole file";
-  if (placement.fit === "near") return "";
-  const range = rangeLabel(placement);
-  return `${placement.side === "old" ? "old " : ""}${range.includes("-") ? "lines" : "line"} ${range}`;
+  return placement.fit === "near" ? "" : linesLabel(placement);
 }
 
 /** A few lines of code, each with a label or a sign. */
@@ -105,7 +103,10 @@ function bodyRows({ thread, message }: MessageItem, style: CardStyle): Row[] {
     part.kind === "markdown"
       ? (markdown?.renderMarkdown(part.text, style.width - 4, style.tabWidth) ?? [])
       : [
-          [span("Suggestion", "muted")],
+          [
+            span("Suggestion", "muted"),
+            span(Bun.deepEquals(part.lines, thread.quote) ? " · changes nothing" : "", "warning"),
+          ],
           ...diffRows(smallDiff(thread.quote, part.lines), thread.path, LINE_SIGNS, style),
         ],
   );
@@ -113,7 +114,7 @@ function bodyRows({ thread, message }: MessageItem, style: CardStyle): Row[] {
 
 function collapsedRow({ thread }: MessageItem, { width, focused }: CardStyle): Row {
   const replies = thread.replies.length ? [span(plural(thread.replies.length, "reply", "replies"), "faint")] : [];
-  const summary = [span(`${thread.author.name}: ${thread.body.trim().split("\n", 1)[0]}`, "muted")];
+  const summary = [span(`${thread.author.name}: ${gistOf(thread.body)}`, "muted")];
   const row = spread([span(" ✓ resolved", "success"), DOT, ...summary], [...replies, spaces(1)], width);
   return styled(row, { bg: focused ? "cursor" : "card" });
 }

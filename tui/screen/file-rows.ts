@@ -1,13 +1,14 @@
 // The rows of the diff stream that are not code: the file's title, notes, folds, and what comes next.
+import { describeBytes, LIMITS } from "../../shared/limits.ts";
 import { plural } from "../../shared/text/lines.ts";
 import type { App } from "../app.ts";
 import { cutLeft, joinRows, pathRow, type Row, rowWidth, spaces, span, spread, wrap } from "../draw/text.ts";
 import type { LoadedFile } from "../review/files.ts";
 import type { FoldItem } from "../viewer/items.ts";
-import { countsRow, PLAN_MARKS, statusSpan } from "./file-list.ts";
+import { countsRow, planMarkOf, statusSpan } from "./file-marks.ts";
 
 export function titleRow({ review }: App, { diff }: LoadedFile, width: number): Row {
-  const mark = PLAN_MARKS[review.planMarks.get(diff.path) ?? "none"];
+  const mark = planMarkOf(review, diff.path);
   const facts = [
     mark && width > 60 ? [span(`${mark.sign} ${mark.words}`, mark.color)] : [],
     review.entry(diff.path)?.viewed ? [span("✓ viewed", "success")] : [],
@@ -23,7 +24,7 @@ function notesOf({ keymap, review }: App, { diff, folded, error }: LoadedFile): 
   const show = `${keymap.press("unfold")} shows its diff.`;
   if (error) return [error];
   if (folded) return [`A generated file, folded. ${show}`];
-  if (diff.tooLarge) return [`This file's patch is over the limit of 5 MiB. ${show}`];
+  if (diff.tooLarge) return [`This file's patch is over the limit of ${describeBytes(LIMITS.patchBytes)}. ${show}`];
   if (diff.status === "unchanged") return ["This file has no changes in this scope."];
   if (diff.note || diff.binary || diff.blocks.length) {
     return [
