@@ -2,10 +2,11 @@ import { existsSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { logFault } from "../log.ts";
 
-/** Keeps a text that is too long for an agent's channel where the agent can read it. A name stands for one text. */
-export function saveLongText(stateDir: string, name: string, text: string): string | undefined {
+/** Keeps a text that is too long for an agent's channel where the agent can read it. */
+export function saveLongText(stateDir: string, label: string, text: string): string | undefined {
   const folder = join(stateDir, "texts");
-  const file = join(folder, name);
+  // Ids start again after a damaged database, so the label alone could name an earlier text.
+  const file = join(folder, `${label}-${Bun.hash(text).toString(36)}.md`);
   if (existsSync(file)) return file;
   try {
     mkdirSync(folder, { recursive: true });

@@ -69,12 +69,12 @@ export class Verdicts {
   }
 
   /** What an agent is told of one, within `maxBytes`. */
-  words({ number, verdict, summary, sentAt }: Verdict, maxBytes: number): string {
+  words({ number, verdict, summary }: Verdict, maxBytes: number): string {
     const start = WORDS[verdict];
     if (summary.trim() === "") return start;
     const whole = `${start} The user's summary:\n${quoted(summary)}`;
     if (bytesOf(whole) <= maxBytes) return whole;
-    const file = saveLongText(this.core.places.stateDir, `review-${number}-${sentAt}.md`, summary);
+    const file = saveLongText(this.core.places.stateDir, `review-${number}`, summary);
     const where = file ? `The whole is in ${inertLine(file, 400)}.` : "The rest could not be saved; ask the user.";
     return clip(`${start} The user's summary is cut below. ${where}\n${quoted(summary)}`, maxBytes);
   }

@@ -8,15 +8,14 @@ import { type PlanHead, planId, summaryOf } from "./records.ts";
 import { afterApproval } from "./settings.ts";
 
 /** Under the smallest cap that an agent puts on a hook's or a tool's text, with room for an adapter's own words. */
-export const INSTRUCTION_BYTES = 7500;
+const INSTRUCTION_BYTES = 7500;
 
 /** One that is too long is saved whole in the state folder. */
 export function instructionWithin(told: Told, maxBytes: number, stateDir: string): string {
   const whole = wholeInstruction(told);
   if (bytesOf(whole) <= maxBytes) return whole;
-  const { revision, state } = told.revision;
-  const name = `${told.id}-revision-${revision}-${told.superseded ? "superseded" : state}.md`;
-  return cutInstruction(told, maxBytes, saveLongText(stateDir, name, whole));
+  const label = `${told.id}-revision-${told.revision.revision}`;
+  return cutInstruction(told, maxBytes, saveLongText(stateDir, label, whole));
 }
 
 export function toldAbout(number: number, revisions: readonly Revision[], revision: number, superseded: boolean): Told {

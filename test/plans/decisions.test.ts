@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
+import { databaseFile } from "../../server/store/database.ts";
 import { until } from "../support/wait.ts";
 import { PLAN, review } from "./support.ts";
 
@@ -184,4 +185,16 @@ test("the exit agent is set per agent, and by default loosens no permissions", a
   expect((await decide(claude, "approved")).exitAgent).toBe("acceptEdits");
   repo.configure("not toml");
   expect(await decide(await submit("other"), "approved")).toMatchObject({ state: "approved", exitAgent: "build" });
+});
+
+test("a long decision never names the file of an earlier plan that had its id", async () => {
+  const { repo, agent, decide } = review();
+  const approvedText = async (word: string): Promise<string> => {
+    const { instruction } = await decide(await agent().submit(`# Plan\n\n${`${word}\n`.repeat(3000)}`), "approved");
+    return readFileSync(/is in (\S+)\. Read/.exec(instruction)?.[1] ?? "", "utf8");
+  };
+  await approvedText("first");
+  await repo.stopServer();
+  writeFileSync(databaseFile(repo.places.stateDir), "damaged ".repeat(1000));
+  expect(await approvedText("second")).toContain("second");
 });
