@@ -52,6 +52,10 @@ export function statOf(root: string, path: string): Stats | undefined {
   }
 }
 
+/** The same for a path that git has not just listed. Nothing if it leads out of the worktree. */
+export const statWithin = (root: string, path: string): Stats | undefined =>
+  isReachable(root, path) ? statOf(root, path) : undefined;
+
 function modeOf(stat: Stats): string | undefined {
   if (stat.isFile()) return stat.mode & 0o100 ? MODES.executable : MODES.file;
   return stat.isSymbolicLink() ? MODES.symlink : undefined;

@@ -2,7 +2,7 @@ import { Failure } from "../../../shared/errors.ts";
 import { describeBytes, LIMITS } from "../../../shared/limits.ts";
 import type { Block } from "../../../shared/protocol/index.ts";
 import type { Counts } from "../../git/changes.ts";
-import { isReachable, looksBinary, readFromDisk, readStart, statOf } from "../../git/disk.ts";
+import { looksBinary, readFromDisk, readStart, statWithin } from "../../git/disk.ts";
 import { type Git, TooMuchOutput } from "../../git/git.ts";
 import { hunksBetween, hunksToDisk } from "../../git/hunks.ts";
 import { isRegular, MODES } from "../../git/modes.ts";
@@ -152,7 +152,7 @@ export class Contents {
   private async byteForByte(row: Row, mostBytes: number): Promise<LoadedDiff> {
     const [before, after] = await Promise.all([this.bytes(row.old), this.bytes(row.new)]);
     const { root } = this.git;
-    const unread = isOnDisk(row.new) && !after && isReachable(root, row.path) && statOf(root, row.path)?.isFile();
+    const unread = isOnDisk(row.new) && !after && statWithin(root, row.path)?.isFile();
     const start = unread ? readStart(root, row.path, LIMITS.binarySniffBytes) : after;
     if ([before, start].some((bytes) => bytes && looksBinary(bytes))) {
       return { blocks: [], hunks: "", counts: { ...NO_LINES, binary: true } };

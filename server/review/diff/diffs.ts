@@ -173,10 +173,10 @@ export class Diffs {
     return this.shown(await this.contents.text(row ? row[side] : await listing.unchanged(path)));
   }
 
-  /** The file on disk now. Nothing if it is missing, binary or not a regular file; a symlink is never followed. */
+  /** The file on disk now. Nothing if it is missing, binary or special. A symlink's text is where it points. */
   async workingText(path: string): Promise<VersionedText | undefined> {
     const file = isReachable(this.git.root, path) ? lookAt(this.git, path) : undefined;
-    return isRegular(file?.mode) ? this.shown(await this.contents.text(file)) : undefined;
+    return this.shown(await this.contents.text(file));
   }
 
   /** Old path to new path, from a commit to the working tree. */

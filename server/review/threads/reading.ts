@@ -1,8 +1,8 @@
-import { lstatSync, type Stats } from "node:fs";
-import { join } from "node:path";
+import type { Stats } from "node:fs";
 import { Failure } from "../../../shared/errors.ts";
 import type { FileEntry, Scope, Side } from "../../../shared/protocol/index.ts";
 import { splitLines } from "../../../shared/text/lines.ts";
+import { statWithin } from "../../git/disk.ts";
 import type { Diffs, Position } from "../diff/diffs.ts";
 import type { VersionedText } from "../diff/texts.ts";
 
@@ -14,15 +14,6 @@ export type Files = ReadonlyMap<string, FileEntry>;
 export function nothingIfGone(error: unknown): undefined {
   if (error instanceof Failure) return undefined;
   throw error;
-}
-
-export function statOf(root: string, path: string): Stats | undefined {
-  try {
-    return lstatSync(join(root, path), { throwIfNoEntry: false });
-  } catch {
-    // A folder on the way has become a file, or cannot be entered.
-    return undefined;
-  }
 }
 
 /** One look at the repository, in which each thing is read once however many threads need it. */
@@ -45,7 +36,7 @@ export class Reading {
   }
 
   stat(path: string): Stats | undefined {
-    return this.once(`stat ${path}`, () => statOf(this.root, path));
+    return this.once(`stat ${path}`, () => statWithin(this.root, path));
   }
 
   files(scope: Scope): Promise<Files> {

@@ -1,9 +1,11 @@
+import type { Stats } from "node:fs";
 import type { Core } from "../../core.ts";
+import { statWithin } from "../../git/disk.ts";
 import { Signal } from "../../signal.ts";
 import type { Diffs } from "../diff/diffs.ts";
 import type { Anchor } from "./anchor.ts";
 import type { Prints } from "./prints.ts";
-import { Reading, statOf } from "./reading.ts";
+import { Reading } from "./reading.ts";
 import type { Records } from "./records.ts";
 import { type Standing, standingOf } from "./standing.ts";
 import type { Trails } from "./trails.ts";
@@ -113,10 +115,10 @@ export class Tracker {
   }
 
   private stampOf(path: string): string {
-    return stampFrom(statOf(this.core.places.root, path));
+    return stampFrom(statWithin(this.core.places.root, path));
   }
 }
 
-function stampFrom(stat: ReturnType<typeof statOf>): string {
+function stampFrom(stat: Stats | undefined): string {
   return stat ? `${stat.ino} ${stat.size} ${stat.ctimeMs}` : "";
 }
