@@ -1,4 +1,3 @@
-import { Failure } from "../../shared/errors.ts";
 import { LIMITS } from "../../shared/limits.ts";
 import type { Result, SessionRef, ValidParams } from "../../shared/protocol/index.ts";
 import type { Core } from "../core.ts";
@@ -8,6 +7,7 @@ import type { Plans } from "../plan/plans.ts";
 import { planRequirement } from "../plan/settings.ts";
 import { waitUntil } from "../plan/waiting.ts";
 import type { Diffs } from "../review/diff/diffs.ts";
+import { unknownComment } from "../review/threads/records.ts";
 import type { Threads } from "../review/threads/threads.ts";
 import type { Call } from "../rpc/handlers.ts";
 import type { Views } from "../view/views.ts";
@@ -46,7 +46,7 @@ export class Agents {
 
   constructor(
     private readonly core: Core,
-    diffs: Diffs,
+    private readonly diffs: Diffs,
     private readonly threads: Threads,
     views: Views,
     readonly plans: Plans,
@@ -75,9 +75,7 @@ export class Agents {
       if (id !== undefined) return messagesOf(thread).some((message) => message.id === id);
       return (!thread.archived || !thread.delivered) && (!staleOnly || thread.stale);
     });
-    if (id !== undefined && threads.length === 0) {
-      throw new Failure("not-found", `there is no comment ${id}; list the comments to see their ids`);
-    }
+    if (id !== undefined && threads.length === 0) throw unknownComment(id);
     const { text, messageIds } = threadPage(threads, page);
     const receipt: Receipt = { session: session?.key, wordings: wordingsOf(news, messageIds) };
     return { text, receipt: JSON.stringify(receipt) };
@@ -90,6 +88,8 @@ export class Agents {
       if (ending) sessions.end(ending);
       return {};
     }
+    // Comments follow a switch of branch that was made while no server ran.
+    await this.diffs.position();
     const session = sessions.enter(ref, "hook");
     // No model reads anything before a prompt, and the prompt brings the context.
     if (event === "start") return {};

@@ -100,6 +100,11 @@ export class Diffs {
     this.announce();
   }
 
+  /** As the last check of git found it. Threads have moved with their work only once `position` has returned. */
+  get branch(): string {
+    return this.tree.position.branch;
+  }
+
   async position(): Promise<Position> {
     this.branchKnown ??= this.followBranch(true);
     await this.branchKnown;

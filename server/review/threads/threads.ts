@@ -1,4 +1,3 @@
-import * as z from "zod";
 import type { Draft, Result, Thread, ValidParams } from "../../../shared/protocol/index.ts";
 import { splitLines } from "../../../shared/text/lines.ts";
 import type { Core } from "../../core.ts";
@@ -14,15 +13,14 @@ import { placementOf } from "./placement.ts";
 import { Prints } from "./prints.ts";
 import { prune } from "./prune.ts";
 import { Reading } from "./reading.ts";
-import { Records, threadId, unknownComment } from "./records.ts";
-import { locateIn, standingOf } from "./standing.ts";
+import { Records, type ThreadRecord, threadId, unknownComment } from "./records.ts";
+import { locateIn, type Sources, standingOf } from "./standing.ts";
 import { type Tracked, Tracker } from "./tracker.ts";
 import { Trails } from "./trails.ts";
 import { Writes } from "./writes.ts";
 
 export type { Recipient, Wording };
 
-const BRANCH_FACT = "threads.branch";
 const PRUNE_AFTER_MS = 60_000;
 
 function byPlace(a: Tracked, b: Tracked): number {
@@ -127,12 +125,12 @@ export class Threads {
 
   /** Whether any thread is unresolved or undelivered. Asks only the database, so hooks can afford it. */
   anyOpen(): boolean {
-    return this.deliveries.anyOpen(this.lastKnownBranch());
+    return this.deliveries.anyOpen(this.diffs.branch);
   }
 
   /** What the person wrote that this recipient has not had, by message id. Asks only the database. */
   undeliveredTo(recipient: Recipient): Map<string, Wording> {
-    const owed = this.deliveries.owedTo(this.lastKnownBranch(), recipient);
+    const owed = this.deliveries.owedTo(this.diffs.branch, recipient);
     return new Map(owed.map((wording) => [wording.messageId, wording]));
   }
 
@@ -143,34 +141,32 @@ export class Threads {
   }
 
   /** A look at the repository as of the last check of git. */
-  async read(): Promise<Reading> {
-    const reading = await Reading.begin(this.core.places.root, this.diffs);
-    const { branch } = reading.position;
-    if (branch !== this.lastKnownBranch()) this.core.store.setFact(BRANCH_FACT, branch);
-    return reading;
+  read(): Promise<Reading> {
+    return Reading.begin(this.core.places.root, this.diffs);
   }
 
-  private async sources() {
+  private async sources(): Promise<Sources> {
     return { reading: await this.read(), prints: this.prints, trails: this.trails };
   }
 
-  private lastKnownBranch(): string {
-    return this.core.store.fact(BRANCH_FACT, z.string()) ?? "";
-  }
-
-  private switchBranch({ from, to, carriedPaths, renamed }: BranchChange): void {
-    const carried = new Set(carriedPaths);
-    const numbers = this.records.numbersOn(from).filter((number) => {
-      const { path, trail, scope } = this.records.anchor(number);
-      return scope.kind !== "commit" && (carried.has(path) || carried.has(this.trails.lastKnownPath(trail)));
-    });
-    this.core.store.transaction(() => {
-      if (renamed) this.records.renameBranch(from, to);
-      else this.records.moveToBranch(numbers, to);
-      this.core.store.setFact(BRANCH_FACT, to);
-    });
+  private switchBranch(change: BranchChange): void {
+    if (change.renamed) this.records.renameBranch(change.from, change.to);
+    else this.records.moveToBranch(this.carriedBy(change), change.to);
     this.tracker.invalidate();
     this.changed.emit({});
+  }
+
+  /** A thread outside the diff has no changed file to go with, but is about the work in hand while it is open. */
+  private carriedBy({ from, carriedPaths, created }: BranchChange): number[] {
+    const carried = new Set(carriedPaths);
+    const goesAlong = ({ number, resolved, undelivered }: ThreadRecord): boolean => {
+      const { path, trail, scope, outside } = this.records.anchor(number);
+      if (scope.kind === "commit") return false;
+      if (carried.has(path) || carried.has(this.trails.lastKnownPath(trail))) return true;
+      return outside && (undelivered ? created || carried.size > 0 : !resolved && carried.size > 0);
+    };
+    const threads = this.records.threads(this.records.numbersOn(from));
+    return threads.filter(goesAlong).map(({ number }) => number);
   }
 
   private present(tracked: Tracked[]): Thread[] {
