@@ -121,14 +121,23 @@ export async function listStashes(git: Git): Promise<Stash[]> {
     });
 }
 
+function* filesListed(output: string): Generator<[string, Stored]> {
+  for (const record of output.split("\0")) {
+    const [mode, type, oid] = record.split(/[ \t]/, 3);
+    if (mode && oid && type !== "tree") yield [record.slice(record.indexOf("\t") + 1), { mode, oid }];
+  }
+}
+
+export async function wholeTree(git: Git, tree: string): Promise<Map<string, Stored>> {
+  return new Map(filesListed(await git.text(["ls-tree", "-r", "-z", tree])));
+}
+
 export async function filesInTree(git: Git, tree: string | undefined, paths: string[]): Promise<Map<string, Stored>> {
   const files = new Map<string, Stored>();
   for (let at = 0; tree && at < paths.length; at += PATHS_PER_COMMAND) {
     const pathspecs = paths.slice(at, at + PATHS_PER_COMMAND).map(literalPathspec);
-    for (const record of (await git.text(["ls-tree", "-z", tree, "--", ...pathspecs])).split("\0")) {
-      const [mode, type, oid] = record.split(/[ \t]/, 3);
-      if (mode && oid && type !== "tree") files.set(record.slice(record.indexOf("\t") + 1), { mode, oid });
-    }
+    const output = await git.text(["ls-tree", "-z", tree, "--", ...pathspecs]);
+    for (const [path, file] of filesListed(output)) files.set(path, file);
   }
   return files;
 }

@@ -190,15 +190,13 @@ test("work that is stashed on one branch and popped on another is carried too", 
   expect(review.switches.at(-1)).toEqual({ from: "main", to: "old", carriedPaths: ["a"], created: false });
 });
 
-test("renames are followed from a commit, through later commits, to the working tree", async () => {
+test("a moved file's old side is found under its new name, and a revision is pinned to its id", async () => {
   const repo = new Repo({ a: numbered(9, "a"), b: numbered(9, "b") });
   const first = repo.git("rev-parse", "HEAD").trim();
   repo.git("mv", "a", "a2");
   repo.commit();
   renameSync(join(repo.root, "b"), join(repo.root, "b2"));
   const { diffs } = await new Review(repo).start();
-  expect(Object.fromEntries(await diffs.renamesSince(first))).toEqual({ a: "a2", b: "b2" });
-  expect((await diffs.renamesSince("1".repeat(40))).size).toBe(0);
   expect((await diffs.sideText(WORKTREE, "b2", "old"))?.text).toBe(numbered(9, "b"));
   expect(await diffs.pinScope({ kind: "commit", revision: "HEAD^" })).toEqual({ kind: "commit", revision: first });
 });

@@ -163,3 +163,16 @@ test("a save tells surfaces of that file's threads alone, unasked", async () => 
   await until(() => events.length > 0);
   expect(events[0]).toEqual({ paths: ["a.ts"] });
 });
+
+test("a comment on committed work since the last look outlasts sending the review, until its file changes", async () => {
+  const review = new Review(undefined, {});
+  const send = () => review.person.request("verdict/send", { verdict: "request-changes" });
+  await send();
+  review.repo.write({ "a.ts": CHANGED }).commit();
+  await review.add({ scope: { kind: "since-look" }, line: 10 });
+  await send();
+  expect(await review.places()).toEqual(["a.ts:10"]);
+  review.repo.write({ "a.ts": BASE }).commit();
+  await send();
+  expect(await review.places()).toEqual(["a.ts:10 left-diff"]);
+});

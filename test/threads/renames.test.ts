@@ -115,3 +115,15 @@ test("look-alikes that move together each keep their own comments", async () => 
     { path: "y/b.ts", body: "b", stale: false },
   ]);
 });
+
+test("a comment on a moved binary file stays there when the file that took its name is commented", async () => {
+  const review = new Review({}, { "logo.png": "\0first" });
+  review.repo.git("add", "-A");
+  await review.add({ path: "logo.png" });
+  review.repo.git("mv", "logo.png", "old.png");
+  expect(await review.places()).toEqual(["old.png"]);
+  review.repo.write({ "logo.png": "\0second" }).git("add", "-A");
+  await review.add({ path: "logo.png" });
+  await review.repo.stopServer();
+  expect(await review.places()).toEqual(["logo.png", "old.png"]);
+});

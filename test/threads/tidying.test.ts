@@ -144,3 +144,39 @@ test("what was deleted is forgotten after 30 days, with what only it needed", as
   await review.person.request("thread/add", { draft: id, body: "whole" });
   expect(await review.places()).toEqual(["a.ts:11", "c.ts:2"]);
 });
+
+test("a comment on an unchanged file goes along with carried work, and to a new branch while it is undelivered", async () => {
+  const review = new Review({ "a.ts": BASE, "caller.ts": "call();\n" }, {});
+  await review.add({ path: "caller.ts", line: 1 }, "update this too");
+  review.repo.git("checkout", "-qb", "first");
+  expect(await review.deliver()).toContain("update this too");
+  review.repo.write({ "a.ts": CHANGED });
+  await review.list();
+  review.repo.git("checkout", "-qb", "second");
+  expect(await review.places()).toEqual(["caller.ts:1"]);
+  review.repo.commit();
+  await review.list();
+  review.repo.git("checkout", "-qb", "third");
+  expect(await review.places()).toEqual([]);
+});
+
+test("the first prompt after a return to a branch brings its comments, though no server saw the switch", async () => {
+  const review = new Review();
+  await review.add();
+  review.repo.git("stash");
+  review.repo.git("checkout", "-qb", "other");
+  expect(await review.list()).toEqual([]);
+  await review.repo.stopServer();
+  review.repo.git("checkout", "-q", "main");
+  review.repo.git("stash", "pop");
+  const session = { agent: "bot", id: "one" };
+  const { text } = await review.repo.agent("bot").request("session/event", { session, event: "prompt" });
+  expect(text).toContain("why?");
+});
+
+test("a comment on an ignored file is not taken for committed by the first commit", async () => {
+  const review = new Review(null, { ".gitignore": "a.ts\n", "a.ts": BASE });
+  await resolve(await delivered(review));
+  review.repo.commit();
+  expect(await review.places()).toEqual(["a.ts:10"]);
+});

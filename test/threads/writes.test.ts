@@ -176,3 +176,18 @@ test("a minified line is quoted in part, with a mark", async () => {
   const review = new Review({ "a.ts": "x".repeat(2_000_000) }, {});
   expect(await review.add({ line: 1 })).toMatchObject({ stale: false, quote: [`${"x".repeat(1999)}…`] });
 });
+
+test("a reply that was stored is acknowledged, though git fails", async () => {
+  const review = new Review();
+  await review.add();
+  review.repo.write({ ".git/index": "damaged" });
+  const { replies } = await review.person.request("thread/reply", { id: "c1", body: "once" });
+  expect(replies).toMatchObject([{ body: "once" }]);
+});
+
+test("a body comes back as it was written", async () => {
+  const review = new Review();
+  for (const body of ["\ufeffmarked", "a\0b", "\ufffe日本", "\r\n🙂 "])
+    expect((await review.add({}, body)).body).toBe(body);
+  expect((await review.add({}, "half \ud83d, and more")).body).toBe("half \ufffd, and more");
+});

@@ -184,13 +184,10 @@ export class Diffs {
     return this.shown(await this.contents.text(file));
   }
 
-  /** Old path to new path, from a commit to the working tree. */
-  async renamesSince(commit: string): Promise<ReadonlyMap<string, string>> {
+  /** Names a file's content in HEAD. Nothing if HEAD has no such file. */
+  async blobInHead(path: string): Promise<string | undefined> {
     await this.position();
-    if (!(await this.scopes.hasCommit(commit))) return new Map();
-    const listing = await this.scopes.since(commit);
-    await listing.findRenames();
-    return listing.renames;
+    return (await this.scopes.inHead(path))?.oid;
   }
 
   /** Every file of the worktree that git does not ignore. */

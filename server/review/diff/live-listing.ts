@@ -76,11 +76,6 @@ export class LiveListing implements Listing {
     return this.pairing === "doubtful";
   }
 
-  /** Old path to new path. */
-  get renames(): ReadonlyMap<string, string> {
-    return new Map(this.targetOf);
-  }
-
   private get paired(): boolean {
     return this.pairing !== "due" && this.searching !== "due";
   }

@@ -2,7 +2,7 @@ import { Failure } from "../../../shared/errors.ts";
 import type { Scope } from "../../../shared/protocol/index.ts";
 import { changesBetween, pathsBetween, stagedChanges } from "../../git/changes.ts";
 import type { Stored } from "../../git/objects.ts";
-import { branchPoint, fileInIndex, filesInTree, findCommit, resolveRange } from "../../git/revisions.ts";
+import { branchPoint, fileInIndex, filesInTree, findCommit, resolveRange, wholeTree } from "../../git/revisions.ts";
 import type { Store } from "../../store/store.ts";
 import type { Checkpoint, CheckpointKind, Checkpoints } from "./checkpoints.ts";
 import { stampOf } from "./dirty-files.ts";
@@ -28,6 +28,7 @@ export class Scopes {
   private readonly names = new Recent<Promise<unknown>>(32);
   /** What follows from ids alone. */
   private readonly derived = new Recent<Promise<unknown>>(24);
+  private readonly headTree = new Recent<Promise<unknown>>(1);
   private sinceCheckpoint = new Map<CheckpointKind, { key: string; baseline: Promise<Baseline | undefined> }>();
 
   constructor(
@@ -97,13 +98,21 @@ export class Scopes {
     }
   }
 
+  /** One listing of HEAD answers for every file that `git status` does not. */
+  async inHead(path: string): Promise<Stored | undefined> {
+    const { git, position, dirty } = this.tree;
+    const { head } = position;
+    if (!head || dirty.all.has(path)) return dirty.all.get(path)?.head;
+    return (await once(this.headTree, head, () => wholeTree(git, head))).get(path);
+  }
+
   /** From a commit to the working tree. */
-  since(commit: string): Promise<LiveListing> {
+  private since(commit: string): Promise<LiveListing> {
     if (commit === this.tree.position.head) return this.against("HEAD", async () => AT_HEAD);
     return this.against(commit, () => this.committedSince(commit));
   }
 
-  hasCommit(commit: string): Promise<boolean> {
+  private hasCommit(commit: string): Promise<boolean> {
     const { git, position } = this.tree;
     return once(
       this.derived,

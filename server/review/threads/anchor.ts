@@ -12,6 +12,10 @@ export interface Anchor {
   scope: Scope;
   /** HEAD at the time. */
   head?: string;
+  /** Its file's content in that commit. */
+  blob?: string;
+  /** Its file had no uncommitted changes. */
+  clean?: boolean;
   /** Names the trail by which its file is found after renames. */
   trail: string;
   /** Its file was not in the scope's diff. */

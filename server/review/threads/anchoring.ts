@@ -129,7 +129,14 @@ export class Anchoring {
     );
     const trail = await reading.once(`start ${path}`, () => this.trails.start(reading, path));
     const anchor: Anchor = {
-      ...{ path, side, block, scope, head: reading.position.head, trail: trail.id },
+      path,
+      side,
+      block,
+      scope,
+      head: reading.position.head,
+      blob: await reading.diffs.blobInHead(path),
+      clean: !(await reading.files(WORKTREE)).has(path),
+      trail: trail.id,
       lines: code && { ...code.range, version: code.text.version },
       quote: code ? quoteOf(reading.lines(code.text), code.range) : [],
       outside: !(await reading.files(place.scope)).has(path),

@@ -44,8 +44,18 @@ async function homeOf({ reading, trails }: Sources, anchor: Anchor): Promise<{ p
   return { path, text: (await inScope(path)) ?? (await inScope(anchor.path)) };
 }
 
+/** Whether commits have changed its file since the anchor was taken. */
+async function differsInHead({ diffs, position }: Reading, anchor: Anchor, path: string): Promise<boolean> {
+  if (anchor.head === position.head) return false;
+  if ((await diffs.blobInHead(anchor.path)) !== anchor.blob) return true;
+  return path !== anchor.path && (await diffs.blobInHead(path)) !== undefined;
+}
+
 async function hasLeftDiff(reading: Reading, anchor: Anchor, path: string): Promise<boolean> {
   if (anchor.outside || (await reading.files(WORKTREE)).has(path)) return false;
+  // A look or an approval empties these scopes with nothing done to the file.
+  const startMoves = anchor.scope.kind === "since-look" || anchor.scope.kind === "since-plan";
+  if (startMoves && anchor.clean && !(await differsInHead(reading, anchor, path))) return false;
   const own = await reading.files(anchor.scope).catch(nothingIfGone);
   return !own?.has(path) && !own?.has(anchor.path);
 }
@@ -54,11 +64,9 @@ async function hasLeftDiff(reading: Reading, anchor: Anchor, path: string): Prom
 async function wasCommitted(sources: Sources, anchor: Anchor, path: string, live: boolean): Promise<boolean> {
   const { reading, prints } = sources;
   if (anchor.scope.kind === "commit" || anchor.scope.kind === "patch") return false;
-  const committed = await reading.committedSince(anchor.head);
-  const inHead = () => reading.side(WORKTREE, path, "old");
-  if (committed ? !committed.has(path) && !committed.has(anchor.path) : !(await inHead())) return false;
+  if (!(await differsInHead(reading, anchor, path))) return false;
   if (!live || !(await reading.files(WORKTREE)).has(path)) return true;
-  return anchor.side === "new" && locateIn(prints, anchor, await inHead())?.state === "live";
+  return anchor.side === "new" && locateIn(prints, anchor, await reading.side(WORKTREE, path, "old"))?.state === "live";
 }
 
 export async function standingOf(sources: Sources, anchor: Anchor): Promise<Standing> {

@@ -56,11 +56,19 @@ export class Trails {
       const paths = JSON.stringify([...files.values()].filter(isNew).map((file) => file.path));
       return { id: Bun.hash(paths).toString(36), paths };
     });
-    const id = `${text?.version ?? ""} ${path}`;
+    const identity = identityOf(reading.stat(path));
+    // Another file may take the name later, with the same text or with none.
+    const id = `${identity ?? ""} ${text?.version ?? ""} ${path}`;
     const trail: Trail = {
-      ...{ origin: path, at: path, before: files.get(path)?.oldPath, head: reading.position.head },
-      ...{ startedAt: Date.now(), listing: listing.id, identity: identityOf(reading.stat(path)) },
-      ...{ version: text?.version, seen: text?.version },
+      origin: path,
+      at: path,
+      before: files.get(path)?.oldPath,
+      head: reading.position.head,
+      startedAt: Date.now(),
+      listing: listing.id,
+      identity,
+      version: text?.version,
+      seen: text?.version,
     };
     const save = (): void => {
       reading.once(listing, () =>

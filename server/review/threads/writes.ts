@@ -2,6 +2,7 @@ import * as z from "zod";
 import { Failure } from "../../../shared/errors.ts";
 import type { Author, Draft, Imported, Place, Result, Thread, ValidParams } from "../../../shared/protocol/index.ts";
 import type { Core } from "../../core.ts";
+import { logFault } from "../../log.ts";
 import type { Call } from "../../rpc/handlers.ts";
 import type { Anchoring, TakenAnchor } from "./anchoring.ts";
 import type { Reading } from "./reading.ts";
@@ -181,7 +182,8 @@ export class Writes {
       commit(number);
       return number;
     });
-    await this.threads.refresh();
+    // The write is stored, so a failure of git must not make the client send it again.
+    await this.threads.refresh().catch(logFault);
     return this.publish(changed);
   }
 
