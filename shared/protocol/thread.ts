@@ -26,6 +26,8 @@ export const Place = z
     line: Ordinal.optional(),
     endLine: Ordinal.optional(),
     block: Ordinal.optional(),
+    ignoreWhitespace: z.boolean().optional().describe("`block` counts in the diff that hides changes of whitespace"),
+    stamp: z.string().optional().describe("Of the diff that `block` counts in; refused if the file has changed since"),
     version: Version.optional().describe("The text that the line numbers count in. Left out: the file as it is now"),
   })
   .describe("A line, a range, a diff block, or with none of them the file");

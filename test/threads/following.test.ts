@@ -176,3 +176,12 @@ test("a comment on committed work since the last look outlasts sending the revie
   await send();
   expect(await review.places()).toEqual(["a.ts:10 left-diff"]);
 });
+
+test("a diff block counts in the diff that was shown: without whitespace, and before a save", async () => {
+  const review = new Review(undefined, { "a.ts": `  ${CHANGED}` });
+  expect(await review.add({ block: 1 })).toMatchObject({ line: 1 });
+  expect(await review.add({ block: 1, ignoreWhitespace: true })).toMatchObject({ line: 10 });
+  const { stamp, oldVersion } = await review.person.request("review/file", { path: "a.ts" });
+  review.repo.write({ "a.ts": CHANGED });
+  await expect(review.add({ block: 1, side: "old", version: oldVersion, stamp })).rejects.toThrow("has changed since");
+});

@@ -145,7 +145,8 @@ export async function comment(app: App, pane: Pane, range: Range): Promise<void>
   // A block that only removes lines is on the old side.
   const side = block && !diff.blocks[block - 1]?.newCount ? "old" : range.side;
   const version = range.line || block ? versionOf(diff, side) : undefined;
-  const place = { ...range, side, block, version, scope: app.review.scope, path: diff.path };
+  const shown = { version, stamp: diff.stamp, ignoreWhitespace: app.review.files.ignoreWhitespace };
+  const place = { ...range, ...shown, side, block, scope: app.review.scope, path: diff.path };
   const title = titleFor(range);
   const openDraft = () => app.client.request("draft/open", { place });
   const writing = await openDraft().then(

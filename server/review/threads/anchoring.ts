@@ -26,12 +26,11 @@ const endsInWorkingTree = (scope: Scope): boolean => !["staged", "commit", "patc
 
 /** A block stands for its changed lines, on the side that has some. */
 async function blockAsLines(reading: Reading, place: Place, index: number): Promise<Place> {
-  const { scope, path } = place;
-  const options = { live: true, ignoreWhitespace: false, includePatch: false, force: true };
-  const diff = await reading.once(`blocks ${JSON.stringify(scope)} ${path}`, () =>
-    reading.diffs.file({ scope, path, ...options }),
-  );
-  if (place.version && ![diff.oldVersion, diff.newVersion].includes(place.version)) {
+  const { scope, path, ignoreWhitespace, stamp } = place;
+  const request = { scope, path, ignoreWhitespace, live: true, force: true };
+  const diff = await reading.once(`blocks ${JSON.stringify(request)}`, () => reading.diffs.file(request));
+  const otherText = place.version && ![diff.oldVersion, diff.newVersion].includes(place.version);
+  if (otherText || (stamp && stamp !== diff.stamp)) {
     throw new Failure("conflict", `${path} has changed since that diff block was shown; choose the block again`);
   }
   const block = diff.blocks[index - 1];
