@@ -27,3 +27,8 @@ export function messageOf(error: unknown): string {
 export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
 }
+
+/** For what may be gone: a branch deleted, a commit collected, a checkpoint pruned. Any other error is a fault. */
+export function nothingIfGone(error: unknown): undefined {
+  if (!(error instanceof Failure)) throw error;
+}

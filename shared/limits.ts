@@ -12,6 +12,9 @@ export const LIMITS = {
   contextBytes: 8000,
 } as const;
 
+/** How long checkpoints, deleted comments and the state of deleted worktrees are kept. */
+export const KEPT_MS = 30 * 24 * 60 * 60 * 1000;
+
 export function describeBytes(bytes: number): string {
   if (bytes >= MIB) return `${Number((bytes / MIB).toFixed(1))} MiB`;
   if (bytes >= KIB) return `${Number((bytes / KIB).toFixed(1))} KiB`;

@@ -1,4 +1,4 @@
-import { Failure, messageOf } from "../../shared/errors.ts";
+import { messageOf, nothingIfGone } from "../../shared/errors.ts";
 import type { PlanCoverage } from "../../shared/protocol/index.ts";
 import type { Core } from "../core.ts";
 import { logFault } from "../log.ts";
@@ -9,10 +9,6 @@ import { type Name, namesIn } from "./names.ts";
 import { type PlanHead, type PlanRecords, planId } from "./records.ts";
 
 const byApproval = (a: PlanHead, b: PlanHead): number => (a.decidedAt ?? 0) - (b.decidedAt ?? 0);
-
-function unlessPruned(error: unknown): undefined {
-  if (!(error instanceof Failure)) throw error;
-}
 
 /**
  * Ties approvals to the working tree. An approval is stored first, as due a checkpoint, so that neither a failure of
@@ -55,7 +51,7 @@ export class Approvals {
       .at(-1);
     // A later approval whose checkpoint is not this branch's leaves nothing to hold a plan against.
     if (!plan || plan.number !== latest?.number) return undefined;
-    const changed = await this.diffs.files({ kind: "since-plan" }).catch(unlessPruned);
+    const changed = await this.diffs.files({ kind: "since-plan" }).catch(nothingIfGone);
     if (!changed) return undefined;
     if (this.read?.number !== plan.number) {
       const { markdown, editedMarkdown } = this.records.revisions(plan.number).at(-1) as Revision;

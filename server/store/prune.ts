@@ -1,8 +1,7 @@
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { KEPT_MS } from "../../shared/limits.ts";
 import type { Places } from "../../shared/places.ts";
-
-const KEPT_FOR_MS = 30 * 24 * 60 * 60 * 1000;
 
 /** Holds the worktree's path, since the folder's name is only a hash of it. */
 const rootFile = (stateDir: string): string => join(stateDir, "worktree");
@@ -23,6 +22,6 @@ export function pruneDeletedWorktrees(worktreesDir: string, now = Date.now()): v
     const missingSince = existsSync(mark) && Number(readFileSync(mark, "utf8"));
     if (existsSync(root)) rmSync(mark, { force: true });
     else if (!missingSince) writeFileSync(mark, String(now));
-    else if (now - missingSince > KEPT_FOR_MS) rmSync(stateDir, { recursive: true, force: true });
+    else if (now - missingSince > KEPT_MS) rmSync(stateDir, { recursive: true, force: true });
   }
 }

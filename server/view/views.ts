@@ -1,4 +1,4 @@
-import { Failure } from "../../shared/errors.ts";
+import { nothingIfGone } from "../../shared/errors.ts";
 import { Version } from "../../shared/protocol/common.ts";
 import type { FileDiff, Result, ValidParams } from "../../shared/protocol/index.ts";
 import { Selection } from "../../shared/protocol/view.ts";
@@ -38,12 +38,8 @@ export class Views {
   async selection({ live = true } = {}): Promise<Selection | undefined> {
     const { chosen } = this;
     if (!chosen) return undefined;
-    try {
-      return this.followed(chosen, await this.diffs.file({ scope: chosen.scope, path: chosen.path, live }));
-    } catch (error) {
-      if (error instanceof Failure) return undefined;
-      throw error;
-    }
+    const diff = await this.diffs.file({ scope: chosen.scope, path: chosen.path, live }).catch(nothingIfGone);
+    return diff && this.followed(chosen, diff);
   }
 
   async navigate(target: ValidParams<"view/navigate">): Promise<Result<"view/navigate">> {

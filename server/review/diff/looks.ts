@@ -1,4 +1,5 @@
 import { Failure } from "../../../shared/errors.ts";
+import { KEPT_MS } from "../../../shared/limits.ts";
 import { contentId, lookAt, type OnDisk, readStart } from "../../git/disk.ts";
 import { isRegular } from "../../git/modes.ts";
 import { prunePrivateObjects, type Stored, storePrivately } from "../../git/objects.ts";
@@ -10,8 +11,6 @@ import { despiteSaves } from "./live-listing.ts";
 import type { Row } from "./rows.ts";
 import { Turns } from "./turns.ts";
 import type { WorkingTree } from "./working-tree.ts";
-
-const KEPT_MS = 30 * 24 * 60 * 60 * 1000;
 
 export const changedMeanwhile = (path: string): Failure =>
   new Failure("conflict", `${path} has changed since it was shown; look at it again`);

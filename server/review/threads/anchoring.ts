@@ -1,4 +1,4 @@
-import { Failure } from "../../../shared/errors.ts";
+import { Failure, nothingIfGone } from "../../../shared/errors.ts";
 import type { Imported, Place, Scope } from "../../../shared/protocol/index.ts";
 import { plural } from "../../../shared/text/lines.ts";
 import { fingerprintOf, type LineRange } from "../anchor/fingerprint.ts";
@@ -8,7 +8,7 @@ import { findQuote } from "../anchor/quote.ts";
 import type { VersionedText } from "../diff/texts.ts";
 import { type Anchor, quotable, quoteOf } from "./anchor.ts";
 import type { Prints } from "./prints.ts";
-import { nothingIfGone, type Reading, WORKTREE } from "./reading.ts";
+import { type Reading, WORKTREE } from "./reading.ts";
 import type { Trails } from "./trails.ts";
 
 export interface TakenAnchor {

@@ -1,6 +1,6 @@
 import type { Database } from "bun:sqlite";
+import { KEPT_MS } from "../../../shared/limits.ts";
 
-const KEPT_MS = 30 * 24 * 60 * 60 * 1000;
 const ANCHORS = "(SELECT anchor FROM threads UNION ALL SELECT anchor FROM drafts)";
 
 const unreferenced = (table: string, key: string, ...references: string[]): string =>

@@ -1,5 +1,5 @@
 import type { Stats } from "node:fs";
-import { Failure } from "../../../shared/errors.ts";
+import { nothingIfGone } from "../../../shared/errors.ts";
 import type { FileEntry, Scope, Side } from "../../../shared/protocol/index.ts";
 import { splitLines } from "../../../shared/text/lines.ts";
 import { statWithin } from "../../git/disk.ts";
@@ -9,12 +9,6 @@ import type { VersionedText } from "../diff/texts.ts";
 export const WORKTREE: Scope = { kind: "worktree" };
 
 export type Files = ReadonlyMap<string, FileEntry>;
-
-/** For a scope that may be gone: a branch deleted, a commit collected, a checkpoint pruned. */
-export function nothingIfGone(error: unknown): undefined {
-  if (error instanceof Failure) return undefined;
-  throw error;
-}
 
 /** One look at the repository, in which each thing is read once however many threads need it. */
 export class Reading {

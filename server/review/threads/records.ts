@@ -85,10 +85,8 @@ export class Records {
     const byThread = new Map<number, Message[]>(numbers.map((number) => [number, []]));
     for (const row of this.db.query<MessageRow, [string]>(query).all(JSON.stringify(numbers))) {
       const { id, body, kind, name, createdAt } = row;
-      byThread.get(row.thread)?.push({
-        ...{ id, body, author: { kind, name }, createdAt },
-        ...{ editedAt: row.editedAt ?? undefined, deliveredTo: JSON.parse(row.deliveredTo) },
-      });
+      const [editedAt, deliveredTo] = [row.editedAt ?? undefined, JSON.parse(row.deliveredTo)];
+      byThread.get(row.thread)?.push({ id, body, author: { kind, name }, createdAt, editedAt, deliveredTo });
     }
     return byThread;
   }

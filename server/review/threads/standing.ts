@@ -1,3 +1,4 @@
+import { nothingIfGone } from "../../../shared/errors.ts";
 import type { StaleReason } from "../../../shared/protocol/index.ts";
 import type { LineRange } from "../anchor/fingerprint.ts";
 import { type Location, locate } from "../anchor/locate.ts";
@@ -5,7 +6,7 @@ import { surroundingsOf } from "../anchor/quote.ts";
 import type { VersionedText } from "../diff/texts.ts";
 import { type Anchor, quoteOf } from "./anchor.ts";
 import type { Prints } from "./prints.ts";
-import { nothingIfGone, type Reading, WORKTREE } from "./reading.ts";
+import { type Reading, WORKTREE } from "./reading.ts";
 import type { Trails } from "./trails.ts";
 
 /** Where an anchor is now, and what has become of its code. Always derived. */

@@ -180,9 +180,22 @@ export class Threads {
       const { side, block, scope, pinned, quote } = anchor;
       const { path, range, now, surroundings, staleReason } = standing;
       return {
-        ...{ ...first, path, side, ...shownRange(range), block, scope, pinned, quote, now, surroundings },
-        ...{ stale: staleReason !== undefined, staleReason, resolved: record.resolved === 1 },
-        ...{ archived: record.archived === 1, delivered: !record.undelivered, replies },
+        ...first,
+        path,
+        side,
+        ...shownRange(range),
+        block,
+        scope,
+        pinned,
+        quote,
+        now,
+        surroundings,
+        stale: staleReason !== undefined,
+        staleReason,
+        resolved: record.resolved === 1,
+        archived: record.archived === 1,
+        delivered: !record.undelivered,
+        replies,
       };
     });
   }

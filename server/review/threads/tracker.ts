@@ -3,6 +3,7 @@ import type { Core } from "../../core.ts";
 import { statWithin } from "../../git/disk.ts";
 import { Signal } from "../../signal.ts";
 import type { Diffs } from "../diff/diffs.ts";
+import { Turns } from "../diff/turns.ts";
 import type { Anchor } from "./anchor.ts";
 import type { Prints } from "./prints.ts";
 import { Reading } from "./reading.ts";
@@ -28,7 +29,7 @@ export class Tracker {
   readonly moved = new Signal<string[]>();
   private entries = new Map<number, Entry>();
   private changedPaths: Set<string> | "all" = new Set();
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly turns = new Turns();
 
   constructor(
     private readonly core: Core,
@@ -49,9 +50,12 @@ export class Tracker {
 
   /** The branch's threads, each where it is now. */
   settle(): Promise<Tracked[]> {
-    const settled = this.queue.then(() => this.derive());
-    this.queue = settled.catch(() => this.invalidate());
-    return settled;
+    return this.turns.take(() =>
+      this.derive().catch((error: unknown) => {
+        this.invalidate();
+        throw error;
+      }),
+    );
   }
 
   private async derive(): Promise<Tracked[]> {

@@ -1,12 +1,13 @@
 import type { Database } from "bun:sqlite";
 import type { Stats } from "node:fs";
 import { basename } from "node:path";
+import { nothingIfGone } from "../../../shared/errors.ts";
 import type { FileEntry } from "../../../shared/protocol/index.ts";
 import { likeness } from "../anchor/fingerprint.ts";
 import { ALIKE, type Candidate, successorAmong } from "../anchor/successor.ts";
 import type { VersionedText } from "../diff/texts.ts";
 import type { Prints } from "./prints.ts";
-import { nothingIfGone, type Reading, WORKTREE } from "./reading.ts";
+import { type Reading, WORKTREE } from "./reading.ts";
 
 /** What is known of a commented file, by which it is recognised under another name. */
 interface Trail {
