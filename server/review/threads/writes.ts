@@ -1,4 +1,3 @@
-import * as z from "zod";
 import { Failure } from "../../../shared/errors.ts";
 import type { Author, Draft, Imported, Place, Result, Thread, ValidParams } from "../../../shared/protocol/index.ts";
 import type { Core } from "../../core.ts";
@@ -7,9 +6,8 @@ import type { Call } from "../../rpc/handlers.ts";
 import type { Anchoring, TakenAnchor } from "./anchoring.ts";
 import type { Reading } from "./reading.ts";
 import { type NewMessage, type Records, threadId } from "./records.ts";
+import { RemovalNotice } from "./removal-notice.ts";
 import type { Threads } from "./threads.ts";
-
-const NOTICE_FACT = "threads.notice";
 
 const byPerson = ({ author }: { author: Author }): boolean => author.kind === "user";
 
@@ -25,13 +23,15 @@ function importedMessages(comment: Imported, importer: Author): NewMessage[] {
 
 /** Everything that changes threads, with who may do what. Each write is committed once, however often it is retried. */
 export class Writes {
+  private readonly notice: RemovalNotice;
+
   constructor(
     private readonly core: Core,
     private readonly threads: Threads,
     private readonly records: Records,
     private readonly anchoring: Anchoring,
   ) {
-    core.peers.joined.listen(() => this.announce());
+    this.notice = new RemovalNotice(core);
   }
 
   async add({ place, draft, body }: ValidParams<"thread/add">, call: Call): Promise<Thread> {
@@ -122,13 +122,16 @@ export class Writes {
         );
       }
       const messages = this.records.messages([thread]).get(thread) ?? [];
-      this.noteRemoval(peer.author, messages.filter((one) => ordinal === 0 || one.id === id).filter(byPerson).length);
+      this.notice.note(
+        peer.author,
+        messages.filter((one) => ordinal === 0 || one.id === id),
+      );
       if (ordinal === 0) this.records.removeThreads([thread], peer.author);
       else this.records.removeReply(id, peer.author);
       return null;
     });
     this.threads.changed.emit({});
-    this.announce();
+    this.notice.announce();
   }
 
   async clear({ path, staleOnly }: ValidParams<"thread/clear">, call: Call): Promise<Result<"thread/clear">> {
@@ -142,11 +145,14 @@ export class Writes {
       const cleared = chosen.filter((thread) => thread.delivered || !sparing);
       const numbers = cleared.map((thread) => this.records.message(thread.id).thread);
       if (numbers.length > 0) this.records.removeThreads(numbers, author);
-      this.noteRemoval(author, cleared.flatMap((thread) => [thread, ...thread.replies]).filter(byPerson).length);
+      this.notice.note(
+        author,
+        cleared.flatMap((thread) => [thread, ...thread.replies]),
+      );
       return { count: cleared.length, spared: chosen.length - cleared.length };
     });
     this.threads.changed.emit({});
-    this.announce();
+    this.notice.announce();
     return result;
   }
 
@@ -155,7 +161,7 @@ export class Writes {
       writeId,
       () => this.freshReading(),
       ({ position }) => {
-        if (byPerson(peer)) this.core.store.setFact(NOTICE_FACT, null);
+        if (byPerson(peer)) this.notice.forget();
         return this.records.restore(position.branch, peer.author);
       },
     );
@@ -195,23 +201,5 @@ export class Writes {
 
   private useUp(draft: string | undefined, { peer }: Call): void {
     if (byPerson(peer)) this.threads.drafts.discard(draft);
-  }
-
-  private unannounced(): { name: string; count: number } | undefined {
-    return this.core.store.fact(NOTICE_FACT, z.object({ name: z.string(), count: z.int() }));
-  }
-
-  /** Kept until there is a screen to say it on. */
-  private noteRemoval({ kind, name }: Author, count: number): void {
-    if (kind !== "agent" || count === 0) return;
-    this.core.store.setFact(NOTICE_FACT, { name, count: count + (this.unannounced()?.count ?? 0) });
-  }
-
-  private announce(): void {
-    const notice = this.core.peers.surfaces().length > 0 && this.unannounced();
-    if (!notice) return;
-    const text = `${notice.name} cleared ${notice.count} of your comments; this can be undone`;
-    for (const surface of this.core.peers.surfaces()) surface.send("notice/show", { text });
-    this.core.store.setFact(NOTICE_FACT, null);
   }
 }
