@@ -139,7 +139,7 @@ test("marks and checkpoints stay with their branch and return with it, and a reb
     repo.git("checkout", "-q", "main");
     repo.write({ a: "work\n" });
   });
-  expect(review.switches).toEqual([{ from: "work", to: "main", carriedPaths: [], created: false }]);
+  expect(review.switches).toEqual([{ from: "work", to: "main", carriedPaths: [], created: false, renamed: false }]);
   expect([await review.viewed(), await review.list(LOOK)]).toEqual([[], ["modified a +1 -1"]]);
   await expect(review.list(PLAN)).rejects.toThrow("no plan");
   repo.git("checkout", "-qf", "work");
@@ -171,8 +171,8 @@ test("uncommitted work takes its marks to another branch, and a new branch inher
   repo.git("checkout", "-q", "old");
   expect([await review.viewed(), await review.list(LOOK)]).toEqual([["a"], []]);
   expect(review.switches).toEqual([
-    { from: "main", to: "feature", carriedPaths: ["a", "b"], created: true },
-    { from: "feature", to: "old", carriedPaths: ["a"], created: false },
+    { from: "main", to: "feature", carriedPaths: ["a", "b"], created: true, renamed: false },
+    { from: "feature", to: "old", carriedPaths: ["a"], created: false, renamed: false },
   ]);
 });
 
