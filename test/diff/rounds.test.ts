@@ -139,7 +139,7 @@ test("marks and checkpoints stay with their branch and return with it, and a reb
     repo.git("checkout", "-q", "main");
     repo.write({ a: "work\n" });
   });
-  expect(review.switches).toEqual([{ from: "work", to: "main", carriedPaths: [], created: false }]);
+  expect(review.switches).toEqual([{ from: "work", to: "main", carriedPaths: [], created: false, renamed: false }]);
   expect([await review.viewed(), await review.list(LOOK)]).toEqual([[], ["modified a +1 -1"]]);
   await expect(review.list(PLAN)).rejects.toThrow("no plan");
   repo.git("checkout", "-qf", "work");
@@ -171,8 +171,8 @@ test("uncommitted work takes its marks to another branch, and a new branch inher
   repo.git("checkout", "-q", "old");
   expect([await review.viewed(), await review.list(LOOK)]).toEqual([["a"], []]);
   expect(review.switches).toEqual([
-    { from: "main", to: "feature", carriedPaths: ["a", "b"], created: true },
-    { from: "feature", to: "old", carriedPaths: ["a"], created: false },
+    { from: "main", to: "feature", carriedPaths: ["a", "b"], created: true, renamed: false },
+    { from: "feature", to: "old", carriedPaths: ["a"], created: false, renamed: false },
   ]);
 });
 
@@ -190,15 +190,13 @@ test("work that is stashed on one branch and popped on another is carried too", 
   expect(review.switches.at(-1)).toEqual({ from: "main", to: "old", carriedPaths: ["a"], created: false });
 });
 
-test("renames are followed from a commit, through later commits, to the working tree", async () => {
+test("a moved file's old side is found under its new name, and a revision is pinned to its id", async () => {
   const repo = new Repo({ a: numbered(9, "a"), b: numbered(9, "b") });
   const first = repo.git("rev-parse", "HEAD").trim();
   repo.git("mv", "a", "a2");
   repo.commit();
   renameSync(join(repo.root, "b"), join(repo.root, "b2"));
   const { diffs } = await new Review(repo).start();
-  expect(Object.fromEntries(await diffs.renamesSince(first))).toEqual({ a: "a2", b: "b2" });
-  expect((await diffs.renamesSince("1".repeat(40))).size).toBe(0);
   expect((await diffs.sideText(WORKTREE, "b2", "old"))?.text).toBe(numbered(9, "b"));
   expect(await diffs.pinScope({ kind: "commit", revision: "HEAD^" })).toEqual({ kind: "commit", revision: first });
 });

@@ -101,6 +101,11 @@ export class Diffs {
     this.announce();
   }
 
+  /** As the last check of git found it. Threads have moved with their work only once `position` has returned. */
+  get branch(): string {
+    return this.tree.position.branch;
+  }
+
   async position(): Promise<Position> {
     this.branchKnown ??= this.followBranch(true);
     await this.branchKnown;
@@ -174,19 +179,16 @@ export class Diffs {
     return this.shown(await this.contents.text(row ? row[side] : await listing.unchanged(path)));
   }
 
-  /** The file on disk now. Nothing if it is missing, binary or not a regular file; a symlink is never followed. */
+  /** The file on disk now. Nothing if it is missing, binary or special. A symlink's text is where it points. */
   async workingText(path: string): Promise<VersionedText | undefined> {
     const file = isReachable(this.git.root, path) ? lookAt(this.git, path) : undefined;
-    return isRegular(file?.mode) ? this.shown(await this.contents.text(file)) : undefined;
+    return this.shown(await this.contents.text(file));
   }
 
-  /** Old path to new path, from a commit to the working tree. */
-  async renamesSince(commit: string): Promise<ReadonlyMap<string, string>> {
+  /** Names a file's content in HEAD. Nothing if HEAD has no such file. */
+  async blobInHead(path: string): Promise<string | undefined> {
     await this.position();
-    if (!(await this.scopes.hasCommit(commit))) return new Map();
-    const listing = await this.scopes.since(commit);
-    await listing.findRenames();
-    return listing.renames;
+    return (await this.scopes.inHead(path))?.oid;
   }
 
   /** Every file of the worktree that git does not ignore. */

@@ -1,4 +1,4 @@
-import { Failure } from "../../../shared/errors.ts";
+import { Failure, nothingIfGone } from "../../../shared/errors.ts";
 import type { Imported, Place, Scope } from "../../../shared/protocol/index.ts";
 import { plural } from "../../../shared/text/lines.ts";
 import { fingerprintOf, type LineRange } from "../anchor/fingerprint.ts";
@@ -8,7 +8,7 @@ import { findQuote } from "../anchor/quote.ts";
 import type { VersionedText } from "../diff/texts.ts";
 import { type Anchor, quotable, quoteOf } from "./anchor.ts";
 import type { Prints } from "./prints.ts";
-import { nothingIfGone, type Reading, WORKTREE } from "./reading.ts";
+import { type Reading, WORKTREE } from "./reading.ts";
 import type { Trails } from "./trails.ts";
 
 export interface TakenAnchor {
@@ -26,12 +26,11 @@ const endsInWorkingTree = (scope: Scope): boolean => !["staged", "commit", "patc
 
 /** A block stands for its changed lines, on the side that has some. */
 async function blockAsLines(reading: Reading, place: Place, index: number): Promise<Place> {
-  const { scope, path } = place;
-  const options = { live: true, ignoreWhitespace: false, includePatch: false, force: true };
-  const diff = await reading.once(`blocks ${JSON.stringify(scope)} ${path}`, () =>
-    reading.diffs.file({ scope, path, ...options }),
-  );
-  if (place.version && ![diff.oldVersion, diff.newVersion].includes(place.version)) {
+  const { scope, path, ignoreWhitespace, stamp } = place;
+  const request = { scope, path, ignoreWhitespace, live: true, force: true };
+  const diff = await reading.once(`blocks ${JSON.stringify(request)}`, () => reading.diffs.file(request));
+  const otherText = place.version && ![diff.oldVersion, diff.newVersion].includes(place.version);
+  if (otherText || (stamp && stamp !== diff.stamp)) {
     throw new Failure("conflict", `${path} has changed since that diff block was shown; choose the block again`);
   }
   const block = diff.blocks[index - 1];
@@ -129,7 +128,14 @@ export class Anchoring {
     );
     const trail = await reading.once(`start ${path}`, () => this.trails.start(reading, path));
     const anchor: Anchor = {
-      ...{ path, side, block, scope, head: reading.position.head, trail: trail.id },
+      path,
+      side,
+      block,
+      scope,
+      head: reading.position.head,
+      blob: await reading.diffs.blobInHead(path),
+      clean: !(await reading.files(WORKTREE)).has(path),
+      trail: trail.id,
       lines: code && { ...code.range, version: code.text.version },
       quote: code ? quoteOf(reading.lines(code.text), code.range) : [],
       outside: !(await reading.files(place.scope)).has(path),

@@ -1,9 +1,12 @@
+import type { Stats } from "node:fs";
 import type { Core } from "../../core.ts";
+import { statWithin } from "../../git/disk.ts";
 import { Signal } from "../../signal.ts";
 import type { Diffs } from "../diff/diffs.ts";
+import { Turns } from "../diff/turns.ts";
 import type { Anchor } from "./anchor.ts";
 import type { Prints } from "./prints.ts";
-import { Reading, statOf } from "./reading.ts";
+import { Reading } from "./reading.ts";
 import type { Records } from "./records.ts";
 import { type Standing, standingOf } from "./standing.ts";
 import type { Trails } from "./trails.ts";
@@ -26,7 +29,7 @@ export class Tracker {
   readonly moved = new Signal<string[]>();
   private entries = new Map<number, Entry>();
   private changedPaths: Set<string> | "all" = new Set();
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly turns = new Turns();
 
   constructor(
     private readonly core: Core,
@@ -47,9 +50,12 @@ export class Tracker {
 
   /** The branch's threads, each where it is now. */
   settle(): Promise<Tracked[]> {
-    const settled = this.queue.then(() => this.derive());
-    this.queue = settled.catch(() => this.invalidate());
-    return settled;
+    return this.turns.take(() =>
+      this.derive().catch((error: unknown) => {
+        this.invalidate();
+        throw error;
+      }),
+    );
   }
 
   private async derive(): Promise<Tracked[]> {
@@ -113,10 +119,10 @@ export class Tracker {
   }
 
   private stampOf(path: string): string {
-    return stampFrom(statOf(this.core.places.root, path));
+    return stampFrom(statWithin(this.core.places.root, path));
   }
 }
 
-function stampFrom(stat: ReturnType<typeof statOf>): string {
+function stampFrom(stat: Stats | undefined): string {
   return stat ? `${stat.ino} ${stat.size} ${stat.ctimeMs}` : "";
 }

@@ -1,12 +1,13 @@
 import type { Database } from "bun:sqlite";
 import type { Stats } from "node:fs";
 import { basename } from "node:path";
+import { nothingIfGone } from "../../../shared/errors.ts";
 import type { FileEntry } from "../../../shared/protocol/index.ts";
 import { likeness } from "../anchor/fingerprint.ts";
 import { ALIKE, type Candidate, successorAmong } from "../anchor/successor.ts";
 import type { VersionedText } from "../diff/texts.ts";
 import type { Prints } from "./prints.ts";
-import { nothingIfGone, type Reading, WORKTREE } from "./reading.ts";
+import { type Reading, WORKTREE } from "./reading.ts";
 
 /** What is known of a commented file, by which it is recognised under another name. */
 interface Trail {
@@ -56,11 +57,19 @@ export class Trails {
       const paths = JSON.stringify([...files.values()].filter(isNew).map((file) => file.path));
       return { id: Bun.hash(paths).toString(36), paths };
     });
-    const id = `${text?.version ?? ""} ${path}`;
+    const identity = identityOf(reading.stat(path));
+    // Another file may take the name later, with the same text or with none.
+    const id = `${identity ?? ""} ${text?.version ?? ""} ${path}`;
     const trail: Trail = {
-      ...{ origin: path, at: path, before: files.get(path)?.oldPath, head: reading.position.head },
-      ...{ startedAt: Date.now(), listing: listing.id, identity: identityOf(reading.stat(path)) },
-      ...{ version: text?.version, seen: text?.version },
+      origin: path,
+      at: path,
+      before: files.get(path)?.oldPath,
+      head: reading.position.head,
+      startedAt: Date.now(),
+      listing: listing.id,
+      identity,
+      version: text?.version,
+      seen: text?.version,
     };
     const save = (): void => {
       reading.once(listing, () =>
