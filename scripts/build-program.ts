@@ -1,3 +1,4 @@
+import { suffix } from "bun:ffi";
 import { mkdirSync, renameSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 
@@ -27,6 +28,7 @@ export async function compile(outfile: string, plugins: Bun.BunPlugin[] = []): P
     bytecode: true,
     splitting: true,
     minify: { syntax: true, whitespace: true },
+    define: { OPENTUI_LIBRARY: JSON.stringify(installedLibrary()) },
     plugins: [otherPlatformsAreExternal, ...plugins],
     // Bun would otherwise run a preload, and load a .env, from the repository under review.
     compile: {
@@ -37,6 +39,11 @@ export async function compile(outfile: string, plugins: Bun.BunPlugin[] = []): P
       autoloadPackageJson: false,
     },
   });
+}
+
+function installedLibrary(): string {
+  const entry = Bun.resolveSync(`@opentui/core-${process.platform}-${process.arch}`, PACKAGE_DIR);
+  return join(dirname(entry), `libopentui.${suffix}`);
 }
 
 const otherPlatformsAreExternal: Bun.BunPlugin = {

@@ -1,7 +1,12 @@
+import { existsSync } from "node:fs";
 import type { Client } from "../shared/client/client.ts";
 import type { Config } from "../shared/config/load.ts";
 import type { Scope } from "../shared/protocol/index.ts";
+import { prepareLexer } from "./draw/lexer.ts";
 import { Review } from "./review/review.ts";
+
+/** Where the build found OpenTUI's native library. */
+declare const OPENTUI_LIBRARY: string;
 
 export interface TerminalOptions {
   /** A terminal surface's client. It is connecting already, so the server starts while this module loads. */
@@ -13,9 +18,11 @@ export interface TerminalOptions {
 /** Shows the review until the person leaves, and restores the terminal. */
 export async function runTerminal({ client, scope, config }: TerminalOptions): Promise<void> {
   const review = new Review(client, scope);
-  const started = review.start();
+  const started = Promise.all([review.start(), prepareLexer()]).then(([place]) => place);
   // The session reports a failure, once it has loaded.
   started.catch(() => {});
+  // Bun reads and hashes the embedded copy at each start, so that is used only if the package has moved.
+  if (existsSync(OPENTUI_LIBRARY)) process.env.OPENTUI_LIB_PATH ??= OPENTUI_LIBRARY;
   const { Session } = await import("./session.ts");
   await new Session(client, config, review).show(started);
 }

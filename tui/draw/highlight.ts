@@ -3,7 +3,7 @@ import type { Row, Style } from "./text.ts";
 
 /** Longer lines are data or minified code, which colours do not help. */
 const LONGEST_HIGHLIGHTED_LINE = 4000;
-const LINES_LEXED_AHEAD = 200;
+const LINES_LEXED_AHEAD = 50;
 
 /** By a token's full name, or else by its first part. */
 const TOKEN_STYLES: Record<string, Style> = {

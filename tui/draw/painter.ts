@@ -27,9 +27,7 @@ export function rgba(theme: Theme, color: Color, layer: "fg" | "bg"): RGBA {
   if (theme === "plain") return layer === "fg" ? RGBA.defaultForeground() : RGBA.defaultBackground();
   const hex = color[0] === "#" ? color : PALETTES[theme][color as ColorName];
   if (parsed.size > MOST_PARSED_COLORS) parsed.clear();
-  const known = parsed.get(hex) ?? RGBA.fromHex(hex);
-  parsed.set(hex, known);
-  return known;
+  return parsed.getOrInsertComputed(hex, RGBA.fromHex);
 }
 
 /** Draws one frame. Coordinates are the screen's, from 0; what is drawn later covers what was drawn before. */
@@ -50,14 +48,18 @@ export class Painter {
   /** Draws a row over `width` columns of `bg`, cut with a mark if it is longer. */
   row(x: number, y: number, width: number, row: Row, bg: Color = "background"): void {
     if (width < 1) return;
-    this.fill({ x, y, width, height: 1 }, bg);
     const shown = cut(row, width);
+    // The padding's colour is the fill, which spares a call into OpenTUI for each blank span.
+    const fill = rowWidth(shown) === width ? (shown.at(-1)?.bg ?? bg) : bg;
+    this.fill({ x, y, width, height: 1 }, fill);
     let column = x;
     for (const part of this.theme === "plain" ? [...shown, spaces(width - rowWidth(shown))] : shown) {
-      if (!part.text) continue;
       const behind = part.bg ?? bg;
-      const [fg, attributes] = [rgba(this.theme, part.fg ?? "text", "fg"), this.attributes(part, behind)];
-      this.buffer.drawText(part.text, column, y, fg, rgba(this.theme, behind, "bg"), attributes);
+      const attributes = this.attributes(part, behind);
+      if (part.text && (part.text.trim() || behind !== fill || attributes)) {
+        const fg = rgba(this.theme, part.fg ?? "text", "fg");
+        this.buffer.drawText(part.text, column, y, fg, rgba(this.theme, behind, "bg"), attributes);
+      }
       column += textWidth(part.text);
     }
   }

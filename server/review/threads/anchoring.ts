@@ -57,7 +57,7 @@ async function nameInScope(reading: Reading, { scope, path }: Place): Promise<st
   const renamed = [...files.values()].find((file) => file.oldPath === path);
   if (renamed) return renamed.path;
   if (!reading.stat(path) && !endsInWorkingTree(scope) && (await reading.side(scope, path, "new"))) return path;
-  throw new Failure("not-found", `${path} is not a file in this worktree; give its path from the root`);
+  throw new Failure("not-found", `${path} is not a file in this worktree; check the path`);
 }
 
 function textOf(reading: Reading, { scope, path, side }: Place): Promise<VersionedText | undefined> {
