@@ -29,7 +29,7 @@ export function sendCommands(reviews: Reviews): Commands {
     const review = row?.review ?? (await reviews.choose());
     if (!review) return;
     const placeHolder = `Send the review, with ${plural(review.threads.filter(isOpen).length, "open thread")}`;
-    const picked = await window.showQuickPick(VERDICTS, { placeHolder });
+    const picked = await window.showQuickPick(VERDICTS, { placeHolder, ignoreFocusOut: true });
     const summary = picked && (await askSummary(review));
     if (!picked || summary === undefined) return;
     await review.request("verdict/send", { verdict: picked.verdict, summary });

@@ -7,12 +7,8 @@ import type { Review } from "../review.ts";
 import type { Reviews } from "../reviews.ts";
 
 export async function markViewed(review: Review, { path, stamp }: FileEntry, viewed: boolean): Promise<void> {
-  try {
-    await review.request("review/markViewed", { scope: review.scope, path, viewed, stamp });
-  } finally {
-    // After a refusal too, since the box has been ticked on screen already.
-    await review.refreshFiles();
-  }
+  await review.request("review/markViewed", { scope: review.scope, path, viewed, stamp });
+  await review.refreshFiles();
 }
 
 export function viewedCommands(reviews: Reviews): Commands {

@@ -82,7 +82,8 @@ export class ThreadWidget {
     public thread: Thread,
     public lines: Partial<Lines>,
   ) {
-    this.native = controller.createCommentThread(uri, rangeOf(lines), []);
+    // VS Code takes a thread that begins empty for a new comment, and opens its text box.
+    this.native = controller.createCommentThread(uri, rangeOf(lines), this.currentComments());
     this.setExpanded(isOpen(thread));
     this.update(thread, lines);
   }
@@ -109,6 +110,10 @@ export class ThreadWidget {
   }
 
   drawMessages(): void {
+    this.native.comments = this.currentComments();
+  }
+
+  private currentComments(): MessageComment[] {
     this.comments = [this.thread, ...this.thread.replies].map((message) => {
       const comment = this.comments.find((old) => old.message.id === message.id) ?? new MessageComment(this, message);
       const notes = [message.author.kind === "agent" && "agent", message.editedAt && "edited"];
@@ -117,6 +122,6 @@ export class ThreadWidget {
       if (comment.mode === CommentMode.Preview) comment.body = withoutImages(messageMarkdown(this.thread, message));
       return comment;
     });
-    this.native.comments = this.comments;
+    return this.comments;
   }
 }

@@ -15,6 +15,7 @@ import type { FileEntry, FileStatus, Snapshot } from "../../shared/protocol/inde
 import { plural } from "../../shared/text/lines.ts";
 import { visibleLine } from "../../shared/text/visible.ts";
 import { markViewed } from "../actions/viewed.ts";
+import { isCommentBox } from "../comments/boxes.ts";
 import { activeSide } from "../documents/sides.ts";
 import { report } from "../messages.ts";
 import type { Review } from "../review.ts";
@@ -116,6 +117,7 @@ export function showChanges(reviews: Reviews): Disposable {
   const tree = reviewTree("lookover.changes", reviews, { rows, summary });
   let onChangedFile = false;
   function offerEditorActions(): void {
+    if (window.activeTextEditor && isCommentBox(window.activeTextEditor.document)) return;
     const at = activeSide(reviews);
     if (onChangedFile === Boolean(at?.review.file(at.path))) return;
     onChangedFile = !onChangedFile;
@@ -129,7 +131,12 @@ export function showChanges(reviews: Reviews): Disposable {
     tree.view.onDidChangeCheckboxState(({ items }) => {
       for (const [row, state] of items) {
         const { review, file } = row as FileRow;
-        if (file) markViewed(review, file, state === TreeItemCheckboxState.Checked).catch(report);
+        if (!file) continue;
+        // The box is ticked on screen already, which a refusal has to undo.
+        markViewed(review, file, state === TreeItemCheckboxState.Checked).catch((error: unknown) => {
+          report(error);
+          tree.reset();
+        });
       }
     }),
   );

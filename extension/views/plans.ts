@@ -25,7 +25,8 @@ function coverageRows(review: Review, coverage: PlanCoverage): Row[] {
       label: line(path),
       command: list === "namedNotChanged" ? undefined : run("openSincePlan", review, path),
     }));
-    return group(`coverage ${list}`, COVERAGE_LABELS[list], files, list !== "namedAndChanged");
+    const heading = COVERAGE_LABELS[list].replace(/^./, (first) => first.toUpperCase());
+    return group(`coverage ${list}`, heading, files, list !== "namedAndChanged");
   });
 }
 

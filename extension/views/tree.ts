@@ -9,7 +9,7 @@ import {
 } from "vscode";
 import { visibleLine } from "../../shared/text/visible.ts";
 import { paced } from "../pace.ts";
-import type { Review } from "../review.ts";
+import { Review } from "../review.ts";
 import type { Reviews } from "../reviews.ts";
 
 /** A row of a view. Its menus' commands are given the row. */
@@ -48,8 +48,14 @@ interface TreeContent {
   summary?(review: Review): string;
 }
 
+interface ReviewTree extends Disposable {
+  view: TreeView<Row>;
+  /** Draws the rows again even if they are the same. */
+  reset(): void;
+}
+
 /** A view with the rows of each review, under their worktrees' names if there are several. */
-export function reviewTree(id: string, reviews: Reviews, content: TreeContent): { view: TreeView<Row> } & Disposable {
+export function reviewTree(id: string, reviews: Reviews, content: TreeContent): ReviewTree {
   const changes = new EventEmitter<void>();
   const heading = (review: Review): Row => ({
     id: review.worktree.root,
@@ -72,11 +78,19 @@ export function reviewTree(id: string, reviews: Reviews, content: TreeContent): 
       getChildren: (row) => (row ? row.children : roots()),
     },
   });
+  let drawn = "";
   const redraw = paced(() => {
     const review = only();
     view.description = review && content.summary?.(review);
-    changes.fire();
+    // While VS Code redraws a view it loses clicks on its rows, and it may pull the focus back to it.
+    const rows = JSON.stringify(roots(), (_, value) => (value instanceof Review ? value.worktree.root : value));
+    if (rows !== drawn) changes.fire();
+    drawn = rows;
   });
-  const all = Disposable.from(view, changes, reviews.onDidChange(redraw), reviews.onDidChangeList(redraw));
-  return { view, dispose: () => all.dispose() };
+  function reset(): void {
+    drawn = "";
+    void redraw();
+  }
+  const all = Disposable.from(view, changes, reviews.onDidChange(redraw), reviews.onDidChangeList(reset));
+  return { view, reset, dispose: () => all.dispose() };
 }
