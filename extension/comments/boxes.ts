@@ -22,20 +22,24 @@ interface Sighting {
 
 export const isCommentBox = (document: TextDocument): boolean => document.uri.scheme === "comment";
 
+/** A box's document is never closed, and keeps its text after the comment is posted. Only its editor goes. */
+const openBoxes = (): TextDocument[] => window.visibleTextEditors.map(({ document }) => document).filter(isCommentBox);
+
 /**
  * VS Code tells of a new comment only when it is posted, at the line to which edits have pushed its box by then. But each
  * box is a document, so its opening can be seen, and the comment can be put on the code that was on screen at that time.
  */
 export class CommentBoxes {
   private readonly boxes = new Map<TextDocument, Map<TextDocument, Sighting>>();
+  private open: TextDocument[] = [];
   private readonly listeners = Disposable.from(
     workspace.onDidOpenTextDocument((document) => isCommentBox(document) && this.opened(document)),
-    workspace.onDidCloseTextDocument((document) => this.boxes.delete(document)),
+    window.onDidChangeVisibleTextEditors(() => this.forgetClosed()),
     workspace.onDidChangeTextDocument((change) => this.changed(change)),
   );
 
   get holdText(): boolean {
-    return [...this.boxes.keys()].some((box) => box.getText() !== "");
+    return openBoxes().some((box) => box.getText() !== "");
   }
 
   /** The text that a new comment was written about, and its lines there. Nothing if the person was asked and declined. */
@@ -69,6 +73,12 @@ export class CommentBoxes {
         { text: document.getText(), onScreen: editorOf(document.uri)?.visibleRanges ?? [], edits: [] },
       ]);
     this.boxes.set(box, new Map(sightings));
+  }
+
+  private forgetClosed(): void {
+    const open = openBoxes();
+    for (const box of this.open) if (!open.includes(box)) this.boxes.delete(box);
+    this.open = open;
   }
 
   private changed({ document, contentChanges }: TextDocumentChangeEvent): void {

@@ -21,7 +21,7 @@ export class Typing {
   ) {
     this.listeners = Disposable.from(
       workspace.onDidChangeTextDocument((change) => this.changed(change)),
-      workspace.onDidCloseTextDocument(() => this.settle()),
+      window.onDidChangeVisibleTextEditors(() => this.settle()),
       reviews.onDidChange(
         ({ review, what }) => what === "connection" && !review.offline && this.active && this.tell(review),
       ),
