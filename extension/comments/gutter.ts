@@ -16,6 +16,7 @@ import { logFailure } from "../messages.ts";
 import { paced } from "../pace.ts";
 import type { Review } from "../review.ts";
 import type { Reviews } from "../reviews.ts";
+import { Strays } from "./strays.ts";
 import { ThreadWidget } from "./widget.ts";
 
 const REDRAW_PAUSE_MS = 60;
@@ -37,6 +38,7 @@ export class Gutter {
   readonly redraw = paced(() => this.draw(), REDRAW_PAUSE_MS);
   private readonly controller = comments.createCommentController("lookover", "Lookover");
   private readonly widgets = new Map<string, ThreadWidget>();
+  private readonly strays = new Strays();
   private readonly listeners: Disposable;
 
   constructor(private readonly reviews: Reviews) {
@@ -47,7 +49,10 @@ export class Gutter {
       reviews.onDidChange(({ what }) => (what === "threads" || what === "files") && this.redraw()),
       workspace.onDidOpenTextDocument(redrawFor),
       workspace.onDidCloseTextDocument(redrawFor),
-      workspace.onDidChangeTextDocument(({ document }) => redrawFor(document)),
+      workspace.onDidChangeTextDocument((change) => {
+        this.strays.notice(change, this.all());
+        redrawFor(change.document);
+      }),
       window.tabGroups.onDidChangeTabs(() => this.redraw()),
     );
   }
@@ -75,6 +80,7 @@ export class Gutter {
   }
 
   private async draw(): Promise<void> {
+    await this.strays.gather();
     const onOpenDocuments = (await Promise.all(workspace.textDocuments.map((one) => this.placedOn(one)))).flat();
     const elsewhere = this.reviews.all.flatMap((review) => placedOnClosedFiles(review, onOpenDocuments));
     const unwanted = new Map(this.widgets);
