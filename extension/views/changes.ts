@@ -38,11 +38,14 @@ const STATUS_COLORS: Partial<Record<FileStatus, string>> = {
   conflicted: "conflicting",
 };
 
+/** As in VS Code's own views, where they differ from git's. */
+const BADGES: Record<FileStatus, string> = { ...STATUS_MARKS, untracked: "U", conflicted: "!" };
+
 function decorationOf({ scheme, query }: Uri): FileDecoration | undefined {
   if (scheme !== ROW_SCHEME) return undefined;
   const status = query as FileStatus;
   const color = new ThemeColor(`gitDecoration.${STATUS_COLORS[status] ?? "modified"}ResourceForeground`);
-  return { badge: STATUS_MARKS[status], tooltip: status, color };
+  return { badge: BADGES[status], tooltip: status, color };
 }
 
 const COVERAGE_MARKS = { namedAndChanged: undefined, changedNotNamed: "not in the plan", unsure: "in the plan?" };

@@ -14,6 +14,9 @@ export async function drawDiagram(source: string): Promise<HTMLImageElement> {
   const colors = {
     bg: color("editor-background"),
     fg: color("editor-foreground"),
+    muted: color("descriptionForeground"),
+    line: color("editorLineNumber-foreground"),
+    border: color("editorLineNumber-foreground"),
     accent: color("textLink-foreground"),
   };
   const svg = renderMermaidSVG(spaced(source), { ...colors, transparent: true, padding: 12 });
