@@ -7,9 +7,11 @@ import { Workbench } from "./vscode/workbench.ts";
 const BEFORE = numbered(12);
 const AFTER = BEFORE.replace("line 3\n", "fresh 3\n").replace("line 6\n", "");
 
-const listed = (repo: Repo) => {
+/** Its client does not stay, since it would start a killed server again in the editor's place. */
+const listed = (repo: Repo) => async (body: string) => {
   const person = repo.client();
-  return async (body: string) => (await person.request("thread/list", {})).find((thread) => thread.body === body);
+  const threads = await person.request("thread/list", {}).finally(() => person.close());
+  return threads.find((thread) => thread.body === body);
 };
 
 test("gutter comments on both sides reach a terminal and the agent, and a thread lives its whole life here", async () => {
@@ -54,10 +56,10 @@ test("gutter comments on both sides reach a terminal and the agent, and a thread
   await code.screenshot("threads");
 
   await thread.locator(".review-thread-reply-button").click();
-  await keyboard.insertText("x".repeat(70_000));
+  await code.paste(`${"x".repeat(49)}\n`.repeat(1400));
   await code.press(thread, "Reply");
   await code.toast("64 KiB").waitFor();
-  await thread.locator(".comment-form .view-line", { hasText: "xxxxx" }).first().click();
+  await thread.locator(".comment-form .monaco-editor", { hasText: "xxxxx" }).click();
   await keyboard.press("Control+a");
   await keyboard.insertText("take it");
   await keyboard.press("Control+Enter");
@@ -132,6 +134,7 @@ test("comments follow unsaved edits, a save and a rewrite, and typing outlasts a
   await code.comment("line 8", "made while unsaved", plain);
   expect(await threadSaying("made while unsaved")).toMatchObject({ line: 7, quote: ["line 8"], stale: false });
   await code.command("File: Save All");
+  await code.page.locator(".tab.dirty").waitFor({ state: "detached" });
   await code.until(async () => (await threadSaying("about four")).line === 6);
 
   const rewritten = `${AFTER.replace("line 1\n", "top\n").replace("line 8\n", "line 8, mended\n")}end\n`;
@@ -139,16 +142,17 @@ test("comments follow unsaved edits, a save and a rewrite, and typing outlasts a
   await code.threadIsUnder("about four", "line 4", plain);
   await code.thread(/stale: edited.*-line\s8\s*\+line\s8,\smended/s).waitFor();
   await code.threadIsUnder("made while unsaved", "line 8, mended", plain);
+  repo.write({ "a.txt": rewritten.replace("line 4\n", "four\nand a half\n") });
+  await code.thread(/stale: edited.*about four/s).waitFor();
+  repo.write({ "a.txt": rewritten });
+  await code.thread(/Line 4 · not delivered.*about four/s).waitFor();
+  await code.line("line 4", plain).waitFor();
+  await code.threadIsUnder("about four", "line 4", plain);
   await code.screenshot("stale");
 
   const box = await code.startComment("line 2", plain);
   await keyboard.insertText("half ");
-  await repo.killServer();
-  const { stdout } = await code.until(async () => {
-    const status = await repo.run(["server", "status", "--json"]);
-    return JSON.parse(status.stdout).running && status;
-  });
-  expect(JSON.parse(stdout).pid).toBeNumber();
+  await code.surviveKill(repo);
   await repo.agent().request("thread/add", { place: { path: "a.txt", line: 11 }, body: "after the crash" });
   await code.status("3 comments").waitFor();
   repo.write({ "a.txt": `above\n${rewritten}` });

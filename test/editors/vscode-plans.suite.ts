@@ -3,6 +3,7 @@ import { afterTest } from "../support/cleanup.ts";
 import { McpAgent } from "../support/mcp.ts";
 import { numbered, Repo } from "../support/repo.ts";
 import { KEYS, Screen } from "../support/screen.ts";
+import { READY } from "../tui/plan-support.ts";
 import { Workbench } from "./vscode/workbench.ts";
 
 const planText = (title: string) => `# ${title}\n\n1. Change \`a.txt\`.\n2. Paint it #ff8800.\n`;
@@ -30,7 +31,7 @@ test("each outcome reaches an MCP client with no terminal running, and a revisio
     await keyboard.type("rtoo bright");
     await keyboard.press("Control+Enter");
   });
-  expect(rejected).toMatch(/rejected/);
+  expect(rejected).toContain("The user rejected plan");
   for (const words of ["too bright", "only the top of it", "Change `a.txt`"]) expect(rejected).toContain(words);
   await code.status("Release edits").waitFor();
 
@@ -48,10 +49,12 @@ test("each outcome reaches an MCP client with no terminal running, and a revisio
     await keyboard.press("Escape");
     await keyboard.press("s");
   });
-  expect(edited).toContain("3. Test it.");
+  expect(edited).toMatch(/The user edited plan .* and sent it back.*3\. Test it\./s);
   expect(await repo.json(["plan", "list"])).toMatchObject([{ state: "edited" }]);
 
-  expect(await review("Third", planText("Third"), () => keyboard.press("Escape"))).toMatch(/closed/);
+  expect(await review("Third", planText("Third"), () => keyboard.press("Escape"))).toContain(
+    "The user closed the review",
+  );
   await code.status("Release edits").click();
   await code.status("Release edits").waitFor({ state: "hidden" });
   expect(await repo.client().request("gate/list", {})).toEqual([]);
@@ -70,7 +73,7 @@ test("each outcome reaches an MCP client with no terminal running, and a revisio
     await plan.locator("article", { hasText: "My preface." }).waitFor();
     await keyboard.press("Enter");
   });
-  expect(approved).toMatch(/approved/);
+  expect(approved).toMatch(/The user approved plan .*"Fourth"\) in plan review, with edits\./);
   for (const words of ["My preface.", "mind the tests"]) expect(approved).toContain(words);
 
   const terminal = new Screen(repo);
@@ -79,16 +82,13 @@ test("each outcome reaches an MCP client with no terminal running, and a revisio
     await keyboard.press("Enter");
     await terminal.hides("Paint it");
   });
-  expect(shared).toMatch(/approved/);
-  await review("Sixth", planText("Sixth"), async () => {
-    await terminal.shows("Paint it");
-    // The terminal too ignores keys until there has been a quiet moment.
-    while (terminal.has("Paint it")) {
-      terminal.type(KEYS.enter);
-      await Bun.sleep(1500);
-    }
+  expect(shared).toMatch(/The user approved plan .*"Fifth"\) in plan review\./);
+  const elsewhere = await review("Sixth", planText("Sixth"), async () => {
+    await terminal.shows(READY);
+    terminal.type(KEYS.enter);
     await code.toast(/Sixth.*approved in the terminal/).waitFor();
   });
+  expect(elsewhere).toMatch(/The user approved plan .*"Sixth"\) in plan review\./);
 });
 
 test("a plan waits for someone who is typing, is drawn in full, and runs and requests nothing", async () => {
@@ -173,7 +173,7 @@ no such diagram
   await code.enterPlan("Inert");
   expect(await plan.evaluate(() => document.title)).not.toBe("ran");
   await page.keyboard.press("Escape");
-  expect(await answer).toMatch(/closed/);
+  expect(await answer).toContain("The user closed the review");
   expect(await code.tab("Untitled").count()).toBe(0);
   await page.goto(`${remote}/reachable`);
   expect(requests.filter((path) => path !== "/favicon.ico")).toEqual(["/reachable"]);

@@ -12,7 +12,7 @@ const filesSaying = (word: string, paths: string[]) =>
 test("three rounds of review, with the server killed between the steps", async () => {
   const repo = new Repo(filesSaying("old", ALL.slice(1)));
   const [code, agent] = await Promise.all([Workbench.open(repo), McpAgent.start(repo)]);
-  const restart = () => code.until(() => repo.killServer().then(() => true));
+  const restart = () => code.surviveKill(repo);
   const lists = (paths: string[]) =>
     code.until(async () => {
       const names = await code.row("Changes", ".txt").locator(".label-name").allInnerTexts();
@@ -23,14 +23,14 @@ test("three rounds of review, with the server killed between the steps", async (
   await code.enterPlan("Cache the forecast");
   await restart();
   await code.press(code.plan, "Approve");
-  expect(await answer).toMatch(/approved/);
+  expect(await answer).toContain("The user approved plan");
   await code.command("Lookover: Open the Review");
   await code.row("Plans", /not yet changed\s*4/).waitFor();
 
   await restart();
   repo.write(filesSaying("new", ALL));
   await lists(ALL);
-  await code.row("Plans", /in the plan and changed\s*4/).waitFor();
+  await code.row("Plans", /In the plan and changed\s*4/).waitFor();
   await code.row("Changes", /stray\.txt.*not in the plan/).waitFor();
   expect(await code.row("Changes", "not in the plan").count()).toBe(1);
   await code.row("Changes", "cache.txt").click();

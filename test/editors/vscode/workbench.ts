@@ -1,6 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { chromium, type Locator, type Page } from "playwright-core";
+import { dial } from "../../../shared/client/socket.ts";
 import { afterTest } from "../../support/cleanup.ts";
 import type { Repo } from "../../support/repo.ts";
 import { until } from "../../support/wait.ts";
@@ -38,7 +39,7 @@ export class Workbench {
     page.setDefaultTimeout(PATIENCE_MS);
     page.on("dialog", (dialog) => dialog.accept());
     const workbench = new Workbench(page, server, address);
-    afterTest(() => workbench.screenshot(`last-${Date.now()}`));
+    afterTest(() => workbench.screenshot(`last-${Date.now()}`).catch(console.error));
     return workbench;
   }
 
@@ -66,15 +67,28 @@ export class Workbench {
     return until(check, undefined, PATIENCE_MS);
   }
 
-  /** Something else may take the focus, and so close the palette, before the command is picked. */
+  /** Kills the review's server, and waits until the editor is connected to a new one. Nothing here starts that one. */
+  async surviveKill(repo: Repo): Promise<void> {
+    await repo.killServer();
+    (await this.until(() => dial(repo.places))).destroy();
+    const onlooker = repo.client();
+    await this.until(async () => (await onlooker.request("view/surfaces", {})).length > 0);
+    onlooker.close();
+    await this.status(/Review$|comment/).waitFor();
+    await this.row("Changes", "Not connected").waitFor({ state: "detached" });
+  }
+
+  /** The palette lists only the commands that were there when it opened, and closes if something takes the focus. */
   async command(title: string): Promise<void> {
     const input = this.page.locator(".quick-input-box input");
     await this.until(async () => {
-      if (!(await input.isVisible())) await this.page.keyboard.press("F1");
+      if (await input.isVisible()) await input.press("Escape", { timeout: ATTEMPT_MS });
+      await this.page.keyboard.press("F1");
       await input.fill(`>${title}`, { timeout: ATTEMPT_MS });
-      await this.choice(title).waitFor({ timeout: ATTEMPT_MS });
+      await this.choice(title).hover({ timeout: ATTEMPT_MS });
       return true;
     });
+    // Outside the attempts, since a slow one would run the command twice.
     await this.choice(title).click();
   }
 
@@ -140,8 +154,17 @@ export class Workbench {
     return widget;
   }
 
-  async press(within: Locator, name: string): Promise<void> {
-    await within.getByRole("button", { name, exact: true }).first().click();
+  /** A button's name may end in its key, as in "Reply (Ctrl+Enter)". */
+  async press(within: Locator, label: string): Promise<void> {
+    const name = new RegExp(`^${RegExp.escape(label)}( \\(.*\\))?$`);
+    await within.getByRole("button", { name }).first().click();
+  }
+
+  /** For a long text, which an editor would otherwise take in a key at a time. */
+  async paste(text: string): Promise<void> {
+    await this.page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+    await this.page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
+    await this.page.keyboard.press("Control+v");
   }
 
   async comment(lineText: string, body: string, editor = this.editor()): Promise<void> {
