@@ -7,7 +7,8 @@ cd "$(dirname "$0")/../.."
 
 suites=
 while [ $# -gt 0 ] && [ "${1#-}" = "$1" ]; do
-  suite=./test/editors/$(basename "$1" .suite.ts).suite.ts
+  suite=./test/editors/$(basename "$1")
+  [ -f "$suite" ] || suite=$suite.suite.ts
   [ -f "$suite" ] || { echo "test:editors: there is no $suite" >&2; exit 2; }
   suites="$suites $suite"
   shift
