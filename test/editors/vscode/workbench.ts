@@ -140,7 +140,7 @@ export class Workbench {
   }
 
   /** Presses the gutter's + beside a line. Threads push lines down late, so it first waits for the two to be level. */
-  async startComment(text: string, editor = this.editor()): Promise<Locator> {
+  private async pressPlus(text: string, editor: Locator): Promise<void> {
     const line = this.line(text, editor);
     const plus = editor.locator(".comment-range-glyph:is(.line-hover, .multiline-add)").last();
     const box = await this.until(async () => {
@@ -149,7 +149,16 @@ export class Workbench {
       return Math.abs(at.y - beside.y) < 2 && at;
     });
     await this.page.mouse.click(box.x + 2, box.y + box.height / 2);
+  }
+
+  /** VS Code can drop a press that comes as it reads the file again, so one that opens no box is repeated. */
+  async startComment(text: string, editor = this.editor()): Promise<Locator> {
     const widget = this.thread("Start discussion", editor);
+    await this.until(async () => {
+      if (!(await widget.isVisible())) await this.pressPlus(text, editor);
+      await widget.waitFor({ timeout: 4 * ATTEMPT_MS });
+      return true;
+    });
     await widget.locator(".comment-form .monaco-editor.focused").waitFor();
     return widget;
   }
