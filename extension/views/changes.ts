@@ -15,6 +15,7 @@ import type { FileEntry, FileStatus, Snapshot } from "../../shared/protocol/inde
 import { plural } from "../../shared/text/lines.ts";
 import { visibleLine } from "../../shared/text/visible.ts";
 import { markViewed } from "../actions/viewed.ts";
+import { isCommentBox } from "../comments/boxes.ts";
 import { activeSide } from "../documents/sides.ts";
 import { report } from "../messages.ts";
 import type { Review } from "../review.ts";
@@ -37,11 +38,14 @@ const STATUS_COLORS: Partial<Record<FileStatus, string>> = {
   conflicted: "conflicting",
 };
 
+/** As in VS Code's own views, where they differ from git's. */
+const BADGES: Record<FileStatus, string> = { ...STATUS_MARKS, untracked: "U", conflicted: "!" };
+
 function decorationOf({ scheme, query }: Uri): FileDecoration | undefined {
   if (scheme !== ROW_SCHEME) return undefined;
   const status = query as FileStatus;
   const color = new ThemeColor(`gitDecoration.${STATUS_COLORS[status] ?? "modified"}ResourceForeground`);
-  return { badge: STATUS_MARKS[status], tooltip: status, color };
+  return { badge: BADGES[status], tooltip: status, color };
 }
 
 const COVERAGE_MARKS = { namedAndChanged: undefined, changedNotNamed: "not in the plan", unsure: "in the plan?" };
@@ -116,6 +120,7 @@ export function showChanges(reviews: Reviews): Disposable {
   const tree = reviewTree("lookover.changes", reviews, { rows, summary });
   let onChangedFile = false;
   function offerEditorActions(): void {
+    if (window.activeTextEditor && isCommentBox(window.activeTextEditor.document)) return;
     const at = activeSide(reviews);
     if (onChangedFile === Boolean(at?.review.file(at.path))) return;
     onChangedFile = !onChangedFile;
@@ -129,7 +134,12 @@ export function showChanges(reviews: Reviews): Disposable {
     tree.view.onDidChangeCheckboxState(({ items }) => {
       for (const [row, state] of items) {
         const { review, file } = row as FileRow;
-        if (file) markViewed(review, file, state === TreeItemCheckboxState.Checked).catch(report);
+        if (!file) continue;
+        // The box is ticked on screen already, which a refusal has to undo.
+        markViewed(review, file, state === TreeItemCheckboxState.Checked).catch((error: unknown) => {
+          report(error);
+          tree.reset();
+        });
       }
     }),
   );
