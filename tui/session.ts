@@ -169,6 +169,8 @@ export class Session implements App {
 
   private async begin(started: Promise<Destination | undefined>): Promise<void> {
     const { terminal } = this;
+    // A server that is only starting leaves time for a frame, which also warms up the drawing.
+    if (!this.client.welcome) terminal.startDrawing();
     const [resumed] = await Promise.all([started, terminal.ready]);
     this.frame.fit(terminal.size);
     if (resumed) await this.goTo(resumed).catch(this.report);

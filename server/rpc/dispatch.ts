@@ -5,6 +5,9 @@ import { type Method, requests, type ValidParams } from "../../shared/protocol/i
 import { METHOD_PREFIX } from "../../shared/wire.ts";
 import type { Call, Handler } from "./handlers.ts";
 
+// Compiling a parser for each schema costs a request more than it ever saves on messages this small.
+z.config({ jitless: true });
+
 const Envelope = z.object({ writeId: z.string().min(1).max(200).optional() });
 
 export function validated<T>(schema: z.ZodType<T>, value: unknown): T {

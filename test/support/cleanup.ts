@@ -7,5 +7,7 @@ export function afterTest(cleanup: Cleanup): void {
 }
 
 export async function cleanUp(): Promise<void> {
-  for (const cleanup of pending.splice(0).reverse()) await cleanup();
+  const failures = [];
+  for (const cleanup of pending.splice(0).reverse()) await Promise.try(cleanup).catch((error) => failures.push(error));
+  if (failures.length > 0) throw failures[0];
 }

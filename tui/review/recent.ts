@@ -2,7 +2,10 @@
 export class Recent<Key, Value> {
   private readonly entries = new Map<Key, Value>();
 
-  constructor(private readonly most: number) {}
+  constructor(
+    private readonly most: number,
+    private readonly onCrowdedOut?: (value: Value) => void,
+  ) {}
 
   get(key: Key): Value | undefined {
     const value = this.entries.get(key);
@@ -13,7 +16,11 @@ export class Recent<Key, Value> {
   set(key: Key, value: Value): Value {
     this.entries.delete(key);
     this.entries.set(key, value);
-    if (this.entries.size > this.most) this.entries.delete(this.entries.keys().next().value as Key);
+    for (const [oldest, dropped] of this.entries) {
+      if (this.entries.size <= this.most) break;
+      this.entries.delete(oldest);
+      this.onCrowdedOut?.(dropped);
+    }
     return value;
   }
 

@@ -5,13 +5,19 @@ import { Highlighter, languageOf } from "../draw/highlight.ts";
 import type { Row } from "../draw/text.ts";
 import type { Color } from "../draw/theme.ts";
 import type { Content } from "../review/files.ts";
+import { Recent } from "../review/recent.ts";
 import { numberOn } from "../viewer/items.ts";
 
 const LONGEST_COMPARED_LINE = 1000;
+/** Both sides of a file, and of the files before and after it. */
+const LEXERS_KEPT = 6;
+const LINES_PREPARED = 40;
+const LONGEST_PREPARED_FILE = 5000;
 const MOST_MATCHES_IN_LINE = 500;
 /** Lines that share less than this are different lines, and marking their words is only noise. */
 const LEAST_SHARED = 0.4;
 
+type Lexed = { text: string[]; highlighter: Highlighter };
 type Stretch = [from: number, to: number];
 
 export const ROW_TINTS = { added: "addedRow", removed: "removedRow", context: "background" } as const;
@@ -70,9 +76,9 @@ export function withMatches(row: Row, text: string, pattern: RegExp | undefined)
   return tinted(row, [...found.map((match): Stretch => [match.index, match.index + match[0].length])], "match");
 }
 
-/** Syntax colours for the file on the screen. A side whose text stays the same keeps its lexer. */
+/** Syntax colours for the file on the screen and its neighbours. A side whose text stays the same keeps its lexer. */
 export class Syntax {
-  private readonly sides: Partial<Record<Side, { text: string[]; highlighter: Highlighter }>> = {};
+  private readonly highlighters = new Recent<string, Lexed>(LEXERS_KEPT, ({ highlighter }) => highlighter.release());
 
   /** Raw spans: pass them through `expandRow` to draw them. */
   line({ diff, texts }: Content, line: DiffLine): Row {
@@ -80,10 +86,21 @@ export class Syntax {
     const index = (numberOn(side, line) ?? 0) - 1;
     const text = texts[side];
     if (text?.[index] !== line.text) return [{ text: line.text }];
-    if (this.sides[side]?.text !== text) {
-      this.sides[side]?.highlighter.release();
-      this.sides[side] = { text, highlighter: new Highlighter(text, languageOf(diff.path)) };
-    }
-    return this.sides[side].highlighter.line(index);
+    return this.highlighterOf(diff.path, side, text).line(index);
+  }
+
+  /** Lexes the start of a file's diff before it is shown. A long file is left until it is. */
+  prepare(file: Content): void {
+    const lines = file.diff.blocks[0]?.lines.slice(0, LINES_PREPARED) ?? [];
+    if (Object.values(file.texts).some((text) => text && text.length > LONGEST_PREPARED_FILE)) return;
+    for (const line of lines) this.line(file, line);
+  }
+
+  private highlighterOf(path: string, side: Side, text: string[]): Highlighter {
+    const key = `${side} ${path}`;
+    const kept = this.highlighters.get(key);
+    if (kept?.text === text) return kept.highlighter;
+    kept?.highlighter.release();
+    return this.highlighters.set(key, { text, highlighter: new Highlighter(text, languageOf(path)) }).highlighter;
   }
 }

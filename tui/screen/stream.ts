@@ -20,7 +20,7 @@ const WHEEL = { rows: 3, columns: 8 };
 
 /** Measures and draws the items of the file on the screen. */
 export class Stream {
-  private readonly syntax = new Syntax();
+  readonly syntax = new Syntax();
   private lineRows: LineRows | undefined;
   private readonly cards = new WeakMap<Item, { key: string; rows: Row[] }>();
 

@@ -236,7 +236,7 @@ export class Viewer implements PaneHost {
     const { review } = this.app;
     for (const step of [1, -1]) {
       const entry = review.entries[this.lastIndex + step];
-      if (entry) void review.files.load(review.scope, entry);
+      if (entry) void review.files.load(review.scope, entry).then((file) => this.stream.syntax.prepare(file));
     }
   }
 }

@@ -7,8 +7,8 @@ import { LiveListing } from "./live-listing.ts";
 import type { Looks } from "./looks.ts";
 import { entryOf, type Listing, type Row } from "./rows.ts";
 
-/** Leaves the processor to the first file. */
-const FIRST_COUNT_AFTER_MS = 25;
+/** Leaves the processor to the first frame. */
+const FIRST_COUNT_AFTER_MS = 80;
 /** Long enough for one save's counts, so that a surface draws once, not twice. */
 const PATIENCE_MS = 15;
 const CONFIRM_RENAMES_AFTER_MS = 400;

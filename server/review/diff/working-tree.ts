@@ -12,7 +12,7 @@ const GATHER_MS = 1;
 const LEAST_REST_MS = 10;
 const MOST_REST_MS = 500;
 /** Leaves the processor to the first frame. A check afterwards catches what was saved meanwhile. */
-const WATCH_AFTER_MS = 60;
+const WATCH_AFTER_MS = 150;
 const MOST_PATHSPECS = 64;
 const MOST_HINTS = 2000;
 
