@@ -1,5 +1,4 @@
 // The entry point. It loads only the part that was asked for: hooks and the first frame wait on every import.
-import { isatty } from "node:tty";
 import { messageOf } from "../shared/errors.ts";
 import { EXIT, tell, UsageError } from "./output.ts";
 
@@ -13,6 +12,7 @@ async function run(args: string[]): Promise<number | undefined> {
   if (command === "hook" && rest[0] && !rest[0].startsWith("-")) {
     return (await import("../bridge/hooks/main.ts")).runHook(rest);
   }
+  const { isatty } = await import("node:tty");
   if (command === undefined && isatty(0) && isatty(1)) {
     await (await import("./terminal.ts")).openTerminal(() => ({ kind: "worktree" }));
     return EXIT.ok;

@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import { EventEmitter } from "node:events";
 import type { Socket } from "node:net";
 import { setTimeout as delay } from "node:timers/promises";
@@ -59,7 +58,7 @@ export class Client {
   }
 
   async request<M extends Method>(method: M, params: Params<M>, signal?: AbortSignal): Promise<Result<M>> {
-    const sent = { writeId: randomUUID(), ...params };
+    const sent = { writeId: crypto.randomUUID(), ...params };
     if (Buffer.byteLength(JSON.stringify(sent)) > LIMITS.messageBytes - ENVELOPE_BYTES) {
       throw new Failure("limit", "the request is over the limit of 32 MiB for one message; send less at a time");
     }

@@ -1,4 +1,3 @@
-import { spawn } from "node:child_process";
 import { connect, type Socket } from "node:net";
 import { setTimeout as delay } from "node:timers/promises";
 import { codeOf, Failure, messageOf } from "../errors.ts";
@@ -45,7 +44,9 @@ interface Start {
   failure?: Failure;
 }
 
-function startServer(places: Places, launch: Launch): Start {
+async function startServer(places: Places, launch: Launch): Promise<Start> {
+  // Most hook calls find a server running, and need not load this.
+  const { spawn } = await import("node:child_process");
   const start: Start = { ended: false };
   const program = launch.program ?? process.execPath;
   const fail = (cause: string): void => {
@@ -81,7 +82,7 @@ export async function dialOrStart(places: Places, launch: Launch = {}, onStart?:
     }
     // A start that lost the lock to a server on its way out has to be made again.
     if (!start || (start.ended && Date.now() - startedAt > 4 * LONGEST_POLL_MS)) {
-      start = startServer(places, launch);
+      start = await startServer(places, launch);
       startedAt = Date.now();
       onStart?.();
     }

@@ -2,7 +2,7 @@
 import { cleanUp } from "../support/cleanup.ts";
 import type { Repo } from "../support/repo.ts";
 import { median, msFor, printTable, shown } from "./figures.ts";
-import { changedModules, modules } from "./growth.ts";
+import { changedModules, keyTimes, modules } from "./growth.ts";
 import { memoryMiB } from "./processes.ts";
 import type { TimedScreen } from "./timed-screen.ts";
 import { OURS } from "./viewers.ts";
@@ -25,8 +25,7 @@ async function burst(screen: TimedScreen, repo: Repo): Promise<string[][]> {
   let saving = true;
   const pressing = (async () => {
     while (saving) {
-      keys.push(await screen.msUntil("a120 = ", () => screen.type("G")));
-      keys.push(await screen.msUntil("PROBE_a_new", () => screen.type("g")));
+      keys.push(...(await keyTimes(screen, ["G", "a120 = "], ["g", "PROBE_a_new"])));
     }
   })();
   const asking = (async () => {
