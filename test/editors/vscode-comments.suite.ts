@@ -66,20 +66,19 @@ test("gutter comments on both sides reach a terminal and the agent, and a thread
   await code.until(async () => (await threadSaying("why fresh?")).replies[1].body === "take it");
 
   const kept = code.thread(/this line/, code.editor("old"));
-  await kept.locator(".review-comment").hover();
-  await code.press(kept, "Edit");
+  await code.pressOnComment(kept, "Edit");
   await kept.locator(".edit-textarea .monaco-editor").click();
   await keyboard.press("Control+a");
   await keyboard.insertText("restore this line");
   await code.press(kept, "Save");
   await code.until(() => threadSaying("restore this line"));
   await code.press(kept, "Resolve");
+  await kept.waitFor({ state: "hidden" });
   await code.row("Threads", "Resolved").click();
   await code.row("Threads", "restore this line").click();
   await code.press(kept, "Reopen");
   await code.status("2 comments").waitFor();
-  await kept.locator(".review-comment").hover();
-  await code.press(kept, "Delete");
+  await code.pressOnComment(kept, "Delete");
   await code.status("1 comment").waitFor();
   await code.press(code.toast("comment deleted"), "Undo");
   await kept.waitFor();

@@ -164,9 +164,18 @@ export class Workbench {
   }
 
   /** A button's name may end in its key, as in "Reply (Ctrl+Enter)". */
-  async press(within: Locator, label: string): Promise<void> {
+  async press(within: Locator, label: string, timeout = PATIENCE_MS): Promise<void> {
     const name = new RegExp(`^${RegExp.escape(label)}( \\(.*\\))?$`);
-    await within.getByRole("button", { name }).first().click();
+    await within.getByRole("button", { name }).first().click({ timeout });
+  }
+
+  /** A comment's buttons show only under the mouse, and a redraw can take the comment from under it. */
+  async pressOnComment(thread: Locator, label: string): Promise<void> {
+    await this.until(async () => {
+      await thread.locator(".review-comment").hover({ timeout: ATTEMPT_MS });
+      await this.press(thread, label, ATTEMPT_MS);
+      return true;
+    });
   }
 
   /** For a long text, which an editor would otherwise take in a key at a time. */
