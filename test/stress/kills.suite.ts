@@ -114,7 +114,7 @@ function decide(ledger: Ledger, client: Client, dice: Dice): Promise<void> {
 async function kill(ledger: Ledger, repo: Repo, dice: Dice): Promise<void> {
   for (let kills = 0; kills < KILLS_PER_REVIEW; kills++) {
     const { link, pid } = await until(async () => {
-      const link = new Link(await dial(repo.places));
+      const link = new Link(await until(() => dial(repo.places)));
       return { link, ...(await link.request("server/status", {})) };
     });
     const wanted = ledger.acknowledged + 1 + dice(40);
