@@ -28,7 +28,7 @@ export async function compile(outfile: string, plugins: Bun.BunPlugin[] = []): P
     bytecode: true,
     splitting: true,
     minify: { syntax: true, whitespace: true },
-    define: { OPENTUI_LIBRARY: JSON.stringify(installedLibrary()) },
+    define: { "process.env.LOOKOVER_OPENTUI_LIBRARY": JSON.stringify(installedLibrary()) },
     plugins: [otherPlatformsAreExternal, ...plugins],
     // Bun would otherwise run a preload, and load a .env, from the repository under review.
     compile: {

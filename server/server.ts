@@ -1,5 +1,6 @@
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, rmSync, watch } from "node:fs";
 import { createServer, type Socket } from "node:net";
+import { basename, dirname } from "node:path";
 import type { Places } from "../shared/places.ts";
 import type { EventParams } from "../shared/protocol/index.ts";
 import { PROTOCOL_VERSION, RELEASE } from "../shared/wire.ts";
@@ -39,6 +40,7 @@ export class Server implements Host {
       .on("error", () => process.exit(1))
       .listen(this.places.socket);
     setInterval(() => this.stopIfUnneeded(), CHECK_EVERY_MS);
+    this.watchForDeletion();
     for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, () => this.stop("asked"));
   }
 
@@ -68,6 +70,15 @@ export class Server implements Host {
       else this.stopIfUnneeded();
     });
     serveClient(socket, this);
+  }
+
+  private watchForDeletion(): void {
+    const { root } = this.places;
+    try {
+      watch(dirname(root), (_, name) => name === basename(root) && this.stopIfUnneeded()).on("error", logFault);
+    } catch {
+      // The regular check notices it too, only later.
+    }
   }
 
   private stopIfUnneeded(): void {

@@ -5,9 +5,6 @@ import type { Scope } from "../shared/protocol/index.ts";
 import { prepareLexer } from "./draw/lexer.ts";
 import { Review } from "./review/review.ts";
 
-/** Where the build found OpenTUI's native library. */
-declare const OPENTUI_LIBRARY: string;
-
 export interface TerminalOptions {
   /** A terminal surface's client. It is connecting already, so the server starts while this module loads. */
   client: Client;
@@ -21,8 +18,9 @@ export async function runTerminal({ client, scope, config }: TerminalOptions): P
   const started = Promise.all([review.start(), prepareLexer()]).then(([place]) => place);
   // The session reports a failure, once it has loaded.
   started.catch(() => {});
-  // Bun reads and hashes the embedded copy at each start, so that is used only if the package has moved.
-  if (existsSync(OPENTUI_LIBRARY)) process.env.OPENTUI_LIB_PATH ??= OPENTUI_LIBRARY;
+  // The build fills this in. Bun reads and hashes the embedded copy at each start, so that serves only a moved package.
+  const installed = process.env.LOOKOVER_OPENTUI_LIBRARY;
+  if (installed && existsSync(installed)) process.env.OPENTUI_LIB_PATH ??= installed;
   const { Session } = await import("./session.ts");
   await new Session(client, config, review).show(started);
 }

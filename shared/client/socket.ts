@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { connect, type Socket } from "node:net";
 import { setTimeout as delay } from "node:timers/promises";
 import { codeOf, Failure, messageOf } from "../errors.ts";
@@ -45,6 +46,7 @@ interface Start {
 }
 
 async function startServer(places: Places, launch: Launch): Promise<Start> {
+  if (!existsSync(places.root)) throw new Failure("not-found", `the worktree ${places.root} no longer exists`);
   // Most hook calls find a server running, and need not load this.
   const { spawn } = await import("node:child_process");
   const start: Start = { ended: false };

@@ -1,3 +1,4 @@
+import { Unicode11Addon } from "@xterm/addon-unicode11";
 import { Terminal } from "@xterm/headless";
 
 export const WIDE = { cols: 160, rows: 45 };
@@ -10,6 +11,9 @@ export function answeringTerminal(
   answer: (text: string) => void,
 ): Terminal {
   const terminal = new Terminal({ ...size, allowProposedApi: true });
+  // Without it, an emoji is one column wide.
+  terminal.loadAddon(new Unicode11Addon());
+  terminal.unicode.activeVersion = "11";
   terminal.onData(answer);
   const [white, black] = ["ffff/ffff/ffff", "0000/0000/0000"];
   const colours = background === "dark" ? { 10: white, 11: black } : { 10: black, 11: white };

@@ -46,8 +46,8 @@ export class Live {
     client.on("view/raised", () => this.raise().catch(app.report));
     client.on("view/reveal", ({ selection }) => inTurn(() => this.reveal(selection)));
     client.onConnection((state) => {
-      const why = !state.connected && state.error ? `: ${state.error.message}` : "";
-      app.badge("connection", state.connected ? undefined : [span(`reconnecting…${why}`, "danger")]);
+      app.badge("connection", state.connected ? undefined : [span("reconnecting…", "danger")]);
+      if (!state.connected && state.error) app.report(state.error);
       if (!state.connected || !review.snapshot) return;
       this.toldTyping = false;
       this.tellTyping();

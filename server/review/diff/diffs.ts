@@ -59,7 +59,7 @@ export class Diffs {
 
   static async open(core: Core, { git, status } = firstLook(core.places)): Promise<Diffs> {
     const diffs = new Diffs(core, git);
-    await diffs.tree.open(status);
+    await diffs.tree.open(status, () => diffs.scopes.refsWereRead);
     diffs.looks.forgetOld();
     diffs.pruneIn(FIRST_PRUNE_MS);
     return diffs;

@@ -24,6 +24,7 @@ type Committed = Map<string, { old?: Stored; head?: Stored }>;
 /** Turns a scope into its listing, and keeps the few that are in use. */
 export class Scopes {
   private readonly live = new Recent<LiveListing>(12);
+  refsWereRead = false;
   /** What names meant when they were last resolved. */
   private readonly names = new Recent<Promise<unknown>>(32);
   /** What follows from ids alone. */
@@ -68,7 +69,7 @@ export class Scopes {
             "not-found",
             "this branch has no commits yet, so it has no base; review the working tree instead",
           );
-        const { base, commit } = await once(this.names, `base ${scope.base ?? ""}`, () =>
+        const { base, commit } = await this.named(`base ${scope.base ?? ""}`, () =>
           branchPoint(git, branch, scope.base),
         );
         return { label: `Branch against ${base}`, listing: await this.since(commit) };
@@ -106,6 +107,11 @@ export class Scopes {
     return (await once(this.headTree, head, () => wholeTree(git, head))).get(path);
   }
 
+  private named<T>(key: string, resolve: () => Promise<T>): Promise<T> {
+    this.refsWereRead = true;
+    return once(this.names, key, resolve);
+  }
+
   /** From a commit to the working tree. */
   private since(commit: string): Promise<LiveListing> {
     if (commit === this.tree.position.head) return this.against("HEAD", async () => AT_HEAD);
@@ -139,7 +145,7 @@ export class Scopes {
   }
 
   private range(revision: string): ReturnType<typeof resolveRange> {
-    return once(this.names, `range ${revision}`, () => resolveRange(this.tree.git, revision));
+    return this.named(`range ${revision}`, () => resolveRange(this.tree.git, revision));
   }
 
   /** A baseline is relative to HEAD, so it is taken again if HEAD moves meanwhile. */

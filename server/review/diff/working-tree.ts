@@ -63,9 +63,10 @@ export class WorkingTree {
     });
   }
 
-  async open(status: Promise<Status>): Promise<void> {
+  /** `refsWereRead` says whether anything shown depends on a ref, which may move before it is watched. */
+  async open(status: Promise<Status>, refsWereRead: () => boolean): Promise<void> {
     this.absorb(...(await Promise.all([status, untrackedLimit()])));
-    setTimeout(() => this.watch().catch(logFault), WATCH_AFTER_MS).unref();
+    setTimeout(() => this.watch(refsWereRead).catch(logFault), WATCH_AFTER_MS).unref();
   }
 
   close(): void {
@@ -79,9 +80,10 @@ export class WorkingTree {
     return this.checks.share(() => this.check());
   }
 
-  private async watch(): Promise<void> {
+  private async watch(refsWereRead: () => boolean): Promise<void> {
     await this.watcher.start();
     this.watching = true;
+    this.due.refs ||= refsWereRead();
     this.due.folders = true;
     this.hint();
   }
