@@ -49,7 +49,7 @@ function framed(row: Row, width: number, border: Color): Row {
 function byline({ author, editedAt }: Message, current: boolean): Row {
   const fg = author.kind === "agent" ? "agent" : "accent";
   const name = span(author.name, { fg, bold: true });
-  const role = author.kind === "agent" && author.name !== "agent" ? [span(" agent", "faint")] : [];
+  const role = author.kind === "agent" && !/\bagent$/i.test(author.name) ? [span(" agent", "faint")] : [];
   return [...(current ? [span("▸ ", fg)] : []), name, ...role, ...(editedAt ? [span(" (edited)", "faint")] : [])];
 }
 
