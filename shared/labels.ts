@@ -1,5 +1,6 @@
 // The words that every surface uses for the same thing.
-import type { Block, DiffLine, FileEntry, FileStatus, Side, StaleReason, Thread } from "./protocol/index.ts";
+import type { Block, DiffLine, FileEntry, FileStatus, Scope, Side, StaleReason, Thread } from "./protocol/index.ts";
+import { visibleLine } from "./text/visible.ts";
 
 export const STATUS_MARKS: Record<FileStatus, string> = {
   added: "A",
@@ -10,6 +11,17 @@ export const STATUS_MARKS: Record<FileStatus, string> = {
   "type-changed": "T",
   conflicted: "U",
   unchanged: " ",
+};
+
+export const SCOPE_MEANINGS: Record<Scope["kind"], string> = {
+  worktree: "all that is not committed",
+  "since-look": "since you last viewed or sent",
+  "since-plan": "since you approved it, commits too",
+  staged: "what the next commit would hold",
+  unstaged: "what is not staged yet",
+  branch: "from the merge base to the working tree",
+  commit: "REV or REV..REV",
+  patch: "a diff saved on disk",
 };
 
 export const LINE_SIGNS: Record<DiffLine["kind"], string> = { context: " ", added: "+", removed: "-" };
@@ -59,6 +71,13 @@ export function deliveryLabel(thread: Thread): string | undefined {
   const latest = [thread, ...thread.replies].findLast((message) => message.author.kind === "user");
   if (!latest) return undefined;
   return thread.delivered ? `delivered to ${latest.deliveredTo.join(", ")}` : "not delivered yet";
+}
+
+/** What there is to say of a thread apart from its place and its words. */
+export function threadNotes(thread: Thread): string[] {
+  const state = thread.archived ? "archived" : thread.resolved ? "resolved" : undefined;
+  const notes = [state, thread.staleReason && STALE_LABELS[thread.staleReason], deliveryLabel(thread)];
+  return notes.filter((note) => note !== undefined).map(visibleLine);
 }
 
 export function isOpen(thread: Thread): boolean {

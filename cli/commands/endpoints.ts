@@ -16,7 +16,7 @@ export function addEndpointCommands(program: Command): void {
     .command("lsp")
     .description("serve an editor over LSP")
     .option("--stdio", "accepted, since many editors pass it")
-    .action(async () => (await import("../lsp-relay.ts")).runLspRelay(process.cwd()));
+    .action(async () => (await import("../lsp/relay.ts")).runLspRelay(process.cwd()));
   program
     .command("hook")
     .description("answer one of an agent's hook events")

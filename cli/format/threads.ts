@@ -1,4 +1,4 @@
-import { deliveryLabel, placeLabel, STALE_LABELS } from "../../shared/labels.ts";
+import { placeLabel, threadNotes } from "../../shared/labels.ts";
 import type { Message, Thread } from "../../shared/protocol/index.ts";
 import { visibleLine } from "../../shared/text/visible.ts";
 import { indented } from "../output.ts";
@@ -16,12 +16,7 @@ const messageLines = (message: Message, label: string): string[] => [
 ];
 
 export function threadLines(thread: Thread): string[] {
-  const states = [
-    thread.staleReason && STALE_LABELS[thread.staleReason],
-    thread.resolved && "resolved",
-    thread.archived && "archived",
-    deliveryLabel(thread),
-  ].filter(Boolean);
+  const states = threadNotes(thread);
   return [
     visibleLine(`${thread.id}  ${placeLabel(thread)}${states.length ? `  [${states.join(", ")}]` : ""}`),
     ...(thread.now ? [...quoted(thread.quote, "was │"), ...quoted(thread.now, "now │")] : quoted(thread.quote, "│")),

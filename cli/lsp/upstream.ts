@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import type { Socket } from "node:net";
 import { setTimeout as delay } from "node:timers/promises";
 import {
@@ -118,7 +117,6 @@ export class Upstream {
 
   private async open(mayReplace: boolean): Promise<Run> {
     if (Date.now() < this.startNotBefore) await delay(this.startNotBefore - Date.now());
-    if (!existsSync(this.root)) throw new Error(`${this.root} is gone, and its review with it`);
     const places = placesFor(this.root);
     const socket = await dialOrStart(places);
     const rpc = this.listenTo(socket);

@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import { window, workspace } from "vscode";
+import { SCOPE_MEANINGS } from "../../shared/labels.ts";
 import type { Scope } from "../../shared/protocol/index.ts";
 import { openFile } from "../cursor/steps.ts";
 import { activeSide, otherSideOf } from "../documents/sides.ts";
@@ -7,15 +8,15 @@ import type { Commands } from "../messages.ts";
 import type { Review } from "../review.ts";
 import type { Reviews } from "../reviews.ts";
 
-const CHOICES: { scope: Scope["kind"]; label: string; description: string }[] = [
-  { scope: "worktree", label: "Working tree", description: "everything not committed" },
-  { scope: "since-look", label: "Since my last look", description: "since you marked files viewed or sent the review" },
-  { scope: "since-plan", label: "Since the plan was approved", description: "commits included" },
-  { scope: "staged", label: "Staged", description: "the index against HEAD" },
-  { scope: "unstaged", label: "Unstaged", description: "the working tree against the index" },
-  { scope: "branch", label: "Branch…", description: "from the merge base to the working tree" },
-  { scope: "commit", label: "Commit or range…", description: "REV or REV..REV" },
-  { scope: "patch", label: "Patch file…", description: "a diff saved on disk" },
+const CHOICES: { scope: Scope["kind"]; label: string }[] = [
+  { scope: "worktree", label: "Working tree" },
+  { scope: "since-look", label: "Since my last look" },
+  { scope: "since-plan", label: "Since the plan was approved" },
+  { scope: "staged", label: "Staged" },
+  { scope: "unstaged", label: "Unstaged" },
+  { scope: "branch", label: "Branch…" },
+  { scope: "commit", label: "Commit or range…" },
+  { scope: "patch", label: "Patch file…" },
 ];
 
 async function patchScope(review: Review): Promise<Scope | undefined> {
@@ -54,7 +55,8 @@ export function scopeCommands(reviews: Reviews): Commands {
   async function chooseScope(row?: { review?: Review }): Promise<void> {
     const review = row?.review ?? (await reviews.choose());
     if (!review) return;
-    const picked = await window.showQuickPick(CHOICES, {
+    const choices = CHOICES.map((choice) => ({ ...choice, description: SCOPE_MEANINGS[choice.scope] }));
+    const picked = await window.showQuickPick(choices, {
       placeHolder: `Now: ${review.snapshot?.scopeLabel ?? "nothing"}`,
     });
     if (picked) await switchTo(review, picked.scope);

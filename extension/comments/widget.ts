@@ -9,7 +9,7 @@ import {
   MarkdownString,
   type Uri,
 } from "vscode";
-import { deliveryLabel, isOpen, rangeLabel, STALE_LABELS } from "../../shared/labels.ts";
+import { isOpen, rangeLabel, threadNotes } from "../../shared/labels.ts";
 import type { Message, Thread } from "../../shared/protocol/index.ts";
 import { visible, visibleLine } from "../../shared/text/visible.ts";
 import { bodyWithDiffs, fenced, fencedDiff, wasNow } from "../../shared/threads/body.ts";
@@ -19,13 +19,6 @@ import type { Review } from "../review.ts";
 /** VS Code would fetch an image. An invisible joiner turns it into a link, in a text that can hold one at all. */
 export function withoutImages(markdown: string): MarkdownString {
   return new MarkdownString(/\][(:]/.test(markdown) ? markdown.replaceAll("![", "!\u2060[") : markdown);
-}
-
-/** What there is to say of a thread apart from its place and its words. */
-export function threadNotes(thread: Thread): string[] {
-  const state = thread.archived ? "archived" : thread.resolved ? "resolved" : undefined;
-  const notes = [state, thread.staleReason && STALE_LABELS[thread.staleReason], deliveryLabel(thread)];
-  return notes.filter((note) => note !== undefined).map(visibleLine);
 }
 
 export function messageMarkdown(thread: Thread, message: Message): string {

@@ -1,7 +1,7 @@
 import { type Disposable, ThemeIcon } from "vscode";
-import { isOpen, placeLabel } from "../../shared/labels.ts";
+import { isOpen, placeLabel, threadNotes } from "../../shared/labels.ts";
 import type { Thread } from "../../shared/protocol/index.ts";
-import { messageMarkdown, threadNotes, withoutImages } from "../comments/widget.ts";
+import { messageMarkdown, withoutImages } from "../comments/widget.ts";
 import type { Review } from "../review.ts";
 import type { Reviews } from "../reviews.ts";
 import { group, line, type Row, reviewTree, run } from "./tree.ts";

@@ -1,3 +1,4 @@
+import { SCOPE_MEANINGS } from "../../shared/labels.ts";
 import type { Scope } from "../../shared/protocol/index.ts";
 import type { App } from "../app.ts";
 import { span } from "../draw/text.ts";
@@ -6,13 +7,19 @@ import { type Choice, Picker } from "./picker.ts";
 
 type Offer = [name: string, meaning: string, scope: Scope];
 
+const usual = (name: string, kind: Exclude<Scope["kind"], "commit" | "patch">): Offer => [
+  name,
+  SCOPE_MEANINGS[kind],
+  { kind },
+];
+
 const USUAL: Offer[] = [
-  ["Working tree", "all that is not committed", { kind: "worktree" }],
-  ["Since my last look", "since you last viewed or sent", { kind: "since-look" }],
-  ["Since the plan", "since you approved it, commits too", { kind: "since-plan" }],
-  ["Staged", "what the next commit would hold", { kind: "staged" }],
-  ["Unstaged", "what is not staged yet", { kind: "unstaged" }],
-  ["Branch", "from the merge base to the working tree", { kind: "branch" }],
+  usual("Working tree", "worktree"),
+  usual("Since my last look", "since-look"),
+  usual("Since the plan", "since-plan"),
+  usual("Staged", "staged"),
+  usual("Unstaged", "unstaged"),
+  usual("Branch", "branch"),
   ["Last commit", "HEAD", { kind: "commit", revision: "HEAD" }],
 ];
 const NAME_WIDTH = Math.max(...USUAL.map(([name]) => name.length));
@@ -22,7 +29,7 @@ export function chooseScope(app: App): void {
   const isCurrent = (scope: Scope): boolean => sameScope(scope, current);
   const seen = new Map(app.viewer.earlierScopes);
   if (snapshot) seen.set(snapshot.scopeLabel, current);
-  const others = [...seen].filter(([, scope]) => !USUAL.some(([, , usual]) => sameScope(scope, usual)));
+  const others = [...seen].filter(([, scope]) => !USUAL.some(([, , offered]) => sameScope(scope, offered)));
   const choiceOf = ([name, meaning, scope]: Offer): Choice => ({
     text: name,
     before: [span(isCurrent(scope) ? "● " : "  ", "accent")],

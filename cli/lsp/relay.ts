@@ -14,13 +14,13 @@ import type {
   InitializeResult,
   TextDocumentItem,
 } from "vscode-languageserver";
-import { EDITOR_CAPABILITIES } from "../shared/editor-capabilities.ts";
-import { fileOf, rootOfFile } from "../shared/editor-files.ts";
-import { describeBytes, LIMITS } from "../shared/limits.ts";
-import { rootAround } from "../shared/places.ts";
-import { applyChanges } from "../shared/text/edits.ts";
-import { METHOD_PREFIX, RELEASE, REQUEST_FAILED } from "../shared/wire.ts";
-import { Upstream, warn } from "./lsp/upstream.ts";
+import { EDITOR_CAPABILITIES } from "../../shared/editor-capabilities.ts";
+import { fileOf, rootOfFile } from "../../shared/editor-files.ts";
+import { describeBytes, LIMITS } from "../../shared/limits.ts";
+import { rootAround } from "../../shared/places.ts";
+import { applyChanges } from "../../shared/text/edits.ts";
+import { METHOD_PREFIX, RELEASE, REQUEST_FAILED } from "../../shared/wire.ts";
+import { Upstream, warn } from "./upstream.ts";
 
 /** Even with every character escaped, a buffer of this size fits in one message. */
 const MOST_CHARACTERS = LIMITS.patchBytes;
