@@ -8,7 +8,8 @@ export interface VersionedText {
 }
 
 const MOST_CHARACTERS = 32 * 1024 * 1024;
-const OVERHEAD = 256;
+/** Every save makes a text, so their number is bounded as well as their size. */
+const MOST_TEXTS = 1024;
 
 export function versioned(text: string): VersionedText {
   return { version: Bun.CryptoHasher.hash("sha256", text, "hex").slice(0, 32), text };
@@ -23,7 +24,7 @@ export class Texts {
   }
 
   keep(text: VersionedText): VersionedText {
-    return this.recent.set(text.version, text, text.text.length + OVERHEAD);
+    return this.recent.set(text.version, text, Math.max(text.text.length, MOST_CHARACTERS / MOST_TEXTS));
   }
 
   find(version: string): VersionedText | undefined {
