@@ -1,25 +1,25 @@
 import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import * as z from "zod/mini";
-import { type Adapter, isMarkdownIn, parsePayload } from "./adapter.ts";
+import { type Adapter, COMMON_FIELDS, isMarkdownIn, looseText, parsePayload } from "./adapter.ts";
 import { asBlock, asContext, asDenial, type HookOutput, notice } from "./common-output.ts";
 import { claudeHome } from "./homes.ts";
 import type { Hook } from "./hook.ts";
 import { CLAUDE_PLAN_REVIEW, CLAUDE_TOOLS } from "./tool-names.ts";
 
-const text = z.catch(z.optional(z.string()), undefined);
-
 const Event = z.object({
-  hook_event_name: z.string(),
-  session_id: z.string(),
-  cwd: z.string(),
-  agent_id: text,
-  permission_mode: text,
-  source: text,
-  stop_hook_active: z.optional(z.boolean()),
-  tool_name: text,
+  ...COMMON_FIELDS,
+  agent_id: looseText,
+  permission_mode: looseText,
+  source: looseText,
   tool_input: z.catch(
-    z.looseObject({ command: text, file_path: text, markdown: text, plan: text, planFilePath: text }),
+    z.looseObject({
+      command: looseText,
+      file_path: looseText,
+      markdown: looseText,
+      plan: looseText,
+      planFilePath: looseText,
+    }),
     {},
   ),
 });

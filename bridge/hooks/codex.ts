@@ -1,24 +1,18 @@
 import * as z from "zod/mini";
-import { type Adapter, parsePayload } from "./adapter.ts";
+import { type Adapter, COMMON_FIELDS, looseText, parsePayload } from "./adapter.ts";
 import { proposedPlan } from "./codex-transcript.ts";
 import { asBlock, asContext, asDenial, type HookOutput, notice } from "./common-output.ts";
 import type { Hook } from "./hook.ts";
 import { CODEX_TOOLS, OPEN_COMMANDS } from "./tool-names.ts";
 
-const text = z.catch(z.optional(z.string()), undefined);
-
 const Event = z.object({
-  hook_event_name: z.string(),
-  session_id: z.string(),
-  cwd: z.string(),
-  agent_id: text,
-  turn_id: text,
-  transcript_path: text,
-  source: text,
-  prompt: text,
-  stop_hook_active: z.optional(z.boolean()),
-  tool_name: text,
-  tool_input: z.catch(z.object({ command: text }), {}),
+  ...COMMON_FIELDS,
+  agent_id: looseText,
+  turn_id: looseText,
+  transcript_path: looseText,
+  source: looseText,
+  prompt: looseText,
+  tool_input: z.catch(z.object({ command: looseText }), {}),
 });
 type Event = z.infer<typeof Event>;
 

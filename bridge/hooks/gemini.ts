@@ -1,22 +1,16 @@
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import * as z from "zod/mini";
-import { type Adapter, isMarkdownIn, parsePayload } from "./adapter.ts";
+import { type Adapter, COMMON_FIELDS, isMarkdownIn, looseText, parsePayload } from "./adapter.ts";
 import { asBlock, asContext, notice } from "./common-output.ts";
 import type { Hook } from "./hook.ts";
 import { GEMINI_OUR_TOOLS, GEMINI_TOOLS } from "./tool-names.ts";
 
-const text = z.catch(z.optional(z.string()), undefined);
-
 const Event = z.object({
-  hook_event_name: z.string(),
-  session_id: z.string(),
-  cwd: z.string(),
-  stop_hook_active: z.optional(z.boolean()),
+  ...COMMON_FIELDS,
   llm_request: z.optional(z.object({ messages: z.array(z.unknown()) })),
-  tool_name: text,
-  tool_input: z.catch(z.object({ command: text, file_path: text, plan_filename: text }), {}),
-  tool_response: z.catch(z.object({ returnDisplay: text }), {}),
+  tool_input: z.catch(z.object({ command: looseText, file_path: looseText, plan_filename: looseText }), {}),
+  tool_response: z.catch(z.object({ returnDisplay: looseText }), {}),
 });
 type Event = z.infer<typeof Event>;
 

@@ -3,26 +3,27 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import * as z from "zod/mini";
 import { PLANNING_RULES } from "../../shared/plan/rules.ts";
-import { type Adapter, isMarkdownIn, parsePayload } from "./adapter.ts";
+import { type Adapter, isMarkdownIn, looseText, parsePayload } from "./adapter.ts";
 import { opencodeData } from "./homes.ts";
 import { causeOf, type Hook } from "./hook.ts";
 import type { Answers, Question } from "./opencode/program.ts";
 import { OPENCODE_TOOLS } from "./tool-names.ts";
 
-const text = z.catch(z.optional(z.string()), undefined);
-
 const Event = z.object({
   event: z.enum(["hello", "request", "gate", "tool", "stop", "end"] satisfies Question[]),
   cwd: z.string(),
-  session: text,
+  session: looseText,
   subagent: z.optional(z.boolean()),
-  tool: text,
+  tool: looseText,
   args: z.optional(z.unknown()),
   waitSeconds: z.optional(z.number()),
 });
 type Event = z.infer<typeof Event>;
 
-const ToolInput = z.catch(z.object({ command: text, filePath: text, path: text, patchText: text }), {});
+const ToolInput = z.catch(
+  z.object({ command: looseText, filePath: looseText, path: looseText, patchText: looseText }),
+  {},
+);
 const PATCHED_FILE = /(?<=^\s*\*\*\* (?:(?:Add|Update|Delete) File|Move to):).*/gm;
 
 async function hello(): Promise<Answers["hello"]> {
