@@ -2,6 +2,7 @@ import { Client } from "../shared/client/client.ts";
 import { loadConfig } from "../shared/config/load.ts";
 import { pathInWorktree, requireRoot } from "../shared/places.ts";
 import type { SessionRef } from "../shared/protocol/index.ts";
+import { tell } from "./output.ts";
 
 /** The variables with which agents mark the shells that they start. */
 const AGENT_MARKS: Record<string, string> = {
@@ -26,7 +27,9 @@ export function shellSession(): SessionRef | undefined {
 export async function connect(agent = shellAgent()): Promise<Client> {
   const root = requireRoot(".");
   await loadConfig();
-  return new Client({ root, hello: agent === undefined ? { role: "user" } : { role: "agent", name: agent } });
+  const client = new Client({ root, hello: agent === undefined ? { role: "user" } : { role: "agent", name: agent } });
+  client.on("notice/show", ({ text }) => tell(text));
+  return client;
 }
 
 export function typedPath(client: Client, path: string): string {

@@ -18,6 +18,7 @@ import { threadHandlers } from "./review/threads/handlers.ts";
 import { Threads } from "./review/threads/threads.ts";
 import type { Handlers } from "./rpc/handlers.ts";
 import { type Peer, Peers } from "./rpc/peers.ts";
+import { announceDamage } from "./store/damage-notice.ts";
 import { openDatabase } from "./store/database.ts";
 import { labelStateDir, pruneDeletedWorktrees } from "./store/prune.ts";
 import { Store } from "./store/store.ts";
@@ -28,6 +29,8 @@ export interface Attachment<C = MessageConnection> {
   connection: C;
   client: InitializeParams;
   peer: Peer;
+  /** Settles with the client's `initialized`, or its first request of ours. */
+  listening: Promise<void>;
   /** Aborts when the client leaves. */
   gone: AbortSignal;
 }
@@ -51,7 +54,7 @@ export class Workspace {
     try {
       const workspace = new Workspace(core, await Diffs.open(core, look));
       labelStateDir(places);
-      if (setAside) workspace.warnOfDamage(setAside);
+      announceDamage(core, setAside);
       return workspace;
     } catch (error) {
       db.close();
@@ -77,10 +80,11 @@ export class Workspace {
   }
 
   async attach(attachment: Attachment): Promise<Attached> {
-    const { peer, gone } = attachment;
+    const { peer, listening, gone } = attachment;
     this.core.peers.add(peer);
     gone.addEventListener("abort", () => this.core.peers.remove(peer));
     const editor = await attachEditor(this, attachment);
+    void listening.then(() => this.core.peers.markListening(peer));
     return { capabilities: editor.capabilities, handlers: { ...this.handlers, ...editor.handlers } };
   }
 
@@ -95,10 +99,5 @@ export class Workspace {
     this.views.save();
     this.agents.close();
     this.core.store.db.close();
-  }
-
-  private warnOfDamage(setAside: string): void {
-    const text = `The review's database was damaged, so a new one was started. The old one is kept at ${setAside}`;
-    this.core.peers.joined.listen((peer) => peer.send("notice/show", { text }));
   }
 }

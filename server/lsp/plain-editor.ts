@@ -100,7 +100,7 @@ function followDocuments(editor: Editor, diagnostics: Diagnostics, typing: Typin
 }
 
 export function servePlainEditor(workspace: Workspace, attachment: EditorAttachment, buffers: Buffers): void {
-  const { connection, peer, gone } = attachment;
+  const { peer, listening, gone } = attachment;
   const editor = new Editor(workspace, attachment, buffers);
   const diagnostics = new Diagnostics(editor, gone);
   const typing = new Typing(editor);
@@ -134,7 +134,7 @@ export function servePlainEditor(workspace: Workspace, attachment: EditorAttachm
     await catchUpOnDrafts(editor);
     editor.documents.prune();
   }
-  connection.onInitialized(() => void begin().catch(logFault));
+  listening.then(begin).catch(logFault);
   gone.addEventListener("abort", () => {
     typing.end();
     void catchUpOnDrafts(editor);

@@ -12,13 +12,20 @@ export interface Peer {
 }
 
 export class Peers {
-  readonly joined = new Signal<Peer>();
+  /** A client went on after `initialize`. Until then an editor drops what it is sent. */
+  readonly beganListening = new Signal<Peer>();
   readonly left = new Signal<Peer>();
   private readonly all = new Set<Peer>();
+  private readonly listening = new WeakSet<Peer>();
 
   add(peer: Peer): void {
     this.all.add(peer);
-    this.joined.emit(peer);
+  }
+
+  markListening(peer: Peer): void {
+    if (!this.all.has(peer)) return;
+    this.listening.add(peer);
+    this.beganListening.emit(peer);
   }
 
   remove(peer: Peer): void {
@@ -28,6 +35,13 @@ export class Peers {
   /** The clients that show the review to the person, the one used last first. */
   surfaces(): Peer[] {
     return [...this.all].filter((peer) => peer.surface).sort((a, b) => b.usedAt - a.usedAt);
+  }
+
+  /** Shows a notice in every surface that listens. False if there is none. */
+  tellPerson(text: string): boolean {
+    const audience = this.surfaces().filter((peer) => this.listening.has(peer));
+    for (const peer of audience) peer.send("notice/show", { text });
+    return audience.length > 0;
   }
 
   broadcast<E extends EventName>(event: E, params: EventParams<E>): void {

@@ -61,6 +61,7 @@ export function serveClient(socket: Socket, host: Host): void {
   let peer = peerFor(connection, STRANGER);
   let handlers: Partial<Handlers> = host.handlers;
   let greeted = false;
+  const listening = Promise.withResolvers<void>();
 
   async function initialize(client: InitializeParams): Promise<InitializeResult> {
     // A second `initialize` would let an agent's connection become the person's.
@@ -70,7 +71,13 @@ export function serveClient(socket: Socket, host: Host): void {
     peer = peerFor(connection, hello);
     const workspace = await host.workspace();
     gone.signal.throwIfAborted();
-    const attached = await workspace.attach({ connection, client, peer, gone: gone.signal });
+    const attached = await workspace.attach({
+      connection,
+      client,
+      peer,
+      listening: listening.promise,
+      gone: gone.signal,
+    });
     // An editor's LSP features bring handlers of their own for these.
     handleLifeCycle();
     handlers = { ...handlers, ...attached.handlers };
@@ -84,6 +91,7 @@ export function serveClient(socket: Socket, host: Host): void {
     connection.onRequest("initialize", (params: InitializeParams) =>
       initialize(params).catch((error: unknown) => responseError(error, host.places)),
     );
+    connection.onNotification("initialized", () => listening.resolve());
     connection.onRequest("shutdown", () => null);
     connection.onNotification("exit", () => void socket.end());
   }
@@ -98,6 +106,7 @@ export function serveClient(socket: Socket, host: Host): void {
     const handler = handlers[method] as Handler<Method> | undefined;
     if (!handler)
       return new ResponseError(ErrorCodes.ServerNotInitialized, "send `initialize` first", { kind: "invalid" });
+    if (greeted) listening.resolve();
     const cancelled = new AbortController();
     const cancel = (): void => cancelled.abort();
     token.onCancellationRequested(cancel);

@@ -35,6 +35,8 @@ export class Client {
   private link: Promise<Channel> | undefined;
   private startNotBefore = 0;
   private closed = false;
+  /** A surface connects before it has a screen, and the server sends a notice only once. */
+  private readonly unshownNotices: unknown[] = [];
   private onLaunch = (): void => {};
 
   constructor(private readonly options: ClientOptions) {
@@ -75,6 +77,7 @@ export class Client {
   /** Returns the way to stop listening. Events sent while the connection was down are not repeated. */
   on<E extends EventName>(event: E, listener: (params: EventParams<E>) => void): () => void {
     this.emitter.on(event, listener);
+    if (event === "notice/show") for (const params of this.unshownNotices.splice(0)) this.emitter.emit(event, params);
     return () => this.emitter.off(event, listener);
   }
 
@@ -103,7 +106,10 @@ export class Client {
   private async open(mayReplace = true): Promise<Channel> {
     if (Date.now() < this.startNotBefore) await delay(this.startNotBefore - Date.now());
     const socket = await dialOrStart(this.places, this.options, this.onLaunch);
-    const onEvent = (name: string, params: unknown): void => void this.emitter.emit(name, params);
+    const onEvent = (name: string, params: unknown): void => {
+      const heard = this.emitter.emit(name, params);
+      if (!heard && name === "notice/show" && this.options.hello.surface) this.unshownNotices.push(params);
+    };
     const link = this.options.channel?.(socket, onEvent) ?? new Link(socket, onEvent);
     try {
       this.welcome = await link.initialize(this.options.hello);

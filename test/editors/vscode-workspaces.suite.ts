@@ -43,6 +43,15 @@ test("each worktree of a multi-root workspace has its own review, and the worksp
   await code.screenshot("multi-root");
 });
 
+test("an agent's clearing is announced in a window that opens afterwards", async () => {
+  const repo = new Repo({ "a.txt": "one\n" });
+  const asAgent = { env: { OPENCODE: "1" } };
+  await repo.json(["comment", "add", "a.txt:1", "mine"]);
+  await repo.run(["context"], asAgent);
+  expect(await repo.json(["comment", "clear"], asAgent)).toMatchObject({ count: 1 });
+  await (await Workbench.open(repo)).toast("cleared 1 of your comments").waitFor();
+});
+
 test("no repository, an untrusted workspace and a missing program are each named, and nothing starts until they are mended", async () => {
   const repo = new Repo({ "a.txt": "one\n" }).write({ "a.txt": "two\n" });
   const code = await Workbench.start(repo, { askForTrust: true });

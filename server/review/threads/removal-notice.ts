@@ -8,7 +8,7 @@ const Unannounced = z.object({ name: z.string(), count: z.int() });
 /** Tells the person that an agent removed their comments. The news is kept until there is a screen to say it on. */
 export class RemovalNotice {
   constructor(private readonly core: Core) {
-    core.peers.joined.listen(() => this.announce());
+    core.peers.beganListening.listen(() => this.announce());
   }
 
   /** Call it in the transaction that removes the messages. */
@@ -20,12 +20,9 @@ export class RemovalNotice {
   }
 
   announce(): void {
-    const surfaces = this.core.peers.surfaces();
-    const notice = surfaces.length > 0 && this.core.store.fact(FACT, Unannounced);
-    if (!notice) return;
-    const text = `${notice.name} cleared ${notice.count} of your comments; this can be undone`;
-    for (const surface of surfaces) surface.send("notice/show", { text });
-    this.forget();
+    const notice = this.core.store.fact(FACT, Unannounced);
+    const text = notice && `${notice.name} cleared ${notice.count} of your comments; this can be undone`;
+    if (text && this.core.peers.tellPerson(text)) this.forget();
   }
 
   forget(): void {
