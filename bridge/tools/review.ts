@@ -114,7 +114,7 @@ const ACTIONS: Record<Action, (args: Args, call: ToolCall) => Promise<string>> =
     return `Cleared ${plural(count, "thread")}.${spared ? ` Kept ${spared} not yet delivered; comment_list shows them.` : ""}`;
   },
   async wait(_, call) {
-    const sent = await waitForVerdict(call.client, call.session, call);
+    const sent = await waitForVerdict(call.client, call);
     return sent ? handOver(sent, call) : "The user has not sent the review yet. Call wait again to go on waiting.";
   },
 };

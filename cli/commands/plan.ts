@@ -7,7 +7,7 @@ import { LIMITS } from "../../shared/limits.ts";
 import { ensureSurface, openingCommand } from "../../shared/panes.ts";
 import type { PlanOutcome } from "../../shared/protocol/index.ts";
 import { plural } from "../../shared/text/lines.ts";
-import { connect, shellAgent } from "../connection.ts";
+import { connect, shellAgent, shellSession } from "../connection.ts";
 import { coverageLines, historyLines, planLine, planLines } from "../format/plans.ts";
 import { readText, requireTerminal } from "../input.ts";
 import { lineRange, ordinal, withJson } from "../options.ts";
@@ -23,7 +23,7 @@ interface DecisionOptions extends JsonOption {
 const readPlan = (file: string): Promise<string> => readText(file, LIMITS.planBytes, "a plan");
 
 async function awaitDecision(client: Client, id: string, options: JsonOption): Promise<void> {
-  const plan = await waitForPlan(client, id);
+  const plan = await waitForPlan(client, id, { session: shellSession() });
   process.exitCode = plan.state === "approved" ? EXIT.ok : EXIT.notApproved;
   await report(options, plan, () => plan.instruction ?? planLine(plan));
   // The person may watch an agent's plan from a shell of their own, and that tells the agent nothing.

@@ -43,7 +43,7 @@ async function send(verdict: SentReview["verdict"], summary: string | undefined,
 
 async function wait(options: JsonOption & { timeout?: number }): Promise<void> {
   const client = await connect();
-  const sent = await waitForVerdict(client, shellSession(), { waitMs: options.timeout });
+  const sent = await waitForVerdict(client, { session: shellSession(), waitMs: options.timeout });
   if (!sent) throw new Failure("unavailable", "the review was not sent in time; run `lookover wait` again");
   await report(options, { ...sent.review, text: sent.text }, () => sent.text);
   await client.request("context/delivered", { receipt: sent.receipt });

@@ -5,6 +5,8 @@ import type { Client } from "./client.ts";
 const ROUND_MS = 5000;
 
 export interface Waiting {
+  /** Who waits. It takes up a plan whose own session has ended. */
+  session?: SessionRef;
   /** Left out: for as long as it takes. */
   waitMs?: number;
   signal?: AbortSignal;
@@ -28,17 +30,15 @@ async function inRounds<T>(
 
 /** The plan once it is decided, or still pending when the time is up. */
 export function waitForPlan(client: Client, id: string, waiting: Waiting = {}): Promise<Plan> {
-  const round = (timeoutMs: number): Promise<Plan> => client.request("plan/wait", { id, timeoutMs }, waiting.signal);
+  const { session, signal } = waiting;
+  const round = (timeoutMs: number): Promise<Plan> => client.request("plan/wait", { id, timeoutMs, session }, signal);
   return inRounds(round, (plan) => plan.state !== "pending", waiting);
 }
 
 /** The review that the person sent, or nothing when the time is up. */
-export function waitForVerdict(
-  client: Client,
-  session: SessionRef | undefined,
-  waiting: Waiting = {},
-): Promise<Result<"verdict/wait">> {
+export function waitForVerdict(client: Client, waiting: Waiting): Promise<Result<"verdict/wait">> {
+  const { session, signal } = waiting;
   const round = (timeoutMs: number): Promise<Result<"verdict/wait">> =>
-    client.request("verdict/wait", { session, timeoutMs }, waiting.signal);
+    client.request("verdict/wait", { session, timeoutMs }, signal);
   return inRounds(round, (sent) => sent !== null, waiting);
 }

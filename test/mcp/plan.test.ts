@@ -42,6 +42,17 @@ test("a cancelled call loses nothing, even if the agent comes back through a new
   expect(await (await McpAgent.start(repo)).call("plan_review", PLAN)).toContain("too soon");
 });
 
+test("an agent that is started again takes its plan up by waiting on its id", async () => {
+  const repo = new Repo({});
+  const person = repo.client();
+  const first = await McpAgent.start(repo);
+  const id = pendingId(await first.call("plan_review", PLAN));
+  await first.sdk.close();
+  await until(async () => (await person.request("gate/list", {})).length === 0);
+  await (await McpAgent.start(repo, { args: ["--wait", "0"] })).call("plan_review", { id });
+  expect(await person.request("gate/list", {})).toMatchObject([{ planId: id }]);
+});
+
 test.each([
   [{}, "give `title` and `markdown`"],
   [{ id: "p9" }, "p9"],
