@@ -1,7 +1,9 @@
 import { expect, test } from "bun:test";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { Repo } from "../support/repo.ts";
+import { LOOKOVER, Repo } from "../support/repo.ts";
 import { Screen } from "../support/screen.ts";
 import { until } from "../support/wait.ts";
 
@@ -40,6 +42,15 @@ test.each([
   expect(code).toBe(3);
   expect(JSON.parse(stdout)).toMatchObject({ state, instruction: expect.stringContaining(told) });
   expect((await repo.run(["plan", "wait", id])).code).toBe(3);
+});
+
+test("a rejection exits with 3 even if nobody reads the output", async () => {
+  const { repo, id } = await submitted();
+  const waiting = spawn(LOOKOVER, ["plan", "wait", id], { cwd: repo.root, env: repo.env });
+  const exited = once(waiting, "exit");
+  waiting.stdout.destroy();
+  await inTerminal(repo, ["plan", "reject", id]);
+  expect(await exited).toEqual([3, null]);
 });
 
 test("without a terminal, or in an agent's own terminal, nothing is decided, released or reset", async () => {
