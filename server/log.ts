@@ -8,6 +8,17 @@ export function logTo(stateDir: string): void {
   file = join(stateDir, "server.log");
 }
 
+/** For a write that only saves later work, and so must not fail the read that it is part of. False if it failed. */
+export function attempt(write: () => void): boolean {
+  try {
+    write();
+    return true;
+  } catch (error) {
+    logFault(error);
+    return false;
+  }
+}
+
 /** Notes a fault that no client is waiting to hear of. */
 export function logFault(error: unknown): void {
   if (!file) return;

@@ -47,7 +47,7 @@ export class Session implements App {
     this.viewer = new Viewer(this);
     this.frame = new Frame(this);
     this.turns = new Turns({ report: this.report, slow: () => this.showWaiting(), settled: () => this.settled() });
-    this.live = new Live(this, (work) => this.turns.take(work));
+    this.live = new Live(this);
   }
 
   /** `started` gives the place to begin at, once the list of files has come. */
@@ -64,7 +64,7 @@ export class Session implements App {
       await this.done.promise;
     } finally {
       await this.terminal.close();
-      await Promise.race([this.drafts.flush(), delay(LAST_WRITES_MS)]);
+      await Promise.race([this.drafts.confirm(), delay(LAST_WRITES_MS)]);
     }
   }
 

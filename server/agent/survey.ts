@@ -40,7 +40,7 @@ async function blocksOf(diffs: Diffs, { scope, files }: Snapshot, first: Set<str
 
 export async function survey({ diffs, threads, views, plans }: Sources, newsOnly: boolean): Promise<Survey> {
   await optional(threads.refresh());
-  const selection = await optional(views.selection());
+  const selection = await optional(views.selection({ live: true }));
   const diff = await diffs.snapshot(selection?.scope ?? { kind: "worktree" }, { live: false }).catch(messageOf);
   const listed = (): Promise<Thread[]> => threads.list({ includeArchived: true });
   if (newsOnly || typeof diff === "string") return { diff, selection, blocks: new Map(), threads: await listed() };

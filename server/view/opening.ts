@@ -18,7 +18,7 @@ async function firstFile(diffs: Diffs, threads: Threads, scope: Scope, path: str
 
 /** All that a view's first frame needs. It begins where the person last was, if that is in its scope. */
 export async function openView(diffs: Diffs, threads: Threads, views: Views, scope: Scope): Promise<Opening> {
-  const [snapshot, last] = await Promise.all([diffs.snapshot(scope, { live: true }), views.selection()]);
+  const [snapshot, last] = await Promise.all([diffs.snapshot(scope, { live: true }), views.selection({ live: true })]);
   const resumed = last && Bun.deepEquals(last.scope, scope) && snapshot.files.find(({ path }) => path === last.path);
   const entry = resumed || snapshot.files[0];
   const opening = { snapshot, selection: resumed ? last : undefined };

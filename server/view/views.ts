@@ -3,7 +3,7 @@ import { Version } from "../../shared/protocol/common.ts";
 import type { FileDiff, Result, ValidParams } from "../../shared/protocol/index.ts";
 import { Selection } from "../../shared/protocol/view.ts";
 import type { Core } from "../core.ts";
-import { logFault } from "../log.ts";
+import { attempt } from "../log.ts";
 import { followLines } from "../review/anchor/follow.ts";
 import type { Diffs } from "../review/diff/diffs.ts";
 import type { Peer } from "../rpc/peers.ts";
@@ -35,7 +35,7 @@ export class Views {
   }
 
   /** The selection, followed to where its code is now. Nothing if its file or its scope is gone. */
-  async selection({ live = true } = {}): Promise<Selection | undefined> {
+  async selection({ live }: { live: boolean }): Promise<Selection | undefined> {
     const { chosen } = this;
     if (!chosen) return undefined;
     const diff = await this.diffs.file({ scope: chosen.scope, path: chosen.path, live }).catch(nothingIfGone);
@@ -44,7 +44,7 @@ export class Views {
 
   async navigate(target: ValidParams<"view/navigate">): Promise<Result<"view/navigate">> {
     await this.diffs.refresh();
-    const selection = await destination(this.diffs, await this.selection(), target);
+    const selection = await destination(this.diffs, await this.selection({ live: true }), target);
     const diff = await this.diffs.file({ scope: selection.scope, path: selection.path, live: true });
     const surfaces = this.surfaces();
     if (surfaces.some((surface) => surface.typing)) return { selection, moved: false };
@@ -60,14 +60,11 @@ export class Views {
 
   /** Writes the selection now, if it has moved. */
   save(): void {
-    if (!this.saveTimer || !this.chosen) return;
+    const { chosen } = this;
+    if (!this.saveTimer || !chosen) return;
     clearTimeout(this.saveTimer);
     this.saveTimer = undefined;
-    try {
-      this.core.store.setFact(FACT, this.chosen);
-    } catch (error) {
-      logFault(error);
-    }
+    attempt(() => this.core.store.setFact(FACT, chosen));
   }
 
   private remember(chosen: Chosen): void {

@@ -62,6 +62,36 @@ test("on a full disk a comment is refused with the cause, stays in its field, an
   expect((await bodies(disk.client)).sort()).toEqual(["before", "typed on a full disk"]);
 });
 
+test("text that the disk had no room for is never called a draft, and becomes one once there is room", async () => {
+  const repo = changedRepo();
+  const disk = await smallDisk(repo);
+  const screen = new Screen(repo, [], { command: [disk.program] });
+  await screen.shows("two");
+  screen.type("c");
+  await screen.shows("Markdown works here");
+  disk.fill();
+  screen.type(`half typed${KEYS.escape}`);
+  await screen.shows("is full");
+  screen.type(" on");
+  await screen.shows("half typed on");
+
+  disk.free();
+  screen.type(KEYS.escape);
+  await screen.shows("Kept as a draft");
+  expect(await disk.client.request("draft/list", {})).toMatchObject([{ text: "half typed on" }]);
+});
+
+test("on a full disk the comments are still listed, also those whose file is rewritten meanwhile", async () => {
+  const repo = changedRepo();
+  const disk = await smallDisk(repo);
+  await add(disk.client, "before");
+  disk.fill();
+  repo.write({ "a.txt": "quite another text\n" });
+  expect(await disk.client.request("thread/list", {})).toMatchObject([{ body: "before", staleReason: "edited" }]);
+  repo.commit();
+  expect(await disk.client.request("thread/list", {})).toMatchObject([{ body: "before", staleReason: "left-diff" }]);
+});
+
 test("on a full disk an approval is refused, and the plan stays pending", async () => {
   const disk = await smallDisk(changedRepo());
   const { id, revision } = (await disk.client.request("plan/submit", { markdown: "# Plan" })).plan;

@@ -120,8 +120,7 @@ export class PlanReview {
 
   /** Takes up what was typed in an earlier run, in another surface, or on an earlier revision. */
   async loadDrafts(): Promise<void> {
-    await this.app.drafts.flush();
-    const drafts = new Map((await this.app.client.request("draft/list", {})).map(({ id, text }) => [id, text]));
+    const drafts = await this.app.drafts.all();
     const find = (part: DraftPart, revision?: number): string | undefined => drafts.get(this.draftId(part, revision));
     const remark = (revision?: number): Remark | undefined => {
       const body = find("comment", revision);

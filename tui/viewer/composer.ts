@@ -30,7 +30,8 @@ interface Writing {
   text?: string;
   /** Text that is not worth keeping as a draft. */
   original?: string;
-  send(body: string): Promise<Thread>;
+  /** Uses the draft up. */
+  send(body: string, draft: string | undefined): Promise<Thread>;
 }
 
 /** The card in which a comment is typed. The diff stream draws it under the cursor's item. */
@@ -91,7 +92,8 @@ export class Composer implements Overlay {
     const body = this.field.text.trimEnd();
     if (!body.trim() || body === this.writing.original) return this.leave();
     await app.drafts.flush();
-    const thread = await this.writing.send(body);
+    const thread = await this.writing.send(body, this.draftId);
+    if (this.draftId) app.drafts.forget(this.draftId);
     pane.anchor = undefined;
     await this.close();
     const last = pane.items.findLastIndex((item) => item.kind === "message" && item.thread.id === thread.id);
@@ -100,12 +102,16 @@ export class Composer implements Overlay {
     pane.viewport.reveal(pane.cursor);
   }
 
+  /** If the server cannot keep the text, the card stays open. */
   async leave(): Promise<void> {
     const { text } = this.field;
     const kept = text.trim() !== "" && text !== this.writing.original;
     const { drafts } = this.app;
-    if (kept && this.writing.openDraft) drafts.keep((await this.writing.openDraft()).id, text);
-    await (kept || !this.draftId ? drafts.flush() : drafts.discard(this.draftId));
+    if (kept && !this.draftId) this.writing.draftId = (await this.writing.openDraft?.())?.id;
+    if (kept && this.draftId) {
+      drafts.keep(this.draftId, text);
+      await drafts.confirm(this.draftId);
+    } else if (this.draftId) await drafts.discard(this.draftId);
     this.pane.anchor = undefined;
     await this.close();
     if (kept) this.app.flash("Kept as a draft. No agent sees it until you save it.");
@@ -153,7 +159,7 @@ export async function comment(app: App, pane: Pane, range: Range): Promise<void>
       if (!(error instanceof Failure && error.kind === "unavailable")) throw error;
       // The field opens all the same, or the words that follow would run as commands.
       app.report(error);
-      const send = (body: string) => app.client.request("thread/add", { place, body });
+      const send = (body: string, draft?: string) => app.client.request("thread/add", { place, draft, body });
       return { title, side, quote: [], openDraft, send };
     },
   );

@@ -28,11 +28,7 @@ export class Live {
   lastWords: Promise<void> = Promise.resolve();
   private toldTyping = false;
 
-  /** `inTurn` runs something between two keys. */
-  constructor(
-    private readonly app: App,
-    inTurn: (work: () => unknown) => void,
-  ) {
+  constructor(private readonly app: App) {
     const { client, review } = app;
     client.on("review/changed", ({ paths }) => {
       // The others have a stamp that says whether they changed.
@@ -44,7 +40,7 @@ export class Live {
     client.on("plan/changed", () => this.show(review.loadCoverage()));
     client.on("notice/show", ({ text }) => app.flash(text, "warning"));
     client.on("view/raised", () => this.raise().catch(app.report));
-    client.on("view/reveal", ({ selection }) => inTurn(() => this.reveal(selection)));
+    client.on("view/reveal", ({ selection }) => app.inTurn(() => this.reveal(selection)));
     client.onConnection((state) => {
       app.badge("connection", state.connected ? undefined : [span("reconnecting…", "danger")]);
       if (!state.connected && state.error) app.report(state.error);

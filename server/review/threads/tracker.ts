@@ -1,6 +1,7 @@
 import type { Stats } from "node:fs";
 import type { Core } from "../../core.ts";
 import { statWithin } from "../../git/disk.ts";
+import { attempt } from "../../log.ts";
 import { Signal } from "../../signal.ts";
 import type { Diffs } from "../diff/diffs.ts";
 import { Turns } from "../diff/turns.ts";
@@ -110,12 +111,11 @@ export class Tracker {
       const same = archived === record.archived && committedAt === record.committedAt;
       return same ? [] : [{ path, record: { ...record, archived, committedAt } }];
     });
-    if (changes.length > 0) {
+    const file = (): void =>
       this.core.store.transaction(() => {
         for (const { record } of changes) records.file(record);
       });
-    }
-    return changes.map(({ path }) => path);
+    return changes.length > 0 && attempt(file) ? changes.map(({ path }) => path) : [];
   }
 
   private stampOf(path: string): string {

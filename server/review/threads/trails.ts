@@ -3,6 +3,7 @@ import type { Stats } from "node:fs";
 import { basename } from "node:path";
 import { nothingIfGone } from "../../../shared/errors.ts";
 import type { FileEntry } from "../../../shared/protocol/index.ts";
+import { attempt } from "../../log.ts";
 import { likeness } from "../anchor/fingerprint.ts";
 import { ALIKE, type Candidate, successorAmong } from "../anchor/successor.ts";
 import type { VersionedText } from "../diff/texts.ts";
@@ -92,7 +93,7 @@ export class Trails {
       const text = await reading.working(at);
       const drifted = text !== undefined && text.text !== "" && this.likeness(trail.seen, text) < DRIFTED;
       if (at !== trail.at || (drifted && text.version !== trail.seen)) {
-        this.write(id, { ...trail, at, seen: text?.version ?? trail.seen }, text);
+        attempt(() => this.write(id, { ...trail, at, seen: text?.version ?? trail.seen }, text));
       }
       return at;
     });
