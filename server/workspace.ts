@@ -29,7 +29,7 @@ export interface Attachment<C = MessageConnection> {
   connection: C;
   client: InitializeParams;
   peer: Peer;
-  /** Settles with the client's `initialized`, or its first request of ours. */
+  /** Settles with the client's `initialized`, or its first request about the review. */
   listening: Promise<void>;
   /** Aborts when the client leaves. */
   gone: AbortSignal;

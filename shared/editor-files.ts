@@ -2,7 +2,7 @@
 import { readFileSync, realpathSync } from "node:fs";
 import { basename, dirname, join, relative, sep } from "node:path";
 import { fileURLToPath } from "node:url";
-import { rootAround, worktreesDir } from "./places.ts";
+import { rootAround, rootFile, worktreesDir } from "./places.ts";
 
 /** A file that is not saved yet, or is in a folder that is not, has the real path of what exists above it. */
 export function realPathOf(file: string): string {
@@ -27,17 +27,12 @@ export function editorDir(stateDir: string): string {
   return join(stateDir, "editor");
 }
 
-/** Names the worktree that those documents belong to. */
-export function rootNote(stateDir: string): string {
-  return join(editorDir(stateDir), "root");
-}
-
 /** The worktree of a file, or of one of the server's own documents. */
 export function rootOfFile(file: string): string | undefined {
   const worktrees = realPathOf(worktreesDir());
   const [key = ".."] = relative(worktrees, file).split(sep);
   try {
-    if (key !== "..") return readFileSync(rootNote(join(worktrees, key)), "utf8");
+    if (key !== "..") return readFileSync(rootFile(join(worktrees, key)), "utf8");
     for (let dir = dirname(file); dir !== dirname(dir); dir = dirname(dir)) {
       const root = rootAround(dir);
       if (root) return root;

@@ -1,5 +1,15 @@
 // The words that every surface uses for the same thing.
-import type { Block, DiffLine, FileEntry, FileStatus, Scope, Side, StaleReason, Thread } from "./protocol/index.ts";
+import type {
+  Block,
+  DiffLine,
+  FileEntry,
+  FileStatus,
+  Scope,
+  SentReview,
+  Side,
+  StaleReason,
+  Thread,
+} from "./protocol/index.ts";
 import { visibleLine } from "./text/visible.ts";
 
 export const STATUS_MARKS: Record<FileStatus, string> = {
@@ -22,6 +32,11 @@ export const SCOPE_MEANINGS: Record<Scope["kind"], string> = {
   branch: "from the merge base to the working tree",
   commit: "REV or REV..REV",
   patch: "a diff saved on disk",
+};
+
+export const VERDICT_LABELS: Record<SentReview["verdict"], { action: string; done: string }> = {
+  "request-changes": { action: "Request changes", done: "changes requested" },
+  approve: { action: "Approve", done: "approved" },
 };
 
 export const LINE_SIGNS: Record<DiffLine["kind"], string> = { context: " ", added: "+", removed: "-" };
@@ -78,6 +93,13 @@ export function threadNotes(thread: Thread): string[] {
   const state = thread.archived ? "archived" : thread.resolved ? "resolved" : undefined;
   const notes = [state, thread.staleReason && STALE_LABELS[thread.staleReason], deliveryLabel(thread)];
   return notes.filter((note) => note !== undefined).map(visibleLine);
+}
+
+/** How many open threads each file has. */
+export function openCounts(threads: readonly Thread[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const { path } of threads.filter(isOpen)) counts.set(path, (counts.get(path) ?? 0) + 1);
+  return counts;
 }
 
 export function isOpen(thread: Thread): boolean {

@@ -12,7 +12,10 @@ export const LIMITS = {
   contextBytes: 8000,
 } as const;
 
-/** How long checkpoints, deleted comments and the state of deleted worktrees are kept. */
+/** What a message may hold, beside its method and its id. */
+export const PAYLOAD_BYTES = LIMITS.messageBytes - KIB;
+
+/** How long checkpoints, deleted comments, an editor's drafts and the state of deleted worktrees are kept. */
 export const KEPT_MS = 30 * 24 * 60 * 60 * 1000;
 
 export function describeBytes(bytes: number): string {

@@ -31,6 +31,9 @@ export function worktreesDir(env: Environment = process.env): string {
   return join(stateHome(env), "worktrees");
 }
 
+/** Holds the worktree's path, since its state folder's name is only a hash of it. */
+export const rootFile = (stateDir: string): string => join(stateDir, "worktree");
+
 const shortHash = (text: string): string => createHash("sha256").update(text).digest("hex").slice(0, 20);
 
 export function placesFor(root: string, env: Environment = process.env): Places {

@@ -15,7 +15,7 @@ import { Drafts } from "./shell/drafts.ts";
 import { type FieldOptions, TextField } from "./shell/field.ts";
 import type { Overlay } from "./shell/overlay.ts";
 import { type Input, Terminal } from "./shell/terminal.ts";
-import { Turns } from "./shell/turns.ts";
+import { InputTurns } from "./shell/turns.ts";
 import { Live } from "./viewer/live.ts";
 import { Viewer } from "./viewer/viewer.ts";
 
@@ -33,7 +33,7 @@ export class Session implements App {
   private editing = false;
   private readonly frame: Frame;
   private readonly live: Live;
-  private readonly turns: Turns;
+  private readonly turns: InputTurns;
   private readonly settledListeners: (() => void)[] = [];
   private readonly done = Promise.withResolvers<void>();
 
@@ -46,7 +46,7 @@ export class Session implements App {
     this.drafts = new Drafts(client, this.report);
     this.viewer = new Viewer(this);
     this.frame = new Frame(this);
-    this.turns = new Turns({ report: this.report, slow: () => this.showWaiting(), settled: () => this.settled() });
+    this.turns = new InputTurns({ report: this.report, slow: () => this.showWaiting(), settled: () => this.settled() });
     this.live = new Live(this);
   }
 

@@ -1,4 +1,4 @@
-import { blockHeader, changeLabel, isOpen, LINE_SIGNS, STATUS_MARKS } from "../../shared/labels.ts";
+import { blockHeader, changeLabel, isOpen, LINE_SIGNS, openCounts, STATUS_MARKS } from "../../shared/labels.ts";
 import { describeBytes, LIMITS } from "../../shared/limits.ts";
 import type { FileDiff, FileEntry, PlanCoverage, PlanSummary, Snapshot, Thread } from "../../shared/protocol/index.ts";
 import { plural } from "../../shared/text/lines.ts";
@@ -20,14 +20,14 @@ function entryLine(file: Omit<FileEntry, "stamp">, marks: (string | false | unde
 export function statusLines({ snapshot, threads, plans, coverage }: Status): string[] {
   const { stats, files, skipped, unlisted } = snapshot;
   const open = threads.filter(isOpen);
-  const openByPath = Map.groupBy(open, (thread) => thread.path);
+  const openByPath = openCounts(threads);
   const unplanned = new Set(coverage?.changedNotNamed);
   const viewed = files.filter((file) => file.viewed).length;
   const stale = open.filter((thread) => thread.stale).length;
   const totals =
     stats.files === 0 ? "no changes" : `${plural(stats.files, "file")}, +${stats.additions} -${stats.deletions}`;
   const fileLine = (file: FileEntry): string => {
-    const comments = openByPath.get(file.path)?.length;
+    const comments = openByPath.get(file.path);
     return entryLine(file, [
       comments !== undefined && plural(comments, "comment"),
       unplanned.has(file.path) && "not in the plan",

@@ -1,5 +1,6 @@
-import { planCommentPlace } from "../../shared/plan/labels.ts";
+import { COVERAGE_LABELS, planCommentPlace } from "../../shared/plan/labels.ts";
 import type { Plan, PlanComment, PlanCoverage, PlanRevision, PlanSummary } from "../../shared/protocol/index.ts";
+import { capitalized } from "../../shared/text/lines.ts";
 import { visibleLine } from "../../shared/text/visible.ts";
 import { indented } from "../output.ts";
 
@@ -33,15 +34,14 @@ export function historyLines(revisions: PlanRevision[]): string[] {
 }
 
 export function coverageLines(coverage: PlanCoverage): string[] {
-  const group = (heading: string, paths: string[]): string[] =>
-    paths.length ? [`${heading}:`, ...paths.map((path) => `  ${visibleLine(path)}`)] : [];
+  const group = (list: keyof typeof COVERAGE_LABELS): string[] =>
+    coverage[list].length
+      ? [`${capitalized(COVERAGE_LABELS[list])}:`, ...coverage[list].map((path) => `  ${visibleLine(path)}`)]
+      : [];
   return [
     visibleLine(
       `Since plan ${coverage.planId} "${coverage.title}" was approved${coverage.headMoved ? " (HEAD has moved)" : ""}`,
     ),
-    ...group("Changed and not named", coverage.changedNotNamed),
-    ...group("Named and not yet changed", coverage.namedNotChanged),
-    ...group("Named and changed", coverage.namedAndChanged),
-    ...group("Changed, and perhaps named", coverage.unsure),
+    ...(["changedNotNamed", "unsure", "namedNotChanged", "namedAndChanged"] as const).flatMap(group),
   ];
 }

@@ -32,6 +32,7 @@ type Addressed = { textDocument?: { uri?: string }; arguments?: unknown[]; conte
 
 /** Sends each of an editor's documents to the server of the worktree that it belongs to. */
 class Relay {
+  readonly listening = Promise.withResolvers<void>();
   private greeting: InitializeParams | undefined;
   private home: Upstream | undefined;
   private readonly upstreams = new Map<string, Upstream>();
@@ -114,7 +115,7 @@ class Relay {
 
   private upstreamFor(root: string | undefined): Upstream | undefined {
     if (!root || !this.greeting) return undefined;
-    const upstream = this.upstreams.get(root) ?? new Upstream(root, this.editor, this.greeting);
+    const upstream = this.upstreams.get(root) ?? new Upstream(root, this.editor, this.greeting, this.listening.promise);
     this.upstreams.set(root, upstream);
     return upstream;
   }
@@ -129,6 +130,7 @@ export function runLspRelay(folder: string): Promise<void> {
   editor.onRequest("initialize", (params: InitializeParams) => relay.initialize(params));
   editor.onRequest("shutdown", () => null);
   editor.onRequest((method, params, token) => relay.request(method, params as Addressed, token));
+  editor.onNotification("initialized", () => relay.listening.resolve());
   editor.onNotification("textDocument/didOpen", (params: DidOpenTextDocumentParams) => relay.open(params));
   editor.onNotification("textDocument/didChange", (params: DidChangeTextDocumentParams) => relay.change(params));
   editor.onNotification("textDocument/didClose", (params: Addressed) => relay.close(params.textDocument?.uri ?? ""));

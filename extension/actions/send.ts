@@ -1,14 +1,14 @@
 import { window } from "vscode";
-import { draftIds, isOpen } from "../../shared/labels.ts";
+import { draftIds, isOpen, VERDICT_LABELS } from "../../shared/labels.ts";
 import type { SentReview } from "../../shared/protocol/index.ts";
 import { plural } from "../../shared/text/lines.ts";
 import { type Commands, logFailure, mention } from "../messages.ts";
 import type { Review } from "../review.ts";
 import type { Reviews } from "../reviews.ts";
 
-const VERDICTS: { verdict: SentReview["verdict"]; label: string; done: string }[] = [
-  { verdict: "request-changes", label: "$(request-changes) Request changes", done: "changes requested" },
-  { verdict: "approve", label: "$(check) Approve", done: "approved" },
+const VERDICTS: { verdict: SentReview["verdict"]; label: string }[] = [
+  { verdict: "request-changes", label: `$(request-changes) ${VERDICT_LABELS["request-changes"].action}` },
+  { verdict: "approve", label: `$(check) ${VERDICT_LABELS.approve.action}` },
 ];
 
 /** The summary is a draft on the server as it is typed, so leaving the box loses nothing. */
@@ -34,7 +34,7 @@ export function sendCommands(reviews: Reviews): Commands {
     if (!picked || summary === undefined) return;
     await review.request("verdict/send", { verdict: picked.verdict, summary });
     await review.request("draft/discard", { id: draftIds.summary() });
-    mention(`review sent, ${picked.done}`);
+    mention(`review sent, ${VERDICT_LABELS[picked.verdict].done}`);
   }
   return { send };
 }

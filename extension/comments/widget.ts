@@ -9,8 +9,9 @@ import {
   MarkdownString,
   type Uri,
 } from "vscode";
-import { isOpen, rangeLabel, threadNotes } from "../../shared/labels.ts";
+import { isOpen, linesLabel, rangeLabel, threadNotes } from "../../shared/labels.ts";
 import type { Message, Thread } from "../../shared/protocol/index.ts";
+import { capitalized } from "../../shared/text/lines.ts";
 import { visible, visibleLine } from "../../shared/text/visible.ts";
 import { bodyWithDiffs, fenced, fencedDiff, wasNow } from "../../shared/threads/body.ts";
 import { type Lines, rangeOf } from "../documents/lines.ts";
@@ -30,8 +31,8 @@ export function messageMarkdown(thread: Thread, message: Message): string {
 }
 
 function headingOf(thread: Thread, lines: Partial<Lines>): string {
-  const range = rangeLabel(lines);
-  let place = range === "" ? [] : [`${range.includes("-") ? "Lines" : "Line"} ${range}`];
+  const range = linesLabel({ line: lines.line, endLine: lines.endLine });
+  let place = range === "" ? [] : [capitalized(range)];
   if (thread.line === undefined && thread.quote.length === 0) place = ["Whole file"];
   else if (range === "" && !thread.stale) place = [`On the ${thread.side} side's line ${rangeLabel(thread)}`];
   return [...place, ...threadNotes(thread)].join(" · ");

@@ -1,9 +1,9 @@
 import type { Socket } from "node:net";
 import { type LogOutputChannel, Uri } from "vscode";
-import { SocketMessageReader, SocketMessageWriter } from "vscode-jsonrpc/node";
 import { BaseLanguageClient, CloseAction, ErrorAction, type MessageTransports } from "vscode-languageclient";
 import { type Channel, failureFrom } from "../../shared/client/link.ts";
 import type { EventName, Hello, Method, Params, Result, Welcome } from "../../shared/protocol/index.ts";
+import { endOf, SocketReader, SocketWriter } from "../../shared/socket-messages.ts";
 import { METHOD_PREFIX, PROTOCOL_VERSION } from "../../shared/wire.ts";
 
 const EVENTS = [
@@ -38,9 +38,7 @@ class SocketLanguageClient extends BaseLanguageClient {
   }
 
   protected async createMessageTransports(): Promise<MessageTransports> {
-    const reader = new SocketMessageReader(this.socket);
-    reader.partialMessageTimeout = 0;
-    return { reader, writer: new SocketMessageWriter(this.socket) };
+    return { reader: new SocketReader(this.socket), writer: new SocketWriter(this.socket) };
   }
 
   /** Logs only: the review shows its own message, with the fix. */
@@ -60,8 +58,7 @@ export class LanguageChannel implements Channel {
     private readonly folder: string,
     private readonly log: LogOutputChannel,
   ) {
-    this.closed = new Promise((resolve) => socket.once("close", () => resolve()));
-    socket.on("error", () => socket.destroy());
+    this.closed = endOf(socket);
   }
 
   async initialize(hello: Omit<Hello, "protocol">): Promise<Welcome> {

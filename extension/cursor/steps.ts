@@ -1,6 +1,7 @@
 import { commands, window } from "vscode";
 import { isOpen } from "../../shared/labels.ts";
 import type { Params, Thread } from "../../shared/protocol/index.ts";
+import { endsInWorkingTree } from "../../shared/sides.ts";
 import { type Gutter, scopeOf } from "../comments/gutter.ts";
 import { editorOf, moveCursor, show } from "../documents/open.ts";
 import { activeSide, isSameUri, otherSideOf } from "../documents/sides.ts";
@@ -50,8 +51,7 @@ export function stepCommands(reviews: Reviews, cursor: Cursor, gutter: Gutter): 
   async function openThread(review: Review, thread: Thread): Promise<void> {
     lastThread = thread;
     const inView = !thread.pinned && !thread.archived && thread.side === "new" && review.file(thread.path);
-    const isElsewhere = ["staged", "commit", "patch"].includes(review.scope.kind);
-    const scope = inView && !isElsewhere ? review.scope : scopeOf(thread);
+    const scope = inView && endsInWorkingTree(review.scope) ? review.scope : scopeOf(thread);
     const shown = (await show(review, { scope, path: thread.path, side: thread.side }, "take"))?.document.uri;
     await gutter.redraw();
     const uris = shown ? [shown, otherSideOf(shown) ?? shown] : [];

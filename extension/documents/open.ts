@@ -68,7 +68,7 @@ export async function show(review: Review, to: Destination, focus: Focus): Promi
     }
   }
   const editor = editorOf(side === "old" ? oldUri : newUri);
-  const block = to.block === undefined ? undefined : file.blocks.at(to.block > 0 ? to.block - 1 : to.block);
+  const block = to.block === undefined ? undefined : file.blocks[to.block - 1];
   const line = to.line ?? (block && firstChangedLine(block, side));
   if (editor && line !== undefined) moveCursor(editor, { line, endLine: to.endLine });
   return editor;

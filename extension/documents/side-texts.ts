@@ -1,12 +1,12 @@
 import { Disposable, EventEmitter, type Uri, workspace } from "vscode";
 import { Failure } from "../../shared/errors.ts";
+import { versionOf } from "../../shared/sides.ts";
 import type { Reviews } from "../reviews.ts";
 import { type FileSide, SIDE_SCHEME, sideAt } from "./sides.ts";
 
 async function versionOfSide({ review, scope, path, side }: FileSide): Promise<string | undefined> {
   try {
-    const file = await review.request("review/file", { scope, path, live: true });
-    return side === "old" ? file.oldVersion : file.newVersion;
+    return versionOf(await review.request("review/file", { scope, path, live: true }), side);
   } catch (error) {
     if (error instanceof Failure && error.kind === "not-found") return undefined;
     throw error;

@@ -3,6 +3,7 @@ import { basename, dirname, join, relative } from "node:path";
 import { TabInputTextDiff, type TextDocument, type Uri, window, workspace } from "vscode";
 import { rootAround } from "../../shared/places.ts";
 import type { Scope, Side } from "../../shared/protocol/index.ts";
+import { endsInWorkingTree } from "../../shared/sides.ts";
 import type { Review } from "../review.ts";
 import type { Reviews } from "../reviews.ts";
 
@@ -16,12 +17,10 @@ export interface FileSide {
   side: Side;
 }
 
-const ENDS_IN_WORKING_TREE: Scope["kind"][] = ["worktree", "unstaged", "branch", "since-look", "since-plan"];
-
 /** The file itself where the side is the working tree, so that it can be edited; otherwise a read-only document. */
 export function uriOfSide({ review, scope, path, side }: FileSide): Uri {
   const file = review.uriOf(path);
-  const isLive = side === "new" && ENDS_IN_WORKING_TREE.includes(scope.kind);
+  const isLive = side === "new" && endsInWorkingTree(scope);
   if (isLive && lstatSync(file.fsPath, { throwIfNoEntry: false })?.isFile()) return file;
   return file.with({ scheme: SIDE_SCHEME, query: JSON.stringify({ root: review.worktree.root, scope, path, side }) });
 }
@@ -64,7 +63,7 @@ export function sideAt(reviews: Reviews, uri: Uri): FileSide | undefined {
     return side && { ...file, ...side };
   }
   const { scope } = file.review;
-  return { ...file, side: "new", scope: ENDS_IN_WORKING_TREE.includes(scope.kind) ? scope : { kind: "worktree" } };
+  return { ...file, side: "new", scope: endsInWorkingTree(scope) ? scope : { kind: "worktree" } };
 }
 
 export function isSameUri(one: Uri, other: Uri): boolean {

@@ -9,7 +9,7 @@ import {
   Uri,
   window,
 } from "vscode";
-import { changeLabel, isOpen, STATUS_MARKS } from "../../shared/labels.ts";
+import { changeLabel, openCounts, STATUS_MARKS } from "../../shared/labels.ts";
 import { COVERAGE_LABELS } from "../../shared/plan/labels.ts";
 import type { FileEntry, FileStatus, Snapshot } from "../../shared/protocol/index.ts";
 import { plural } from "../../shared/text/lines.ts";
@@ -51,8 +51,7 @@ function decorationOf({ scheme, query }: Uri): FileDecoration | undefined {
 const COVERAGE_MARKS = { namedAndChanged: undefined, changedNotNamed: "not in the plan", unsure: "in the plan?" };
 
 function fileRows(review: Review, { files, counted }: Snapshot): Row[] {
-  const threads = new Map<string, number>();
-  for (const { path } of review.threads.filter(isOpen)) threads.set(path, (threads.get(path) ?? 0) + 1);
+  const threads = openCounts(review.threads);
   const lists = Object.keys(COVERAGE_MARKS) as (keyof typeof COVERAGE_MARKS)[];
   const coverage = new Map(lists.flatMap((list) => review.coverage?.[list].map((path) => [path, list] as const) ?? []));
   return files.map((file): FileRow => {

@@ -1,6 +1,7 @@
 import { type Disposable, ThemeIcon } from "vscode";
 import { agentLabel, COVERAGE_LABELS, decisionLabel, heldLabel } from "../../shared/plan/labels.ts";
 import type { PlanCoverage, PlanState, PlanSummary } from "../../shared/protocol/index.ts";
+import { capitalized } from "../../shared/text/lines.ts";
 import { show } from "../documents/open.ts";
 import type { Review } from "../review.ts";
 import type { Reviews } from "../reviews.ts";
@@ -25,8 +26,7 @@ function coverageRows(review: Review, coverage: PlanCoverage): Row[] {
       label: line(path),
       command: list === "namedNotChanged" ? undefined : run("openSincePlan", review, path),
     }));
-    const heading = COVERAGE_LABELS[list].replace(/^./, (first) => first.toUpperCase());
-    return group(`coverage ${list}`, heading, files, list !== "namedAndChanged");
+    return group(`coverage ${list}`, capitalized(COVERAGE_LABELS[list]), files, list !== "namedAndChanged");
   });
 }
 

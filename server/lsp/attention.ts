@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { agentLabel, decisionLabel } from "../../shared/plan/labels.ts";
 import type { PlanSummary, Selection } from "../../shared/protocol/index.ts";
-import { versionOf } from "../view/navigation.ts";
+import { versionOf } from "../../shared/sides.ts";
 import type { Editor } from "./editor.ts";
 
 const keyOf = ({ id, revision }: PlanSummary): string => `${id}.${revision}`;

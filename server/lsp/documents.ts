@@ -2,13 +2,13 @@ import { randomBytes } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import * as z from "zod";
-import { editorDir, realPathOf, rootNote } from "../../shared/editor-files.ts";
+import { editorDir, realPathOf } from "../../shared/editor-files.ts";
+import { KEPT_MS } from "../../shared/limits.ts";
 import type { Places } from "../../shared/places.ts";
 import type { Plan } from "../../shared/protocol/index.ts";
 import { splitLines } from "../../shared/text/lines.ts";
 import { type OnPlan, Purpose } from "./intents.ts";
 
-const KEPT_MS = 30 * 24 * 60 * 60 * 1000;
 const RECORD = ".draft.json";
 
 const DraftRecord = z.object({
@@ -44,7 +44,7 @@ export class Documents {
   private readonly drafts: string;
   private readonly plans: string;
 
-  constructor(private readonly places: Places) {
+  constructor(places: Places) {
     const dir = realPathOf(editorDir(places.stateDir));
     this.drafts = join(dir, "drafts");
     this.plans = join(dir, "plans");
@@ -102,7 +102,6 @@ export class Documents {
 
   private create(file: string, text: string): void {
     mkdirSync(dirname(file), { recursive: true });
-    if (!existsSync(rootNote(this.places.stateDir))) writeFileSync(rootNote(this.places.stateDir), this.places.root);
     writeFileSync(file, text === "" || text.endsWith("\n") ? text : `${text}\n`);
   }
 

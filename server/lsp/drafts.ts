@@ -1,8 +1,10 @@
 // A plain editor has no text field to offer, so a comment is written in a file, and saving the file posts it.
+
 import { DiagnosticSeverity } from "vscode-languageserver";
 import { Failure, messageOf } from "../../shared/errors.ts";
 import { draftIds } from "../../shared/labels.ts";
 import { splitLines } from "../../shared/text/lines.ts";
+import { Turns } from "../../shared/turns.ts";
 import { logFault } from "../log.ts";
 import type { OpenBuffer } from "./buffers.ts";
 import { type DraftRecord, savedWords, wordsOf } from "./documents.ts";
@@ -35,7 +37,10 @@ async function startingText(editor: Editor, purpose: Purpose): Promise<string> {
   return message.body;
 }
 
-export async function openDraft(editor: Editor, draft: Pick<DraftRecord, "purpose" | "title" | "context">) {
+export async function openDraft(
+  editor: Editor,
+  draft: Pick<DraftRecord, "purpose" | "title" | "context">,
+): Promise<void> {
   editor.openToWrite(editor.documents.createDraft(draft, await startingText(editor, draft.purpose)));
 }
 
@@ -112,12 +117,9 @@ async function settle(editor: Editor, file: string): Promise<void> {
 }
 
 // One queue for all connections: Neovim may hold two, and either may notice a save.
-let queue: Promise<void> = Promise.resolve();
+const turns = new Turns();
 
-function inTurn(work: () => Promise<unknown>): Promise<void> {
-  queue = queue.then(work).then(() => {}, logFault);
-  return queue;
-}
+const inTurn = (work: () => Promise<void>): Promise<void> => turns.take(work).catch(logFault);
 
 export function draftSaved(editor: Editor, file: string): Promise<void> {
   return inTurn(() => settle(editor, file));

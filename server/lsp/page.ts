@@ -1,5 +1,4 @@
 import { DiagnosticSeverity, type Range } from "vscode-languageserver";
-import { rangeLabel } from "../../shared/labels.ts";
 import { visible, visibleLine } from "../../shared/text/visible.ts";
 import { fenced } from "../../shared/threads/body.ts";
 import type { Intent } from "./intents.ts";
@@ -55,10 +54,6 @@ export function linesOf({ start, end }: Range, lineCount: number): Lines {
 export function rangeOf({ line, endLine }: Lines, lines: string[] = []): Range {
   const character = lines[endLine - 1]?.length ?? 0;
   return { start: { line: line - 1, character: 0 }, end: { line: endLine - 1, character } };
-}
-
-export function linesLabel(at: Lines): string {
-  return `${at.line === at.endLine ? "line" : "lines"} ${rangeLabel(at)}`;
 }
 
 const MOST_CONTEXT_LINES = 6;

@@ -1,5 +1,6 @@
 import { DiagnosticSeverity } from "vscode-languageserver";
 import { Failure } from "../../shared/errors.ts";
+import { linesLabel } from "../../shared/labels.ts";
 import { agentLabel, decisionLabel } from "../../shared/plan/labels.ts";
 import type { Plan, PlanComment } from "../../shared/protocol/index.ts";
 import { splitLines } from "../../shared/text/lines.ts";
@@ -15,7 +16,6 @@ import {
   excerpt,
   FIRST_LINE,
   type Lines,
-  linesLabel,
   type Note,
   overlap,
   type Page,

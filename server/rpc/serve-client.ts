@@ -106,7 +106,7 @@ export function serveClient(socket: Socket, host: Host): void {
     const handler = handlers[method] as Handler<Method> | undefined;
     if (!handler)
       return new ResponseError(ErrorCodes.ServerNotInitialized, "send `initialize` first", { kind: "invalid" });
-    if (greeted) listening.resolve();
+    if (!Object.hasOwn(host.handlers, method)) listening.resolve();
     const cancelled = new AbortController();
     const cancel = (): void => cancelled.abort();
     token.onCancellationRequested(cancel);

@@ -1,10 +1,8 @@
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { KEPT_MS } from "../../shared/limits.ts";
-import type { Places } from "../../shared/places.ts";
+import { type Places, rootFile } from "../../shared/places.ts";
 
-/** Holds the worktree's path, since the folder's name is only a hash of it. */
-const rootFile = (stateDir: string): string => join(stateDir, "worktree");
 const missingSinceFile = (stateDir: string): string => join(stateDir, "missing-since");
 
 export function labelStateDir({ stateDir, root }: Places): void {

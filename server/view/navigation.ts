@@ -1,13 +1,11 @@
 import { Failure } from "../../shared/errors.ts";
 import type { Block, FileDiff, Scope, Selection, Side, ValidParams } from "../../shared/protocol/index.ts";
+import { versionOf } from "../../shared/sides.ts";
 import { plural, splitLines } from "../../shared/text/lines.ts";
 import type { Diffs } from "../review/diff/diffs.ts";
 
 type Target = ValidParams<"view/navigate">;
 type Step = 1 | -1;
-
-export const versionOf = (diff: FileDiff, side: Side | undefined): string | undefined =>
-  side === "old" ? diff.oldVersion : diff.newVersion;
 
 function spanOf(block: Block, side: Side | undefined): { first: number; last: number } {
   const [first, count] = side === "old" ? [block.oldStart, block.oldCount] : [block.newStart, block.newCount];

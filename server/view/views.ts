@@ -2,12 +2,13 @@ import { nothingIfGone } from "../../shared/errors.ts";
 import { Version } from "../../shared/protocol/common.ts";
 import type { FileDiff, Result, ValidParams } from "../../shared/protocol/index.ts";
 import { Selection } from "../../shared/protocol/view.ts";
+import { versionOf } from "../../shared/sides.ts";
 import type { Core } from "../core.ts";
 import { attempt } from "../log.ts";
 import { followLines } from "../review/anchor/follow.ts";
 import type { Diffs } from "../review/diff/diffs.ts";
 import type { Peer } from "../rpc/peers.ts";
-import { blockAround, destination, versionOf } from "./navigation.ts";
+import { blockAround, destination } from "./navigation.ts";
 
 const FACT = "selection";
 /** A held key moves the cursor many times a second, and each write waits for the disk. */

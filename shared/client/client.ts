@@ -2,7 +2,7 @@ import { EventEmitter } from "node:events";
 import type { Socket } from "node:net";
 import { setTimeout as delay } from "node:timers/promises";
 import { Failure } from "../errors.ts";
-import { LIMITS } from "../limits.ts";
+import { PAYLOAD_BYTES } from "../limits.ts";
 import { type Places, placesFor } from "../places.ts";
 import type { EventName, EventParams, Hello, Method, Params, Result, Welcome } from "../protocol/index.ts";
 import { isNewerRelease, RELEASE } from "../wire.ts";
@@ -13,7 +13,6 @@ const MOST_TRIES = 8;
 const RECONNECT_PAUSE_MS = 1000;
 /** How long an older client leaves the start of the next server to the newer one that replaced it. */
 const REPLACEMENT_PAUSE_MS = 1500;
-const ENVELOPE_BYTES = 1024;
 
 export interface ClientOptions extends Launch {
   root: string;
@@ -61,7 +60,7 @@ export class Client {
 
   async request<M extends Method>(method: M, params: Params<M>, signal?: AbortSignal): Promise<Result<M>> {
     const sent = { writeId: crypto.randomUUID(), ...params };
-    if (Buffer.byteLength(JSON.stringify(sent)) > LIMITS.messageBytes - ENVELOPE_BYTES) {
+    if (Buffer.byteLength(JSON.stringify(sent)) > PAYLOAD_BYTES) {
       throw new Failure("limit", "the request is over the limit of 32 MiB for one message; send less at a time");
     }
     for (let tries = 1; ; tries++) {

@@ -5,11 +5,10 @@ import {
   createMessageConnection,
   type MessageConnection,
   ResponseError,
-  SocketMessageReader,
 } from "vscode-jsonrpc/node";
 import { FAILURE_KINDS, Failure } from "../errors.ts";
 import type { Hello, Method, Params, Result, Welcome } from "../protocol/index.ts";
-import { SocketWriter } from "../socket-writer.ts";
+import { endOf, SocketReader, SocketWriter } from "../socket-messages.ts";
 import { METHOD_PREFIX, PROTOCOL_VERSION } from "../wire.ts";
 
 const INTERNAL_ERROR = -32603;
@@ -21,26 +20,27 @@ export class LinkLost extends Failure {
   }
 }
 
-/** What a client needs of a connection. The VS Code extension brings its own, over a LanguageClient. */
+/** What a client needs of a connection. The VS Code extension and the LSP relay bring their own. */
 export type Channel = Pick<Link, "closed" | "initialize" | "request" | "close">;
 
 /** One connection to one run of the server. */
 export class Link {
   readonly closed: Promise<void>;
-  private readonly rpc: MessageConnection;
+  readonly rpc: MessageConnection;
 
   constructor(
     private readonly socket: Socket,
     onEvent: (name: string, params: unknown) => void = () => {},
   ) {
-    const reader = new SocketMessageReader(socket);
-    reader.partialMessageTimeout = 0;
-    this.rpc = createMessageConnection(reader, new SocketWriter(socket));
+    this.rpc = createMessageConnection(new SocketReader(socket), new SocketWriter(socket));
     this.rpc.onNotification((method, params) => onEvent(method.slice(METHOD_PREFIX.length), params));
-    this.closed = new Promise((resolve) => socket.once("close", () => resolve()));
+    this.closed = endOf(socket);
     void this.closed.then(() => this.rpc.dispose());
-    socket.on("error", () => socket.destroy());
     this.rpc.listen();
+  }
+
+  get isOpen(): boolean {
+    return !this.socket.destroyed;
   }
 
   async initialize(hello: Omit<Hello, "protocol">): Promise<Welcome> {
@@ -58,7 +58,7 @@ export class Link {
     this.socket.destroy();
   }
 
-  private async send<T>(method: string, params: unknown, signal?: AbortSignal): Promise<T> {
+  protected async send<T>(method: string, params: unknown, signal?: AbortSignal): Promise<T> {
     signal?.throwIfAborted();
     const cancellation = new CancellationTokenSource();
     const cancel = (): void => cancellation.cancel();

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Failure } from "../../shared/errors.ts";
+import { otherSide } from "../../shared/sides.ts";
 import type { App } from "../app.ts";
 import { refreshAll } from "../viewer/live.ts";
 import type { Pane } from "../viewer/pane.ts";
@@ -137,7 +138,7 @@ export const VIEW_COMMANDS: readonly Command[] = [
     when: ({ viewer }) => viewer.sideBySide && viewer.pane !== undefined,
     needs: "There are two sides only side by side.",
     run: ({ viewer: { pane } }) => {
-      if (pane) pane.side = pane.side === "old" ? "new" : "old";
+      if (pane) pane.side = otherSide(pane.side);
     },
   },
   {

@@ -1,4 +1,4 @@
-import { draftIds, isOpen } from "../../shared/labels.ts";
+import { draftIds, isOpen, VERDICT_LABELS } from "../../shared/labels.ts";
 import type { SentReview } from "../../shared/protocol/index.ts";
 import { plural } from "../../shared/text/lines.ts";
 import type { App } from "../app.ts";
@@ -14,9 +14,9 @@ import { dialog } from "./dialog.ts";
 type Verdict = SentReview["verdict"];
 
 const MOST_WIDTH = 76;
-const VERDICTS: [Verdict, label: string, Color][] = [
-  ["request-changes", "Request changes", "warning"],
-  ["approve", "Approve", "success"],
+const VERDICTS: [Verdict, Color][] = [
+  ["request-changes", "warning"],
+  ["approve", "success"],
 ];
 
 export async function sendReview(app: App): Promise<void> {
@@ -41,7 +41,7 @@ export class SendDialog implements Overlay {
     const { app, verdict } = this;
     await app.client.request("verdict/send", { verdict, summary: this.field.text });
     this.close();
-    app.flash(`Review sent: ${verdict === "approve" ? "approved" : "changes requested"}.`, "success");
+    app.flash(`Review sent: ${VERDICT_LABELS[verdict].done}.`, "success");
     await app.drafts.discard(draftIds.summary());
   }
 
@@ -77,7 +77,8 @@ export class SendDialog implements Overlay {
     const inner = dialog(painter, area, { width, height: fieldRows + 8 }, style);
     if (inner.height < 7) return;
     let x = inner.x;
-    for (const [verdict, label, fg] of VERDICTS) {
+    for (const [verdict, fg] of VERDICTS) {
+      const label = VERDICT_LABELS[verdict].action;
       const isChosen = verdict === this.verdict;
       const row = [span(isChosen ? ` ● ${label} ` : ` ○ ${label} `, isChosen ? { fg, bold: true } : "muted")];
       const button = { x, y: inner.y + 1, width: Math.min(rowWidth(row), inner.x + inner.width - x), height: 1 };

@@ -1,9 +1,9 @@
 import { agentLabel } from "../../shared/plan/labels.ts";
 import type { Plan, PlanOutcome } from "../../shared/protocol/index.ts";
+import { coalesced } from "../../shared/turns.ts";
 import type { App } from "../app.ts";
 import { contains, type Painter, type Rect } from "../draw/painter.ts";
 import { prepareDiagrams } from "../markdown/diagram/diagram.ts";
-import { coalesced } from "../review/latest.ts";
 import type { Key } from "../shell/keys.ts";
 import type { Hint, Mouse, Overlay } from "../shell/overlay.ts";
 import { FIELD_COMMANDS, MODAL_COMMANDS, READING_COMMANDS } from "./commands.ts";

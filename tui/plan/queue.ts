@@ -2,10 +2,10 @@ import { agentLabel, decisionLabel, planSubject } from "../../shared/plan/labels
 import type { HeldSession, PlanSummary } from "../../shared/protocol/index.ts";
 import { plural } from "../../shared/text/lines.ts";
 import { visibleLine } from "../../shared/text/visible.ts";
+import { coalesced } from "../../shared/turns.ts";
 import type { App, Tone } from "../app.ts";
 import { type Row, span } from "../draw/text.ts";
 import type { Color } from "../draw/theme.ts";
-import { coalesced } from "../review/latest.ts";
 import type { PlanModal } from "./modal.ts";
 
 const queues = new WeakMap<App, PlanQueue>();

@@ -1,8 +1,8 @@
 import type { Client } from "../../shared/client/client.ts";
 import { messageOf } from "../../shared/errors.ts";
 import type { FileDiff, FileEntry, Result, Scope, Side } from "../../shared/protocol/index.ts";
+import { Recent } from "../../shared/recent.ts";
 import { splitLines } from "../../shared/text/lines.ts";
-import { Recent } from "./recent.ts";
 
 const FILES_KEPT = 8;
 
@@ -23,17 +23,14 @@ export interface LoadedFile extends Content {
   threads: Placed[];
 }
 
-export const versionOf = (diff: FileDiff, side: Side): string | undefined =>
-  side === "old" ? diff.oldVersion : diff.newVersion;
-
 /** Loads files one by one, and keeps the last few for as long as they are current. */
 export class Files {
   ignoreWhitespace = false;
   /** Generated and very large files that the person asked to see. */
   readonly unfolded = new Set<string>();
-  private readonly contents = new Recent<string, { key: string; content: Promise<Content> }>(FILES_KEPT);
-  private readonly placed = new Recent<string, { of: Content; file: Promise<LoadedFile> }>(FILES_KEPT);
-  private readonly texts = new Recent<string, string[]>(2 * FILES_KEPT);
+  private readonly contents = new Recent<{ key: string; content: Promise<Content> }>(FILES_KEPT);
+  private readonly placed = new Recent<{ of: Content; file: Promise<LoadedFile> }>(FILES_KEPT);
+  private readonly texts = new Recent<string[]>(2 * FILES_KEPT);
 
   constructor(private readonly client: Client) {}
 
@@ -44,7 +41,7 @@ export class Files {
     let kept = this.contents.get(path);
     if (kept?.key !== key) kept = this.contents.set(path, { key, content: this.content(scope, entry) });
     const content = await kept.content;
-    if (content.error) this.contents.forget([path]);
+    if (content.error) this.contents.delete(path);
     let placed = this.placed.get(path);
     if (placed?.of !== content) placed = this.placed.set(path, { of: content, file: this.withThreads(content) });
     return placed.file;
@@ -67,11 +64,11 @@ export class Files {
   }
 
   forgetContents(paths?: readonly string[]): void {
-    this.contents.forget(paths);
+    this.contents.clear(paths);
   }
 
   forgetThreads(paths?: readonly string[]): void {
-    this.placed.forget(paths);
+    this.placed.clear(paths);
   }
 
   private keyOf(scope: Scope, { path, stamp }: FileEntry): string {
@@ -110,8 +107,8 @@ export class Files {
       return { ...content, threads };
     } catch (error) {
       // A server that has restarted no longer knows these versions: the next load names them again.
-      this.contents.forget([path]);
-      this.placed.forget([path]);
+      this.contents.delete(path);
+      this.placed.delete(path);
       return { ...content, threads: [], error: content.error ?? `Comments did not load: ${messageOf(error)}` };
     }
   }

@@ -1,5 +1,5 @@
 import type { Client } from "../../shared/client/client.ts";
-import { isOpen } from "../../shared/labels.ts";
+import { isOpen, openCounts } from "../../shared/labels.ts";
 import type {
   Draft,
   FileEntry,
@@ -9,8 +9,8 @@ import type {
   Snapshot,
   Thread,
 } from "../../shared/protocol/index.ts";
+import { coalesced } from "../../shared/turns.ts";
 import { Files } from "./files.ts";
-import { coalesced } from "./latest.ts";
 
 export type PlanMark = "planned" | "unplanned" | "unsure";
 
@@ -52,10 +52,7 @@ export class Review {
       this.client.request("thread/list", { live: true }),
       this.client.request("draft/list", {}),
     ]);
-    this.openThreads = new Map();
-    for (const { path } of this.threads.filter(isOpen)) {
-      this.openThreads.set(path, (this.openThreads.get(path) ?? 0) + 1);
-    }
+    this.openThreads = openCounts(this.threads);
     this.list();
   });
 

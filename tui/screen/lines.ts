@@ -1,6 +1,8 @@
 // Rows of code, unified and side by side.
+
 import { LINE_SIGNS } from "../../shared/labels.ts";
 import type { DiffLine, Side } from "../../shared/protocol/index.ts";
+import { otherSide } from "../../shared/sides.ts";
 import { cut, expandRow, pad, type Row, rowWidth, sliceRow, spaces, span, styled, wrapAnywhere } from "../draw/text.ts";
 import type { Color } from "../draw/theme.ts";
 import type { LoadedFile } from "../review/files.ts";
@@ -104,7 +106,7 @@ export class LineRows {
     const known = this.fitted.get(line);
     if (known) return known;
     const { file, wrap, shift, tabWidth } = this.style;
-    const partner = item.partner ?? item[side === "old" ? "new" : "old"];
+    const partner = item.partner ?? item[otherSide(side)];
     const marked = withChangedWords(this.syntax.line(file, line), line, partner?.text);
     const whole = expandRow(withMatches(marked, line.text, this.pattern), tabWidth);
     const shifted = shift && line.text ? [span("…", "faint"), ...sliceRow(whole, shift + 1, this.codeWidth)] : whole;

@@ -9,7 +9,7 @@ export interface TurnHandlers {
 }
 
 /** Handles input strictly in order: a key waits for the command before it, so nothing typed ahead goes astray. */
-export class Turns {
+export class InputTurns {
   private readonly waiting: (() => unknown)[] = [];
   private busy = false;
   private stopped = false;

@@ -1,12 +1,12 @@
 import { Failure } from "../../shared/errors.ts";
 import { draftIds, linesLabel } from "../../shared/labels.ts";
 import type { Draft, Side, Thread } from "../../shared/protocol/index.ts";
+import { versionOf } from "../../shared/sides.ts";
 import { fenced } from "../../shared/threads/body.ts";
 import type { App } from "../app.ts";
 import { COMPOSER_COMMANDS } from "../commands/typing.ts";
 import type { Painter, Rect } from "../draw/painter.ts";
 import { clamp, span } from "../draw/text.ts";
-import { versionOf } from "../review/files.ts";
 import type { TextField } from "../shell/field.ts";
 import type { Key } from "../shell/keys.ts";
 import type { Hint, Overlay } from "../shell/overlay.ts";

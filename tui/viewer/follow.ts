@@ -1,6 +1,6 @@
 import type { Client } from "../../shared/client/client.ts";
 import type { FileDiff, Side } from "../../shared/protocol/index.ts";
-import { versionOf } from "../review/files.ts";
+import { versionOf } from "../../shared/sides.ts";
 import type { Marks } from "./pane.ts";
 import type { Spot } from "./spots.ts";
 

@@ -1,10 +1,10 @@
 // The view's two-way talk with the server: changes come in, the selection goes out.
 import { messageOf } from "../../shared/errors.ts";
 import type { Selection } from "../../shared/protocol/index.ts";
+import { versionOf } from "../../shared/sides.ts";
+import { coalesced } from "../../shared/turns.ts";
 import type { App } from "../app.ts";
 import { span } from "../draw/text.ts";
-import { versionOf } from "../review/files.ts";
-import { coalesced } from "../review/latest.ts";
 import { sameScope } from "../review/review.ts";
 
 /** Asks again for everything on the screen. */

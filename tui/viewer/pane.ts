@@ -1,4 +1,5 @@
 import type { Draft, Selection, Side } from "../../shared/protocol/index.ts";
+import { otherSide } from "../../shared/sides.ts";
 import type { LoadedFile } from "../review/files.ts";
 import { around, type CodeItem, type Item, type Lines, layOut, type MessageItem, numberOn } from "./items.ts";
 import { indexOfSpot, isStop, type Spot, spotOf, startOf, TITLE_INDEX } from "./spots.ts";
@@ -100,7 +101,7 @@ export class Pane {
     }
     const has = (kind: string): boolean => rows.some((row) => row.old?.kind === kind || row.new?.kind === kind);
     const wanted = this.host.sideBySide ? this.side : has("removed") && !has("added") ? "old" : "new";
-    const side = rows.some((row) => row[wanted]) ? wanted : wanted === "old" ? "new" : "old";
+    const side = rows.some((row) => row[wanted]) ? wanted : otherSide(wanted);
     const numbers = rows.flatMap((row) => numberOn(side, row[side]) ?? []);
     return { side, line: numbers[0], endLine: numbers.length > 1 ? numbers.at(-1) : undefined, block };
   }

@@ -1,5 +1,7 @@
 // Items are made again whenever a file changes. A spot names one of them in a way that outlasts that.
+
 import type { Side } from "../../shared/protocol/index.ts";
+import { otherSide } from "../../shared/sides.ts";
 import { type CodeItem, firstLine, type Item, numberOn } from "./items.ts";
 
 export interface Spot {
@@ -12,10 +14,8 @@ export interface Spot {
 
 export const TITLE_INDEX = 1;
 
-const other = (side: Side): Side => (side === "old" ? "new" : "old");
-
 /** The side of a row that the cursor is on: the preferred one, if the row has it. */
-export const sideOf = (item: CodeItem, preferred: Side): Side => (item[preferred] ? preferred : other(preferred));
+export const sideOf = (item: CodeItem, preferred: Side): Side => (item[preferred] ? preferred : otherSide(preferred));
 
 /** Where the cursor can rest. */
 export const isStop = ({ kind }: Item): boolean =>

@@ -1,6 +1,7 @@
 import { Failure } from "../../../shared/errors.ts";
 import { describeBytes, LIMITS } from "../../../shared/limits.ts";
 import type { Block } from "../../../shared/protocol/index.ts";
+import { Recent } from "../../../shared/recent.ts";
 import type { Counts } from "../../git/changes.ts";
 import { looksBinary, readFromDisk, readStart, statWithin } from "../../git/disk.ts";
 import { type Git, TooMuchOutput } from "../../git/git.ts";
@@ -9,7 +10,6 @@ import { isRegular, MODES } from "../../git/modes.ts";
 import { readBlob } from "../../git/objects.ts";
 import { applyHunks, blocksOf, parseHunks, partialText, withoutMark } from "./blocks.ts";
 import { isOnDisk } from "./dirty-files.ts";
-import { Recent } from "./recent.ts";
 import { type Content, isSubmodule, NO_LINES, type Row } from "./rows.ts";
 import { type VersionedText, versioned } from "./texts.ts";
 

@@ -1,16 +1,14 @@
-import { LIMITS } from "../../../shared/limits.ts";
+import { PAYLOAD_BYTES } from "../../../shared/limits.ts";
 import type { reviewRequests } from "../../../shared/protocol/review.ts";
 import type { Handlers } from "../../rpc/handlers.ts";
 import { tooLargeToShow } from "./contents.ts";
 import type { Diffs } from "./diffs.ts";
 
-const ENVELOPE_BYTES = 1024;
 /** The most bytes that JSON spends on one character. */
 const WIDEST_ESCAPE = 6;
 
 function sendable(text: string): string {
-  const room = LIMITS.messageBytes - ENVELOPE_BYTES;
-  if (text.length * WIDEST_ESCAPE > room && Buffer.byteLength(JSON.stringify(text)) > room)
+  if (text.length * WIDEST_ESCAPE > PAYLOAD_BYTES && Buffer.byteLength(JSON.stringify(text)) > PAYLOAD_BYTES)
     throw tooLargeToShow("the file");
   return text;
 }

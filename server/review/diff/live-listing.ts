@@ -1,3 +1,4 @@
+import { coalesced } from "../../../shared/turns.ts";
 import { type Counts, countAgainstDisk, renamesOnDisk } from "../../git/changes.ts";
 import { contentId, isReachable, lookAt, readStart, statOf } from "../../git/disk.ts";
 import { type Git, GitFailure } from "../../git/git.ts";
@@ -6,7 +7,6 @@ import { sortByPath } from "../../git/names.ts";
 import type { Stored } from "../../git/objects.ts";
 import { type DirtyFiles, isOnDisk } from "./dirty-files.ts";
 import { type Content, isSubmodule, type Listing, NO_LINES, type Row, rowOf } from "./rows.ts";
-import { Turns } from "./turns.ts";
 
 const TRIES = 4;
 
@@ -57,8 +57,8 @@ export class LiveListing implements Listing {
   private shown = new Map<string, Row>();
   private inOrder = true;
   private readonly uncounted = new Set<string>();
-  private readonly pairingTurns = new Turns();
-  private readonly countingTurns = new Turns();
+  private readonly pairSoon = coalesced(() => this.pair());
+  private readonly countSoon = coalesced(() => despiteSaves(() => this.countRows()));
 
   constructor(private readonly host: ListingHost) {}
 
@@ -103,16 +103,16 @@ export class LiveListing implements Listing {
   }
 
   async findRenames(): Promise<void> {
-    if (!this.paired) await this.pairingTurns.share(() => this.pair());
+    if (!this.paired) await this.pairSoon();
   }
 
   async confirmRenames(): Promise<void> {
-    if (this.pairing !== "done" || this.searching !== "done") await this.pairingTurns.share(() => this.pair());
+    if (this.pairing !== "done" || this.searching !== "done") await this.pairSoon();
   }
 
   async count(): Promise<void> {
     await this.findRenames();
-    if (this.uncounted.size > 0) await this.countingTurns.share(() => despiteSaves(() => this.countRows()));
+    if (this.uncounted.size > 0) await this.countSoon();
   }
 
   async unchanged(path: string): Promise<Content | undefined> {

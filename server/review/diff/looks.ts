@@ -1,5 +1,6 @@
 import { Failure } from "../../../shared/errors.ts";
 import { KEPT_MS } from "../../../shared/limits.ts";
+import { Turns } from "../../../shared/turns.ts";
 import { contentId, lookAt, type OnDisk, readStart } from "../../git/disk.ts";
 import { isRegular } from "../../git/modes.ts";
 import { prunePrivateObjects, type Stored, storePrivately } from "../../git/objects.ts";
@@ -9,7 +10,6 @@ import type { CheckpointKind, Checkpoints } from "./checkpoints.ts";
 import { isOnDisk } from "./dirty-files.ts";
 import { despiteSaves } from "./live-listing.ts";
 import type { Row } from "./rows.ts";
-import { Turns } from "./turns.ts";
 import type { WorkingTree } from "./working-tree.ts";
 
 export const changedMeanwhile = (path: string): Failure =>

@@ -1,5 +1,6 @@
 import { Failure } from "../../../shared/errors.ts";
 import type { Scope } from "../../../shared/protocol/index.ts";
+import { Recent } from "../../../shared/recent.ts";
 import { changesBetween, pathsBetween, stagedChanges } from "../../git/changes.ts";
 import type { Stored } from "../../git/objects.ts";
 import { branchPoint, fileInIndex, filesInTree, findCommit, resolveRange, wholeTree } from "../../git/revisions.ts";
@@ -7,7 +8,6 @@ import type { Store } from "../../store/store.ts";
 import type { Checkpoint, CheckpointKind, Checkpoints } from "./checkpoints.ts";
 import { stampOf } from "./dirty-files.ts";
 import { type Baseline, type ListingHost, LiveListing } from "./live-listing.ts";
-import { Recent } from "./recent.ts";
 import { fixedListing, type Listing, rowOf } from "./rows.ts";
 import { versioned } from "./texts.ts";
 import type { Findings, WorkingTree } from "./working-tree.ts";

@@ -1,5 +1,5 @@
 import { Failure } from "../../../shared/errors.ts";
-import { Recent } from "./recent.ts";
+import { Recent } from "../../../shared/recent.ts";
 
 /** An immutable text, named by its content hash. */
 export interface VersionedText {

@@ -1,11 +1,11 @@
 import { DEFAULT_CONFIG, loadConfig } from "../../../shared/config/load.ts";
+import { coalesced } from "../../../shared/turns.ts";
 import type { Git } from "../../git/git.ts";
 import { isWithin } from "../../git/names.ts";
 import { branchBehindDetachedHead, DETACHED, readStatus, type Status } from "../../git/status.ts";
 import { Watcher } from "../../git/watcher.ts";
 import { logFault } from "../../log.ts";
 import { DirtyFiles } from "./dirty-files.ts";
-import { Turns } from "./turns.ts";
 
 /** Lets the truncation and the write of one save arrive together. */
 const GATHER_MS = 1;
@@ -39,7 +39,7 @@ export class WorkingTree {
   readonly dirty: DirtyFiles;
   private ignored = new Set<string>();
   private readonly watcher: Watcher;
-  private readonly checks = new Turns();
+  private readonly checkSoon = coalesced(() => this.check());
   private hints = new Set<string>();
   private due = { everything: false, refs: false, folders: false };
   private watching = false;
@@ -77,7 +77,7 @@ export class WorkingTree {
   /** Whatever was saved before the call is known when it returns. */
   refresh(): Promise<void> {
     this.due.everything = true;
-    return this.checks.share(() => this.check());
+    return this.checkSoon();
   }
 
   private async watch(refsWereRead: () => boolean): Promise<void> {
@@ -106,7 +106,7 @@ export class WorkingTree {
   /** Rests as long as it worked, so that a burst of saves leaves time for requests. */
   private async checkHints(): Promise<void> {
     const began = performance.now();
-    await this.checks.share(() => this.check()).catch(logFault);
+    await this.checkSoon().catch(logFault);
     const ended = performance.now();
     this.restUntil = ended + Math.min(Math.max(ended - began, LEAST_REST_MS), MOST_REST_MS);
     this.timer = undefined;

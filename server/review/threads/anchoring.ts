@@ -1,5 +1,6 @@
 import { Failure, nothingIfGone } from "../../../shared/errors.ts";
-import type { Imported, Place, Scope } from "../../../shared/protocol/index.ts";
+import type { Imported, Place } from "../../../shared/protocol/index.ts";
+import { endsInWorkingTree, otherSide, versionOf } from "../../../shared/sides.ts";
 import { plural } from "../../../shared/text/lines.ts";
 import { fingerprintOf, type LineRange } from "../anchor/fingerprint.ts";
 import { locate } from "../anchor/locate.ts";
@@ -22,8 +23,6 @@ interface Code {
   range: LineRange;
 }
 
-const endsInWorkingTree = (scope: Scope): boolean => !["staged", "commit", "patch"].includes(scope.kind);
-
 /** A block stands for its changed lines, on the side that has some. */
 async function blockAsLines(reading: Reading, place: Place, index: number): Promise<Place> {
   const { scope, path, ignoreWhitespace, stamp } = place;
@@ -44,10 +43,8 @@ async function blockAsLines(reading: Reading, place: Place, index: number): Prom
     new: block.lines.flatMap((line) => (line.kind === "added" ? (line.newLine ?? []) : [])),
     old: block.lines.flatMap((line) => (line.kind === "removed" ? (line.oldLine ?? []) : [])),
   };
-  const otherSide = place.side === "new" ? "old" : "new";
-  const side = changed[place.side].length > 0 ? place.side : otherSide;
-  const version = side === "new" ? diff.newVersion : diff.oldVersion;
-  return { ...place, side, version, line: changed[side][0], endLine: changed[side].at(-1) };
+  const side = changed[place.side].length > 0 ? place.side : otherSide(place.side);
+  return { ...place, side, version: versionOf(diff, side), line: changed[side][0], endLine: changed[side].at(-1) };
 }
 
 /** A renamed file goes by its new name, on either side. */

@@ -1,4 +1,5 @@
 import type { Placement, Side, Thread } from "../../../shared/protocol/index.ts";
+import { otherSide } from "../../../shared/sides.ts";
 import type { Location } from "../anchor/locate.ts";
 import { shownRange } from "./anchor.ts";
 
@@ -8,8 +9,8 @@ export type Locations = Partial<Record<Side, Location>>;
 /** Where a thread is drawn. Nothing for an archived one whose code is no part of this diff. */
 export function placementOf(thread: Thread, locations: Locations): Placement | undefined {
   const { id, side } = thread;
-  const otherSide = side === "new" ? "old" : "new";
-  const [own, other] = [locations[side], locations[otherSide]];
+  const opposite = otherSide(side);
+  const [own, other] = [locations[side], locations[opposite]];
   const at = (where: Side, fit: Placement["fit"]): Placement => ({
     id,
     side: where,
@@ -20,8 +21,8 @@ export function placementOf(thread: Thread, locations: Locations): Placement | u
   if (own?.state === "live") return at(side, "on");
   // In a diff, what differs from a thread that is not stale may as well be older than its code. In a buffer it is newer.
   if (own?.state === "edited" && (thread.now || (!other && !thread.pinned))) return at(side, "replacement");
-  if (other?.state === "live") return at(otherSide, "on");
-  const nearSide = own ? side : otherSide;
+  if (other?.state === "live") return at(opposite, "on");
+  const nearSide = own ? side : opposite;
   const near = locations[nearSide];
   return near ? { id, side: nearSide, fit: "near", line: near.line } : { id, side, fit: "file" };
 }

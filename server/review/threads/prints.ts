@@ -1,8 +1,8 @@
 import type { Database } from "bun:sqlite";
+import { Recent } from "../../../shared/recent.ts";
 import { splitLines } from "../../../shared/text/lines.ts";
 import { decodeFingerprint, encodeFingerprint, type Fingerprint, fingerprintOf } from "../anchor/fingerprint.ts";
 import { type Match, matchLines } from "../anchor/match.ts";
-import { Recent } from "../diff/recent.ts";
 import type { Texts } from "../diff/texts.ts";
 
 const MOST_LINES = 500_000;

@@ -1,10 +1,10 @@
 import type { Stats } from "node:fs";
+import { Turns } from "../../../shared/turns.ts";
 import type { Core } from "../../core.ts";
 import { statWithin } from "../../git/disk.ts";
 import { attempt } from "../../log.ts";
 import { Signal } from "../../signal.ts";
 import type { Diffs } from "../diff/diffs.ts";
-import { Turns } from "../diff/turns.ts";
 import type { Anchor } from "./anchor.ts";
 import type { Prints } from "./prints.ts";
 import { Reading } from "./reading.ts";

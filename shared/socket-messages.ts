@@ -1,5 +1,20 @@
+// JSON-RPC messages on a socket.
 import type { Socket } from "node:net";
-import { AbstractMessageWriter, type Message, type MessageWriter } from "vscode-jsonrpc/node";
+import { AbstractMessageWriter, type Message, type MessageWriter, SocketMessageReader } from "vscode-jsonrpc/node";
+
+/** The library's reader keeps a timer going for as long as a message is unfinished, even after the socket has closed. */
+export class SocketReader extends SocketMessageReader {
+  constructor(socket: Socket) {
+    super(socket);
+    this.partialMessageTimeout = 0;
+  }
+}
+
+/** Settles when the socket has closed. An error closes it, and ends nothing else. */
+export function endOf(socket: Socket): Promise<void> {
+  socket.on("error", () => socket.destroy());
+  return new Promise((resolve) => socket.once("close", () => resolve()));
+}
 
 /**
  * Sends a message at once, in one write. The library's writer takes several turns of the event loop, so a request

@@ -3,7 +3,10 @@ export class Recent<Value> {
   private readonly entries = new Map<string, { value: Value; weight: number }>();
   private weight = 0;
 
-  constructor(private readonly most: number) {}
+  constructor(
+    private readonly most: number,
+    private readonly onCrowdedOut?: (value: Value) => void,
+  ) {}
 
   get(key: string): Value | undefined {
     const entry = this.entries.get(key);
@@ -17,9 +20,10 @@ export class Recent<Value> {
     this.delete(key);
     this.entries.set(key, { value, weight });
     this.weight += weight;
-    for (const oldest of this.entries.keys()) {
+    for (const [oldest, dropped] of this.entries) {
       if (this.weight <= this.most || oldest === key) break;
       this.delete(oldest);
+      this.onCrowdedOut?.(dropped.value);
     }
     return value;
   }
@@ -33,8 +37,8 @@ export class Recent<Value> {
     return [...this.entries.values()].map(({ value }) => value);
   }
 
-  clear(): void {
-    this.entries.clear();
-    this.weight = 0;
+  /** Forgets these keys, or with none given, everything. */
+  clear(keys: readonly string[] = [...this.entries.keys()]): void {
+    for (const key of keys) this.delete(key);
   }
 }
