@@ -26,6 +26,7 @@ test.each([
   ["with mnemonic prefixes", gitPatch("i/src/x", "w/src/x")],
   ["with CRLF and a byte order mark", `\ufeff${CLEAN.replaceAll("\n", "\r\n")}`],
   ["with trailing spaces and the last newline stripped", CLEAN.replace(/ +$/gm, "").trimEnd()],
+  ["with spaces after its header's lines", CLEAN.replace(/^.*src\/x$/gm, "$& ")],
   ["in colour", CLEAN.replace(/^(.+)$/gm, "\x1b[1m$1\x1b[m")],
   ["as a mail", `From 1 Mon\nSubject: x\n\n- a list\n---\n src/x | 2\n\n${CLEAN}-- \n2.39.5\n\n`],
   [
@@ -37,6 +38,10 @@ test.each([
 ])("a patch %s reads the same", (_, text) => {
   expect(read(text)).toEqual(["modified src/x +1 -1"]);
   expect(partialText(blocksOf(parseHunks(rowsOfPatch(text)[0].hunks ?? "")), "newLine")).toBe("one\n\n++ x\n");
+});
+
+test("a patch whose lines end in a carriage return alone is refused with that cause", () => {
+  expect(() => read(CLEAN.replaceAll("\n", "\r"))).toThrow("end in a carriage return alone");
 });
 
 const KINDS = `diff --git "a/\\346\\227\\245" "b/\\346\\227\\245"

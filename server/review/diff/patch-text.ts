@@ -56,6 +56,12 @@ function takeHunk(lines: string[], start: number, section: Section): number {
   return at;
 }
 
+/** After `---` and `+++`, a name that really ends in a space is followed by a tab. A mode never ends in one. */
+function fieldValue(field: string, written: string): string {
+  const [value = "", afterTab] = written.split("\t");
+  return afterTab !== undefined || /^(rename|copy)/.test(field) ? value : value.trimEnd();
+}
+
 function sectionsOf(text: string): Section[] {
   const lines = text.split("\n");
   if (lines.at(-1) === "") lines.pop();
@@ -88,7 +94,7 @@ function sectionsOf(text: string): Section[] {
         ]),
       });
     const [, field, value = ""] = FIELD.exec(line) ?? [];
-    if (open && field) open.fields.set(field, unquoted(value.split("\t")[0] ?? ""));
+    if (open && field) open.fields.set(field, unquoted(fieldValue(field, value)));
     if (open && (binaryNames || line === "GIT binary patch")) open.binary = true;
     if (open?.binary || line === "") open = undefined;
     at++;
@@ -99,8 +105,9 @@ function sectionsOf(text: string): Section[] {
 const afterPrefix = (name: string): string => name.slice(name.indexOf("/") + 1);
 
 /** Both names of a `diff --git` line are equally long, unless the file was renamed or copied. */
-function halves(names: string): [string, string] {
+function halves(names: string): [string, string] | undefined {
   const middle = Math.floor(names.length / 2);
+  if (names[middle] !== " ") return names.endsWith(" ") ? halves(names.trimEnd()) : undefined;
   return [unquoted(names.slice(0, middle)), unquoted(names.slice(middle + 1))];
 }
 
@@ -156,6 +163,9 @@ function rowOfSection(section: Section): Row {
 export function rowsOfPatch(saved: string): Row[] {
   const coloured = /^\p{Cc}\[[\d;]*m(diff|---) /mu.test(saved);
   const text = withoutMark(coloured ? stripVTControlCharacters(saved) : saved);
+  if (/\r(--- |@@ -)/.test(text) && !text.trimEnd().includes("\n")) {
+    throw invalid("the patch's lines end in a carriage return alone", "save it with LF or CRLF line endings");
+  }
   const rows = new Map<string, Row>();
   for (const row of sectionsOf(text).map(rowOfSection)) {
     const earlier = rows.get(row.path);
