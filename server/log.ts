@@ -8,10 +8,10 @@ export function logTo(stateDir: string): void {
   file = join(stateDir, "server.log");
 }
 
-/** For a write that only saves later work, and so must not fail the read that it is part of. False if it failed. */
-export function attempt(write: () => void): boolean {
+/** For housekeeping, which must not fail whatever it is part of. False if it failed. */
+export function attempt(work: () => void): boolean {
   try {
-    write();
+    work();
     return true;
   } catch (error) {
     logFault(error);

@@ -7,11 +7,13 @@ import { PROTOCOL_VERSION, RELEASE } from "../shared/wire.ts";
 import type { FirstLook } from "./git/first-look.ts";
 import { logFault } from "./log.ts";
 import { type Host, serveClient } from "./rpc/serve-client.ts";
+import { tidy } from "./tidy.ts";
 import { Workspace } from "./workspace.ts";
 
 const IDLE_MS = 15 * 60 * 1000;
 const CHECK_EVERY_MS = 30_000;
-const TIDY_AFTER_MS = 60_000;
+const FIRST_TIDY_MS = 60_000;
+const TIDY_EVERY_MS = 6 * 60 * 60 * 1000;
 /** Time for the last answers to be written. */
 const FAREWELL_MS = 20;
 
@@ -49,7 +51,8 @@ export class Server implements Host {
     this.opening ??= Workspace.open(this.places, look).then(
       (workspace) => {
         this.opened = workspace;
-        setTimeout(() => workspace.tidy(), TIDY_AFTER_MS);
+        setTimeout(() => tidy(workspace.core), FIRST_TIDY_MS);
+        setInterval(() => tidy(workspace.core), TIDY_EVERY_MS);
         return workspace;
       },
       (error: unknown) => {

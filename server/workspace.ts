@@ -1,4 +1,3 @@
-import { dirname } from "node:path";
 import type { MessageConnection } from "vscode-jsonrpc/node";
 import type { InitializeParams, ServerCapabilities } from "vscode-languageserver";
 import type { Places } from "../shared/places.ts";
@@ -20,7 +19,7 @@ import type { Handlers } from "./rpc/handlers.ts";
 import { type Peer, Peers } from "./rpc/peers.ts";
 import { announceDamage } from "./store/damage-notice.ts";
 import { openDatabase } from "./store/database.ts";
-import { labelStateDir, pruneDeletedWorktrees } from "./store/prune.ts";
+import { labelStateDir } from "./store/prune.ts";
 import { Store } from "./store/store.ts";
 import { viewHandlers } from "./view/handlers.ts";
 import { Views } from "./view/views.ts";
@@ -86,12 +85,6 @@ export class Workspace {
     const editor = await attachEditor(this, attachment);
     void listening.then(() => this.core.peers.markListening(peer));
     return { capabilities: editor.capabilities, handlers: { ...this.handlers, ...editor.handlers } };
-  }
-
-  /** Drops what has outlived its use. Nothing waits for it. */
-  tidy(): void {
-    this.core.store.forgetOldWrites();
-    pruneDeletedWorktrees(dirname(this.core.places.stateDir));
   }
 
   close(): void {

@@ -11,7 +11,7 @@ export function labelStateDir({ stateDir, root }: Places): void {
 }
 
 /** The 30 days count from when a worktree was first found missing: it may only be on a disk that is unplugged. */
-export function pruneDeletedWorktrees(worktreesDir: string, now = Date.now()): void {
+export function pruneDeletedWorktrees(worktreesDir: string, now: number): void {
   for (const name of readdirSync(worktreesDir)) {
     const stateDir = join(worktreesDir, name);
     const root = existsSync(rootFile(stateDir)) && readFileSync(rootFile(stateDir), "utf8");

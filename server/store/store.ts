@@ -48,8 +48,8 @@ export class Store {
     this.db.run("INSERT OR REPLACE INTO facts VALUES (?, ?)", [key, JSON.stringify(value)]);
   }
 
-  forgetOldWrites(): void {
-    this.db.run("DELETE FROM writes WHERE at < ?", [Date.now() - WRITE_MEMORY_MS]);
+  forgetOldWrites(now: number): void {
+    this.db.run("DELETE FROM writes WHERE at < ?", [now - WRITE_MEMORY_MS]);
   }
 
   private earlierWrite<T>(writeId: string | undefined): { result: T } | undefined {

@@ -4,8 +4,10 @@ import { existsSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSyn
 import { join } from "node:path";
 import { databaseFile } from "../../server/store/database.ts";
 import { pruneDeletedWorktrees } from "../../server/store/prune.ts";
+import { Store } from "../../server/store/store.ts";
+import { tidy } from "../../server/tidy.ts";
 import { worktreesDir } from "../../shared/places.ts";
-import { Repo } from "../support/repo.ts";
+import { numbered, Repo } from "../support/repo.ts";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 
@@ -43,6 +45,23 @@ test("a database from a newer release is refused, and not touched", async () => 
   expect(code).toBe(1);
   expect(stderr).toMatch(/^lookover: .*newer Lookover.*upgrade.*\n$/);
   expect(readFileSync(file).equals(before)).toBe(true);
+});
+
+test("the file that holds a long decision is pruned after 30 days, and written again when it is asked for", async () => {
+  const repo = new Repo({});
+  const person = repo.client();
+  const { id } = (await person.request("plan/submit", { markdown: numbered(2000) })).plan;
+  const { instruction } = await person.request("plan/decide", { id, revision: 1, outcome: "approved" });
+  const file = / is in (\S+\.md)/.exec(instruction)[1];
+  await repo.stopServer();
+  const store = new Store(new Database(databaseFile(repo.places.stateDir)));
+  tidy({ store, places: repo.places }, Date.now() + 29 * DAY_MS);
+  expect(existsSync(file)).toBe(true);
+  tidy({ store, places: repo.places }, Date.now() + 31 * DAY_MS);
+  store.db.close();
+  expect(existsSync(file)).toBe(false);
+  await person.request("plan/get", { id });
+  expect(readFileSync(file, "utf8")).toContain("line 2000");
 });
 
 test("a worktree's state is pruned once it has been missing for 30 days, and never while it exists", async () => {

@@ -1,6 +1,6 @@
 import { Database } from "bun:sqlite";
 import { expect, test } from "bun:test";
-import { prune } from "../../server/review/threads/prune.ts";
+import { pruneThreads } from "../../server/review/threads/prune.ts";
 import { databaseFile } from "../../server/store/database.ts";
 import { BASE, CHANGED, Review } from "./support.ts";
 
@@ -135,7 +135,7 @@ test("what was deleted is forgotten after 30 days, with what only it needed", as
   const countsAfter = (days) => {
     using db = new Database(databaseFile(review.repo.places.stateDir));
     db.run("PRAGMA foreign_keys = ON");
-    prune(db, Date.now() + days * 86_400_000);
+    pruneThreads(db, Date.now() + days * 86_400_000);
     return ["threads", "messages", "fingerprints"].map((table) => db.query(`SELECT 1 FROM ${table}`).all().length);
   };
   expect(countsAfter(29)).toEqual([2, 2, 3]);

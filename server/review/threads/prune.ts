@@ -7,7 +7,7 @@ const unreferenced = (table: string, key: string, ...references: string[]): stri
   `DELETE FROM ${table} WHERE ${key} NOT IN (SELECT * FROM (${references.join(" UNION ")}) WHERE name IS NOT NULL)`;
 
 /** Forgets what was deleted or left empty 30 days ago, and then whatever nothing refers to. */
-export function prune(db: Database, now: number): void {
+export function pruneThreads(db: Database, now: number): void {
   db.run("DELETE FROM removals WHERE at < ?", [now - KEPT_MS]);
   db.run("DELETE FROM drafts WHERE text = '' AND updated_at < ?", [now - KEPT_MS]);
   db.run(unreferenced("trails", "id", `SELECT anchor ->> 'trail' AS name FROM ${ANCHORS}`));

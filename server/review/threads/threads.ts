@@ -1,7 +1,6 @@
 import type { Draft, Result, Thread, ValidParams } from "../../../shared/protocol/index.ts";
 import { splitLines } from "../../../shared/text/lines.ts";
 import type { Core } from "../../core.ts";
-import { logFault } from "../../log.ts";
 import { Signal } from "../../signal.ts";
 import { type FollowedLine, followMatched } from "../anchor/follow.ts";
 import type { BranchChange, Diffs } from "../diff/diffs.ts";
@@ -11,7 +10,6 @@ import { Deliveries, type Recipient, type Wording } from "./deliveries.ts";
 import { Drafts } from "./drafts.ts";
 import { placementOf } from "./placement.ts";
 import { Prints } from "./prints.ts";
-import { prune } from "./prune.ts";
 import { Reading } from "./reading.ts";
 import { Records, type ThreadRecord, threadId, unknownComment } from "./records.ts";
 import { locateIn, type Sources, standingOf } from "./standing.ts";
@@ -20,8 +18,6 @@ import { Trails } from "./trails.ts";
 import { Writes } from "./writes.ts";
 
 export type { Recipient, Wording };
-
-const PRUNE_AFTER_MS = 60_000;
 
 function byPlace(a: Tracked, b: Tracked): number {
   const [one, other] = [a.standing, b.standing];
@@ -59,8 +55,6 @@ export class Threads {
       this.tracker.invalidate(paths);
       return this.tracker.settle();
     });
-    const tidy = () => Promise.try(() => core.store.transaction(() => prune(db, Date.now()))).catch(logFault);
-    setTimeout(tidy, PRUNE_AFTER_MS).unref();
   }
 
   /** Checks git and the commented files now. */

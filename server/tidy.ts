@@ -1,0 +1,14 @@
+import { dirname } from "node:path";
+import { pruneLongTexts } from "./agent/long-text.ts";
+import type { Core } from "./core.ts";
+import { attempt } from "./log.ts";
+import { pruneThreads } from "./review/threads/prune.ts";
+import { pruneDeletedWorktrees } from "./store/prune.ts";
+
+/** Drops what has outlived its use. Checkpoints are pruned by the diff, which has to tell its clients. */
+export function tidy({ store, places }: Pick<Core, "store" | "places">, now = Date.now()): void {
+  attempt(() => store.forgetOldWrites(now));
+  attempt(() => store.transaction(() => pruneThreads(store.db, now)));
+  attempt(() => pruneLongTexts(places.stateDir, now));
+  attempt(() => pruneDeletedWorktrees(dirname(places.stateDir), now));
+}
