@@ -1,8 +1,8 @@
 import * as z from "zod";
 import type { Client } from "../../shared/client/client.ts";
 import type { Waiting } from "../../shared/client/waiting.ts";
-import { Failure } from "../../shared/errors.ts";
 import type { Plan, SessionRef } from "../../shared/protocol/index.ts";
+import { validated } from "../../shared/text/issues.ts";
 
 export interface ToolCall extends Waiting {
   /** An agent's client. */
@@ -38,12 +38,7 @@ export function defineTool<Input>({ input, run, ...named }: ToolDefinition<Input
   return {
     ...named,
     inputSchema: { ...schema, type: "object" },
-    async run(args, call) {
-      const parsed = input.safeParse(Arguments.safeParse(args ?? {}).data);
-      if (parsed.success) return run(parsed.data, call);
-      const [issue] = parsed.error.issues;
-      throw new Failure("invalid", `${issue?.path.join(".") || "arguments"}: ${issue?.message}`);
-    },
+    run: async (args, call) => run(validated(input, validated(Arguments, args ?? {})), call),
   };
 }
 

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { Failure } from "../../shared/errors.ts";
 import type { RequestDeclaration } from "../../shared/protocol/declare.ts";
 import { type Method, requests, type ValidParams } from "../../shared/protocol/index.ts";
+import { validated } from "../../shared/text/issues.ts";
 import { METHOD_PREFIX } from "../../shared/wire.ts";
 import type { Call, Handler } from "./handlers.ts";
 
@@ -9,14 +10,6 @@ import type { Call, Handler } from "./handlers.ts";
 z.config({ jitless: true });
 
 const Envelope = z.object({ writeId: z.string().min(1).max(200).optional() });
-
-export function validated<T>(schema: z.ZodType<T>, value: unknown): T {
-  const parsed = schema.safeParse(value);
-  if (parsed.success) return parsed.data;
-  const [issue] = parsed.error.issues;
-  const field = z.core.toDotPath(issue?.path ?? []);
-  throw new Failure("invalid", `${field && `${field}: `}${issue?.message}`);
-}
 
 export function methodNamed(wireName: string): Method | undefined {
   const name = wireName.slice(METHOD_PREFIX.length);

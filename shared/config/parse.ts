@@ -1,17 +1,9 @@
 import { parse, TomlError } from "smol-toml";
 import type * as z from "zod";
 import { Failure } from "../errors.ts";
+import { complaintOf } from "../text/issues.ts";
 import { nearestName } from "../text/nearest.ts";
 import { type Config, ConfigFile } from "./schema.ts";
-
-const TYPE_WORDS: Record<string, string> = {
-  boolean: "true or false, without quotes",
-  string: "text in quotes",
-  number: "a whole number, without quotes",
-  int: "a whole number",
-  record: "a [table]",
-  object: "a [table]",
-};
 
 /** Text that was copied from a page looks right, so the message has to say what is not. */
 const LOOKALIKES: [RegExp, fix: string][] = [
@@ -33,20 +25,12 @@ function explain(issue: z.core.$ZodIssue): string {
   switch (issue.code) {
     case "unrecognized_keys":
       return explainUnknownKey(key, issue.keys[0] ?? "");
-    case "invalid_type":
-      return `"${key}" must be ${TYPE_WORDS[issue.expected] ?? issue.expected}`;
-    case "invalid_value":
-      return `"${key}" must be one of ${issue.values.map((value) => `"${String(value)}"`).join(", ")}`;
-    case "too_small":
-      return issue.origin === "string" ? `"${key}" cannot be empty` : `"${key}" must be at least ${issue.minimum}`;
-    case "too_big":
-      return `"${key}" must be at most ${issue.maximum}`;
     case "invalid_union":
       return String(issue.path.at(-1)) in ConfigFile.shape
         ? explainUnknownKey(String(issue.path[0]), String(issue.path.at(-1)))
         : `"${key}" must be a key in quotes, or a list of them`;
     default:
-      return `"${key}": ${issue.message}`;
+      return `"${key}" ${complaintOf(issue, "a [table]") ?? issue.message}`;
   }
 }
 

@@ -74,7 +74,7 @@ test("a malformed command and an oversized file get a message, and the editor go
   const editor = await LspEditor.start(repo);
   const file = editor.open("a.txt");
   await editor.rpc.sendRequest("workspace/executeCommand", { command: "lookover.act", arguments: [file.uri, {}] });
-  await editor.told("Invalid");
+  await editor.told("must be one of");
   await editor.open("big.log").actions();
   await editor.told("over 5 MiB");
   expect((await file.actions())[0]?.title).toBe("Comment on line 1");
