@@ -1,6 +1,6 @@
 import { type CommentReply, type CommentThread, commands, env, window } from "vscode";
 import { Failure, messageOf } from "../../shared/errors.ts";
-import type { Thread } from "../../shared/protocol/index.ts";
+import type { PlaceInput, Thread } from "../../shared/protocol/index.ts";
 import { plural } from "../../shared/text/lines.ts";
 import { reviewAsMarkdown } from "../../shared/threads/markdown.ts";
 import { activeSide, sideAt } from "../documents/sides.ts";
@@ -42,6 +42,16 @@ async function clear(review: Review | undefined, staleOnly: boolean): Promise<vo
   tell(`cleared ${plural(count, "comment")}${kept}.`, count > 0 ? { Undo: () => undo(review) } : {});
 }
 
+/** Text that the server refuses comes back in the box. */
+async function askForComment(review: Review, place: PlaceInput, value?: string): Promise<void> {
+  const body = await window.showInputBox({ title: `Comment on ${place.path}`, value, ignoreFocusOut: true });
+  if (!body?.trim()) return;
+  await review.request("thread/add", { place, body }).catch((error: unknown) => {
+    report(error);
+    return askForComment(review, place, body);
+  });
+}
+
 export function commentCommands(reviews: Reviews, gutter: Gutter, boxes: CommentBoxes): Commands {
   function threadOf(source: ThreadSource): { review: Review; thread: Thread } {
     const found = "review" in source ? source : gutter.widgetOf(source);
@@ -79,9 +89,7 @@ export function commentCommands(reviews: Reviews, gutter: Gutter, boxes: Comment
   async function commentOnFile(row?: FileRow): Promise<void> {
     const at = row?.file ? { review: row.review, scope: row.review.scope, path: row.file.path } : activeSide(reviews);
     if (!at) throw new Failure("not-found", "open a file of the review first");
-    const { review, scope, path } = at;
-    const body = await window.showInputBox({ title: `Comment on ${path}`, ignoreFocusOut: true });
-    if (body?.trim()) await review.request("thread/add", { place: { scope, path }, body });
+    await askForComment(at.review, { scope: at.scope, path: at.path });
   }
 
   async function copyReview(): Promise<void> {

@@ -9,7 +9,12 @@ export type Field = z.infer<typeof Field>;
 const Intent = z.discriminatedUnion("kind", [
   z.object({ kind: z.enum(["ready", "step-aside", "release"]) }),
   z.object({ kind: z.literal("typing"), typing: z.boolean() }),
-  z.object({ kind: z.literal("draft"), revision, field: Field, text: z.string() }),
+  z.object({
+    kind: z.literal("draft"),
+    revision,
+    field: z.union([Field, z.literal("comment:lines")]),
+    text: z.string(),
+  }),
   z.object({ kind: z.literal("uncomment"), commentId: z.string() }),
   z.object({
     kind: z.literal("comment"),

@@ -3,6 +3,7 @@
 import { DiagnosticSeverity } from "vscode-languageserver";
 import { Failure, messageOf } from "../../shared/errors.ts";
 import { draftIds } from "../../shared/labels.ts";
+import { placeAsDraft } from "../../shared/plan/remarks.ts";
 import { splitLines } from "../../shared/text/lines.ts";
 import { Turns } from "../../shared/turns.ts";
 import { logFault } from "../log.ts";
@@ -41,7 +42,12 @@ export async function openDraft(
   editor: Editor,
   draft: Pick<DraftRecord, "purpose" | "title" | "context">,
 ): Promise<void> {
-  editor.openToWrite(editor.documents.createDraft(draft, await startingText(editor, draft.purpose)));
+  const { purpose } = draft;
+  if (purpose.kind === "plan-comment") {
+    const id = draftIds.plan(purpose.planId, purpose.revision, "comment:lines");
+    await editor.ask("draft/save", { id, text: placeAsDraft(purpose) });
+  }
+  editor.openToWrite(editor.documents.createDraft(draft, await startingText(editor, purpose)));
 }
 
 export function draftPage(record: DraftRecord, buffer: OpenBuffer): Page {

@@ -2,6 +2,7 @@ import { DiagnosticSeverity } from "vscode-languageserver";
 import { Failure } from "../../shared/errors.ts";
 import { linesLabel } from "../../shared/labels.ts";
 import { agentLabel, decisionLabel } from "../../shared/plan/labels.ts";
+import { locate } from "../../shared/plan/remarks.ts";
 import type { Plan, PlanComment } from "../../shared/protocol/index.ts";
 import { splitLines } from "../../shared/text/lines.ts";
 import { visibleLine } from "../../shared/text/visible.ts";
@@ -43,16 +44,8 @@ async function releaseActions(editor: Editor): Promise<Action[]> {
   }));
 }
 
-/** The copy of a comment's lines that is nearest to where they were, since the person may have edited around them. */
-function placeOf({ line = 1, quote = [] }: PlanComment, lines: string[]): Lines | undefined {
-  if (quote.length === 0) return undefined;
-  const starts = [...lines.keys()].filter((start) => quote.every((text, index) => lines[start + index] === text));
-  const [start] = starts.sort((a, b) => Math.abs(a + 1 - line) - Math.abs(b + 1 - line));
-  return start === undefined ? undefined : { line: start + 1, endLine: start + quote.length };
-}
-
-function commentNote(comment: PlanComment, lines: string[]): Note {
-  const place = placeOf(comment, lines);
+function commentNote(comment: PlanComment, lines: string[], submitted: string[]): Note {
+  const place = locate(comment, lines, submitted);
   const lost = place ? [] : contextOf(comment.quote ?? []).map((line) => `│ ${line}`);
   const text = [`you: ${comment.body}`, ...lost].join("\n");
   return { ...(place ?? FIRST_LINE), severity: DiagnosticSeverity.Information, passages: [prose(text)] };
@@ -101,7 +94,7 @@ function settledPage(editor: Editor, plan: Plan, revision: number): Page {
 export async function planPage(editor: Editor, { planId, revision }: OnPlan, buffer: OpenBuffer): Promise<Page> {
   const plan = await editor.ask("plan/get", { id: planId });
   if (plan.revision !== revision || plan.state !== "pending") return settledPage(editor, plan, revision);
-  const lines = splitLines(buffer.text);
+  const [lines, submitted] = [splitLines(buffer.text), splitLines(plan.markdown)];
   // One line, since Helix draws it over the plan. The rest is in the hover.
   const heading = banner(
     `${revision > 1 ? `Revision ${revision}` : "This plan"} waits for your decision: use a code action.`,
@@ -111,7 +104,7 @@ export async function planPage(editor: Editor, { planId, revision }: OnPlan, buf
     ...(plan.afterApproval ? [plan.afterApproval] : []),
   ];
   const choices = decisions(editor, plan, buffer);
-  const comments = plan.comments.map((comment) => ({ comment, note: commentNote(comment, lines) }));
+  const comments = plan.comments.map((comment) => ({ comment, note: commentNote(comment, lines, submitted) }));
   const removals = (at: Lines): Action[] =>
     comments
       .filter(({ note }) => overlap(note, at))

@@ -28,11 +28,15 @@ test("each outcome reaches an MCP client with no terminal running, and a revisio
     await keyboard.press("Control+Enter");
     await plan.locator("li .comment", { hasText: "only the top of it" }).waitFor();
     await plan.locator(".composer textarea").waitFor({ state: "detached" });
+    await keyboard.type("eAn aside.\n\n");
+    await keyboard.press("Escape");
+    await plan.locator("li .comment", { hasText: "only the top of it" }).waitFor();
     await keyboard.type("rtoo bright");
     await keyboard.press("Control+Enter");
   });
   expect(rejected).toContain("The user rejected plan");
-  for (const words of ["too bright", "only the top of it", "Change `a.txt`"]) expect(rejected).toContain(words);
+  for (const words of ["too bright", "only the top of it", "Change `a.txt`", "An aside."])
+    expect(rejected).toContain(words);
   await code.status("Release edits").waitFor();
 
   const edited = await review("Second", planText("First").replace("#ff8800", "#224466"), async () => {
@@ -62,7 +66,7 @@ test("each outcome reaches an MCP client with no terminal running, and a revisio
   const approved = await review("Fourth", planText("Fourth"), async () => {
     await keyboard.type("eMy preface.\n\n");
     await keyboard.press("Escape");
-    await keyboard.type("cmind the tests");
+    await keyboard.type("jjjcmind the tests");
     await keyboard.press("Escape");
     await keyboard.press("Tab");
     await code.tab("Fourth").waitFor({ state: "detached" });
@@ -74,7 +78,8 @@ test("each outcome reaches an MCP client with no terminal running, and a revisio
     await keyboard.press("Enter");
   });
   expect(approved).toMatch(/The user approved plan .*"Fourth"\) in plan review, with edits\./);
-  for (const words of ["My preface.", "mind the tests"]) expect(approved).toContain(words);
+  for (const words of ["My preface.", "On line 5:\n  | 1. Change `a.txt`.\n  > mind the tests"])
+    expect(approved).toContain(words);
 
   const terminal = new Screen(repo);
   const shared = await review("Fifth", planText("Fifth"), async () => {

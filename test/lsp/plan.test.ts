@@ -50,6 +50,15 @@ test.each([
   expect(await current()).toMatchObject({ state, edited: true, markdown: `${PLAN}3. Test\n` });
 });
 
+test("a comment whose line was deleted does not move to its twin", async () => {
+  const { editor, submit } = await reviewing();
+  await submit("# Twins\n\n- Test\n- Cache\n- Test\n");
+  const plan = await editor.openShown();
+  (await plan.draft("Comment on line 3", 3)).write("Which tests?").save();
+  await plan.shows(/^3-3 you: Which tests\?$/);
+  await plan.splice(3, 1, "").shows(/^1-1 you: Which tests\?\n│ - Test$/);
+});
+
 test("a plan saved again with other line endings is not an edit", async () => {
   const { current, plan } = await reviewing();
   await plan.write(PLAN.replaceAll("\n", "\r\n")).save(`\uFEFF${plan.text}`).choose("Approve the plan");

@@ -1,12 +1,14 @@
-// Comments on a plan: where they belong in its text, and how they look.
+// How comments on a plan look.
+
 import { planCommentPlace } from "../../shared/plan/labels.ts";
+import type { Lines } from "../../shared/plan/remarks.ts";
 import { plural } from "../../shared/text/lines.ts";
 import { borderRow } from "../draw/painter.ts";
 import { expandRow, pad, type Row, span, styled } from "../draw/text.ts";
 import type { Color } from "../draw/theme.ts";
 import { renderMarkdown } from "../markdown/layout.ts";
 import type { PlanRow } from "./pager.ts";
-import type { Lines, Remark } from "./review.ts";
+import type { Remark } from "./review.ts";
 
 const MOST_QUOTED_LINES = 3;
 
@@ -20,21 +22,6 @@ export interface Card {
   lines?: Lines;
   /** For lines that are gone: the card goes under this line of the text, where the change is. */
   under?: number;
-}
-
-/**
- * Where a comment's lines are in a text that may have been edited since. `submitted` is the agent's text: lines that
- * have a twin there are not looked for elsewhere.
- */
-export function locate({ line, quote }: Remark, text: string[], submitted: string[]): Lines | undefined {
-  if (line === undefined || !quote?.length) return undefined;
-  const startsAt = (lines: string[], index: number): boolean => quote.every((each, at) => lines[index + at] === each);
-  const places = (lines: string[]): number[] =>
-    lines.flatMap((_, index) => (startsAt(lines, index) ? [index + 1] : []));
-  const [now, before] = [places(text), places(submitted)];
-  const stayed = now.includes(line) && now.length >= before.length;
-  const found = stayed ? line : now.length === 1 && before.length <= 1 ? now[0] : undefined;
-  return found ? { line: found, endLine: found + quote.length - 1 } : undefined;
 }
 
 function cardRows({ remark, heading, color, changeable, lines }: Card, width: number): PlanRow[] {

@@ -1,12 +1,13 @@
 import { LINE_SIGNS } from "../../shared/labels.ts";
 import { sourceLines } from "../../shared/markdown/parser.ts";
+import { locate } from "../../shared/plan/remarks.ts";
 import { diffRevisions } from "../../shared/plan/revisions.ts";
 import type { DiffLine, PlanRevision } from "../../shared/protocol/index.ts";
 import { splitLines } from "../../shared/text/lines.ts";
 import { expandRow, span, wrap } from "../draw/text.ts";
 import { MarkdownText } from "../markdown/layout.ts";
 import type { SourceRow } from "../markdown/rows.ts";
-import { type Card, locate, withCards } from "./cards.ts";
+import { type Card, withCards } from "./cards.ts";
 import { LazyRows, type PlanRow } from "./pager.ts";
 import type { PlanReview, Remark } from "./review.ts";
 

@@ -1,10 +1,12 @@
 // The three things that are typed in the modal: the plan itself, a comment, and the reason for a rejection.
+
 import { planCommentPlace } from "../../shared/plan/labels.ts";
+import type { Lines } from "../../shared/plan/remarks.ts";
 import type { PlanComment } from "../../shared/protocol/index.ts";
 import type { App } from "../app.ts";
 import type { Color } from "../draw/theme.ts";
 import type { TextField } from "../shell/field.ts";
-import type { Lines, PlanReview, Remark } from "./review.ts";
+import type { PlanReview, Remark } from "./review.ts";
 
 export interface Entry {
   field: TextField;

@@ -1,4 +1,5 @@
 import { agentLabel } from "../../shared/plan/labels.ts";
+import type { Lines } from "../../shared/plan/remarks.ts";
 import type { Plan, PlanOutcome } from "../../shared/protocol/index.ts";
 import { coalesced } from "../../shared/turns.ts";
 import type { App } from "../app.ts";
@@ -13,7 +14,7 @@ import { drawModal } from "./frame.ts";
 import { Pager } from "./pager.ts";
 import { Pause } from "./pause.ts";
 import { decisionNews, planQueue } from "./queue.ts";
-import { type Lines, PlanReview } from "./review.ts";
+import { PlanReview } from "./review.ts";
 
 const WHEEL_ROWS = 3;
 const LAYOUT_SLICE_MS = 4;

@@ -1,6 +1,7 @@
+import type { Lines } from "../../shared/plan/remarks.ts";
 import { clamp, type Row } from "../draw/text.ts";
 import type { Color } from "../draw/theme.ts";
-import type { Lines, Remark } from "./review.ts";
+import type { Remark } from "./review.ts";
 
 export interface PlanRow {
   row: Row;

@@ -1,19 +1,12 @@
-import { draftIds } from "../../shared/labels.ts";
+import { draftIds, type PlanDraft } from "../../shared/labels.ts";
+import { type Lines, type PlanPlace, placeAsDraft, placeInDraft } from "../../shared/plan/remarks.ts";
 import type { Plan, PlanComment, PlanOutcome, PlanRevision } from "../../shared/protocol/index.ts";
 import { splitLines } from "../../shared/text/lines.ts";
 import type { App } from "../app.ts";
 import { prepareDiagrams } from "../markdown/diagram/diagram.ts";
 
-export interface Lines {
-  line: number;
-  endLine: number;
-}
-
 /** A comment that the server does not have. With no lines, it is on the whole plan. */
-export type Remark = Pick<PlanComment, "body" | "line" | "endLine" | "quote">;
-
-/** `lines` keeps the place of the half-typed comment: its first line's number, and then the lines themselves. */
-type DraftPart = "markdown" | "comment" | "reason" | "lines";
+export type Remark = PlanPlace & { body: string };
 
 /** One revision of a plan, and what the person has written about it but not yet sent. */
 export class PlanReview {
@@ -53,9 +46,8 @@ export class PlanReview {
     return this.edit !== undefined || this.unfinished !== undefined || this.plan.comments.length > 0;
   }
 
-  draftId(part: DraftPart, revision = this.plan.revision): string {
-    const { id } = this.plan;
-    return part === "lines" ? `${draftIds.plan(id, revision, "comment")}:lines` : draftIds.plan(id, revision, part);
+  draftId(part: PlanDraft, revision = this.plan.revision): string {
+    return draftIds.plan(this.plan.id, revision, part);
   }
 
   setEdit(text: string): void {
@@ -71,13 +63,13 @@ export class PlanReview {
   }
 
   /** Where a comment on these lines of the text goes. */
-  placeOf(lines: Lines | undefined): Omit<Remark, "body"> {
+  placeOf(lines: Lines | undefined): PlanPlace {
     return lines ? { ...lines, quote: splitLines(this.text).slice(lines.line - 1, lines.endLine) } : {};
   }
 
   setUnfinished(remark: Remark | undefined): void {
     this.unfinished = remark?.body.trim() ? remark : undefined;
-    this.keep("lines", remark?.quote && [remark.line, ...remark.quote].join("\n"));
+    this.keep("comment:lines", remark && placeAsDraft(remark));
     this.keep("comment", this.unfinished?.body);
   }
 
@@ -121,12 +113,11 @@ export class PlanReview {
   /** Takes up what was typed in an earlier run, in another surface, or on an earlier revision. */
   async loadDrafts(): Promise<void> {
     const drafts = await this.app.drafts.all();
-    const find = (part: DraftPart, revision?: number): string | undefined => drafts.get(this.draftId(part, revision));
+    const find = (part: PlanDraft, revision?: number): string | undefined => drafts.get(this.draftId(part, revision));
     const remark = (revision?: number): Remark | undefined => {
       const body = find("comment", revision);
       if (!body?.trim() || this.plan.comments.some((comment) => comment.body === body)) return undefined;
-      const [first, ...quote] = find("lines", revision)?.split("\n") ?? [];
-      return quote.length ? { body, line: Number(first), endLine: Number(first) + quote.length - 1, quote } : { body };
+      return { body, ...placeInDraft(find("comment:lines", revision)) };
     };
     this.unfinished = remark();
     this.reason = find("reason") ?? "";
@@ -141,12 +132,12 @@ export class PlanReview {
       // Its line numbers mean nothing in this revision, so it quotes the lines instead.
       const quoted = earlier.quote?.map((line) => `> ${line}\n`).join("");
       this.setUnfinished({ body: quoted ? `${quoted}\n${earlier.body}` : earlier.body });
-      for (const part of ["comment", "lines"] as const) this.keep(part, undefined, revision);
+      for (const part of ["comment", "comment:lines"] as const) this.keep(part, undefined, revision);
     }
   }
 
   /** An empty draft is no draft, and going through `keep` holds the writes in order. */
-  private keep(part: DraftPart, text: string | undefined, revision?: number): void {
+  private keep(part: PlanDraft, text: string | undefined, revision?: number): void {
     this.app.drafts.keep(this.draftId(part, revision), text ?? "");
   }
 }

@@ -1,11 +1,10 @@
 import { planCommentPlace } from "../../../shared/plan/labels.ts";
+import { type Lines, locate, type PlanPlace } from "../../../shared/plan/remarks.ts";
 import type { PlanComment } from "../../../shared/protocol/index.ts";
 import { splitLines } from "../../../shared/text/lines.ts";
 import { visible } from "../../../shared/text/visible.ts";
 import { button, element, fill, isDark } from "./dom.ts";
 import { type Passage, renderMarkdown } from "./markdown.ts";
-
-export type Quoted = Pick<PlanComment, "line" | "endLine" | "quote">;
 
 export function commentCard(comment: PlanComment, onRemove?: () => unknown): HTMLElement {
   const heading = element(
@@ -39,13 +38,13 @@ export class Article {
     fill(this.element, [root]);
   }
 
-  /** A comment whose lines were edited since goes to the end, with the words that it was about. */
-  drawComments(comments: PlanComment[], onRemove?: (comment: PlanComment) => unknown): void {
+  /** A comment whose lines were rewritten since goes to the end, with the words that it was about. */
+  drawComments(comments: PlanComment[], submitted: string, onRemove?: (comment: PlanComment) => unknown): void {
     for (const card of this.element.querySelectorAll(".comment")) card.remove();
     const lastCards = new Map<Passage, HTMLElement>();
     for (const comment of comments) {
       const card = commentCard(comment, onRemove && (() => onRemove(comment)));
-      const passage = this.passageOf(comment);
+      const passage = this.passageOf(locate(comment, this.lines, splitLines(submitted)));
       if (passage) {
         (lastCards.get(passage) ?? passage.element).after(card);
         lastCards.set(passage, card);
@@ -57,7 +56,7 @@ export class Article {
   }
 
   /** Selected text, or else the passage under the cursor, or else the whole plan. */
-  subject(): Quoted {
+  subject(): PlanPlace {
     const selection = getSelection();
     const selected =
       selection?.isCollapsed === false ? this.passages.filter((one) => selection.containsNode(one.element, true)) : [];
@@ -83,10 +82,8 @@ export class Article {
     passage?.element.classList.add("chosen");
   }
 
-  private passageOf({ line, endLine = line, quote = [] }: PlanComment): Passage | undefined {
-    if (line === undefined || endLine === undefined) return undefined;
-    if (quote.some((text, index) => text !== this.lines[line - 1 + index])) return undefined;
-    return this.passages.filter((passage) => passage.line <= endLine).at(-1);
+  private passageOf(lines: Lines | undefined): Passage | undefined {
+    return lines && this.passages.findLast((passage) => passage.line <= lines.endLine);
   }
 
   private offerComment(passage: Passage): void {

@@ -1,4 +1,4 @@
-import { draftIds, LINE_SIGNS } from "../../../shared/labels.ts";
+import { draftIds, LINE_SIGNS, type PlanDraft } from "../../../shared/labels.ts";
 import { sourceLines } from "../../../shared/markdown/parser.ts";
 import { PLAN_STATE_LABELS } from "../../../shared/plan/labels.ts";
 import { diffRevisions } from "../../../shared/plan/revisions.ts";
@@ -21,8 +21,7 @@ function folded(title: string, text: string | undefined): Child {
 }
 
 function revisionSection({ plan, drafts }: Shown, past: PlanRevision): HTMLElement {
-  const unsent = (field: "markdown" | "comment" | "reason"): string | undefined =>
-    drafts[draftIds.plan(plan.id, past.revision, field)];
+  const unsent = (field: PlanDraft): string | undefined => drafts[draftIds.plan(plan.id, past.revision, field)];
   const comments = past.comments.map((comment) => {
     const card = commentCard(comment);
     if (comment.quote) card.firstChild?.after(element("pre", "", visible(comment.quote.join("\n"))));

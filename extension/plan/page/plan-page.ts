@@ -1,9 +1,11 @@
 import { messageOf } from "../../../shared/errors.ts";
+import { draftIds } from "../../../shared/labels.ts";
 import { agentLabel, decisionLabel, OUTCOME_ACTIONS, planCommentPlace } from "../../../shared/plan/labels.ts";
+import { type PlanPlace, placeAsDraft, placeInDraft } from "../../../shared/plan/remarks.ts";
 import type { PlanOutcome } from "../../../shared/protocol/index.ts";
 import { visible, visibleLine } from "../../../shared/text/visible.ts";
 import type { Field, Intent, Shown } from "../intents.ts";
-import { Article, type Quoted } from "./article.ts";
+import { Article } from "./article.ts";
 import { button, type Child, element, fill } from "./dom.ts";
 import { DraftField } from "./fields.ts";
 import { Guard } from "./guard.ts";
@@ -33,7 +35,7 @@ export class PlanPage {
   private readonly fields: Record<Field, DraftField>;
   /** The field that is being typed in. */
   private field: Field | undefined;
-  private subject: Quoted = {};
+  private subject: PlanPlace = {};
   private showsChanges = false;
   private busy = false;
   private problem = "";
@@ -126,6 +128,7 @@ export class PlanPage {
     this.article.draw(markdown);
     this.article.drawComments(
       plan.comments,
+      (this.shown.history[plan.revision - 1] ?? plan).markdown,
       isPending ? ({ id }) => this.attempt({ kind: "uncomment", commentId: id }) : undefined,
     );
     const content = comparison
@@ -138,7 +141,7 @@ export class PlanPage {
   private begin(shown: Shown): void {
     this.shown = shown;
     this.next = undefined;
-    this.subject = {};
+    this.subject = placeInDraft(shown.drafts[draftIds.plan(shown.plan.id, shown.plan.revision, "comment:lines")]);
     this.fields.markdown.begin(shown, shown.plan.markdown);
     this.fields.comment.begin(shown);
     this.fields.reason.begin(shown);
@@ -166,6 +169,8 @@ export class PlanPage {
     if (field === "comment") {
       const subject = this.article.subject();
       if (subject.line !== undefined || !this.fields.comment.used) this.subject = subject;
+      const place = { revision: this.shown.plan.revision, text: placeAsDraft(this.subject) };
+      ask({ kind: "draft", field: "comment:lines", ...place }).catch((error: unknown) => this.fail(error));
     }
     if (this.field) this.fields[this.field].element.blur();
     const redraws = field === "markdown" || this.field === "markdown";
@@ -261,12 +266,11 @@ export class PlanPage {
     const { plan } = this.shown;
     const { markdown, reason } = this.fields;
     if (this.arrival.raised || !(await this.postComment())) return;
-    const sendsEdit = markdown.used && (outcome === "approved" || outcome === "edited");
     await this.attempt({
       kind: "decide",
       revision: plan.revision,
       outcome,
-      markdown: sendsEdit ? markdown.text : undefined,
+      markdown: markdown.used ? markdown.text : undefined,
       reason: outcome === "rejected" && reason.used ? reason.text : undefined,
     });
   }
