@@ -3,7 +3,7 @@ import { mkdirSync, renameSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 
 export const PACKAGE_DIR = join(import.meta.dir, "..");
-export const PROGRAM = join(PACKAGE_DIR, "dist", "lookover");
+const PROGRAM = join(PACKAGE_DIR, "dist", "lookover");
 
 /** Whether a built file is missing, or older than a source that matches the glob. */
 export function isOutdated(built: string, sources: string): boolean {

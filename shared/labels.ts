@@ -94,25 +94,3 @@ export function threadNotes(thread: Thread): string[] {
   const notes = [state, thread.staleReason && STALE_LABELS[thread.staleReason], deliveryLabel(thread)];
   return notes.filter((note) => note !== undefined).map(visibleLine);
 }
-
-/** How many open threads each file has. */
-export function openCounts(threads: readonly Thread[]): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const { path } of threads.filter(isOpen)) counts.set(path, (counts.get(path) ?? 0) + 1);
-  return counts;
-}
-
-export function isOpen(thread: Thread): boolean {
-  return !thread.resolved && !thread.archived;
-}
-
-/** `comment:lines` holds the place of the half-typed comment. */
-export type PlanDraft = "markdown" | "comment" | "comment:lines" | "reason";
-
-/** The ids of drafts that have no anchor, so that text begun in one surface is found in another. */
-export const draftIds = {
-  reply: (threadId: string): string => `reply:${threadId}`,
-  edit: (messageId: string): string => `edit:${messageId}`,
-  plan: (planId: string, revision: number, field: PlanDraft): string => `plan:${planId}:${revision}:${field}`,
-  summary: (): string => "summary",
-};

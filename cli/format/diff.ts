@@ -1,8 +1,9 @@
-import { blockHeader, changeLabel, isOpen, LINE_SIGNS, openCounts, STATUS_MARKS } from "../../shared/labels.ts";
+import { blockHeader, changeLabel, LINE_SIGNS, STATUS_MARKS } from "../../shared/labels.ts";
 import { describeBytes, LIMITS } from "../../shared/limits.ts";
 import type { FileDiff, FileEntry, PlanCoverage, PlanSummary, Snapshot, Thread } from "../../shared/protocol/index.ts";
 import { plural } from "../../shared/text/lines.ts";
 import { visibleLine } from "../../shared/text/visible.ts";
+import { isOpen, openCounts } from "../../shared/threads/open.ts";
 
 export interface Status {
   snapshot: Snapshot;

@@ -1,7 +1,9 @@
 import { window } from "vscode";
-import { draftIds, isOpen, VERDICT_LABELS } from "../../shared/labels.ts";
+import { draftIds } from "../../shared/drafts.ts";
+import { VERDICT_LABELS } from "../../shared/labels.ts";
 import type { SentReview } from "../../shared/protocol/index.ts";
 import { plural } from "../../shared/text/lines.ts";
+import { isOpen } from "../../shared/threads/open.ts";
 import { type Commands, logFailure, mention } from "../messages.ts";
 import type { Review } from "../review.ts";
 import type { Reviews } from "../reviews.ts";

@@ -1,7 +1,7 @@
 import { commands, window } from "vscode";
-import { isOpen } from "../../shared/labels.ts";
 import type { Params, Thread } from "../../shared/protocol/index.ts";
 import { endsInWorkingTree } from "../../shared/sides.ts";
+import { isOpen } from "../../shared/threads/open.ts";
 import { type Gutter, scopeOf } from "../comments/gutter.ts";
 import { editorOf, moveCursor, show } from "../documents/open.ts";
 import { activeSide, isSameUri, otherSideOf } from "../documents/sides.ts";
@@ -16,7 +16,7 @@ export async function openFile(review: Review, path: string): Promise<void> {
   await show(review, { scope: review.scope, path, block: FIRST_BLOCK }, "take");
 }
 
-export async function currentReview(reviews: Reviews): Promise<Review | undefined> {
+async function currentReview(reviews: Reviews): Promise<Review | undefined> {
   return activeSide(reviews)?.review ?? reviews.choose();
 }
 

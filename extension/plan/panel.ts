@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { Uri, ViewColumn, type Webview, type WebviewPanel, window } from "vscode";
+import { draftIds } from "../../shared/drafts.ts";
 import { messageOf } from "../../shared/errors.ts";
-import { draftIds } from "../../shared/labels.ts";
 import { decisionLabel } from "../../shared/plan/labels.ts";
 import type { Plan, PlanSummary } from "../../shared/protocol/index.ts";
 import { visibleLine } from "../../shared/text/visible.ts";

@@ -9,11 +9,12 @@ import {
   Uri,
   window,
 } from "vscode";
-import { changeLabel, openCounts, STATUS_MARKS } from "../../shared/labels.ts";
+import { changeLabel, STATUS_MARKS } from "../../shared/labels.ts";
 import { COVERAGE_LABELS } from "../../shared/plan/labels.ts";
 import type { FileEntry, FileStatus, Snapshot } from "../../shared/protocol/index.ts";
 import { plural } from "../../shared/text/lines.ts";
 import { visibleLine } from "../../shared/text/visible.ts";
+import { openCounts } from "../../shared/threads/open.ts";
 import { markViewed } from "../actions/viewed.ts";
 import { isCommentBox } from "../comments/boxes.ts";
 import { activeSide } from "../documents/sides.ts";

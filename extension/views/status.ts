@@ -1,7 +1,7 @@
 import { Disposable, StatusBarAlignment, type StatusBarItem, ThemeColor, window } from "vscode";
-import { isOpen } from "../../shared/labels.ts";
 import { heldLabel } from "../../shared/plan/labels.ts";
 import { plural } from "../../shared/text/lines.ts";
+import { isOpen } from "../../shared/threads/open.ts";
 import type { Review } from "../review.ts";
 import type { Reviews } from "../reviews.ts";
 

@@ -1,6 +1,7 @@
 import { type Disposable, ThemeIcon } from "vscode";
-import { isOpen, placeLabel, threadNotes } from "../../shared/labels.ts";
+import { placeLabel, threadNotes } from "../../shared/labels.ts";
 import type { Thread } from "../../shared/protocol/index.ts";
+import { isOpen } from "../../shared/threads/open.ts";
 import { messageMarkdown, withoutImages } from "../comments/widget.ts";
 import type { Review } from "../review.ts";
 import type { Reviews } from "../reviews.ts";

@@ -1,5 +1,5 @@
 // The `<lookover_review_context>` block. Pure.
-import { changeLabel, isOpen, placeLabel, STATUS_MARKS } from "../../shared/labels.ts";
+import { changeLabel, placeLabel, STATUS_MARKS } from "../../shared/labels.ts";
 import { COVERAGE_LABELS } from "../../shared/plan/labels.ts";
 import type {
   Block,
@@ -11,6 +11,7 @@ import type {
   Thread,
 } from "../../shared/protocol/index.ts";
 import { plural } from "../../shared/text/lines.ts";
+import { isOpen } from "../../shared/threads/open.ts";
 import { bytesOf, bytesOfLines, clip, inertLine } from "./prompt-text.ts";
 import { messagesOf, threadEntry, threadExcerpt } from "./thread-text.ts";
 

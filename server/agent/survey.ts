@@ -1,7 +1,7 @@
 // Gathers the state of the review for a context block.
 import { messageOf } from "../../shared/errors.ts";
-import { isOpen } from "../../shared/labels.ts";
 import type { Block, Snapshot, Thread } from "../../shared/protocol/index.ts";
+import { isOpen } from "../../shared/threads/open.ts";
 import { logFault } from "../log.ts";
 import type { Plans } from "../plan/plans.ts";
 import type { Diffs } from "../review/diff/diffs.ts";

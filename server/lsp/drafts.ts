@@ -1,8 +1,8 @@
 // A plain editor has no text field to offer, so a comment is written in a file, and saving the file posts it.
 
 import { DiagnosticSeverity } from "vscode-languageserver";
+import { draftIds } from "../../shared/drafts.ts";
 import { Failure, messageOf } from "../../shared/errors.ts";
-import { draftIds } from "../../shared/labels.ts";
 import { placeAsDraft } from "../../shared/plan/remarks.ts";
 import { splitLines } from "../../shared/text/lines.ts";
 import { Turns } from "../../shared/turns.ts";

@@ -1,6 +1,8 @@
-import { draftIds, isOpen, VERDICT_LABELS } from "../../shared/labels.ts";
+import { draftIds } from "../../shared/drafts.ts";
+import { VERDICT_LABELS } from "../../shared/labels.ts";
 import type { SentReview } from "../../shared/protocol/index.ts";
 import { plural } from "../../shared/text/lines.ts";
+import { isOpen } from "../../shared/threads/open.ts";
 import type { App } from "../app.ts";
 import type { Painter, Rect } from "../draw/painter.ts";
 import { clamp, type Row, rowWidth, span } from "../draw/text.ts";

@@ -1,4 +1,4 @@
-import { draftIds, type PlanDraft } from "../../shared/labels.ts";
+import { draftIds, type PlanDraft } from "../../shared/drafts.ts";
 import { type Lines, type PlanPlace, placeAsDraft, placeInDraft } from "../../shared/plan/remarks.ts";
 import type { Plan, PlanComment, PlanOutcome, PlanRevision } from "../../shared/protocol/index.ts";
 import { splitLines } from "../../shared/text/lines.ts";

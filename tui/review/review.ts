@@ -1,5 +1,4 @@
 import type { Client } from "../../shared/client/client.ts";
-import { isOpen, openCounts } from "../../shared/labels.ts";
 import type {
   Draft,
   FileEntry,
@@ -9,6 +8,7 @@ import type {
   Snapshot,
   Thread,
 } from "../../shared/protocol/index.ts";
+import { isOpen, openCounts } from "../../shared/threads/open.ts";
 import { coalesced } from "../../shared/turns.ts";
 import { Files } from "./files.ts";
 

@@ -1,7 +1,8 @@
 // The header and the footer.
 import { homedir } from "node:os";
-import { isOpen, linesLabel } from "../../shared/labels.ts";
+import { linesLabel } from "../../shared/labels.ts";
 import { plural } from "../../shared/text/lines.ts";
+import { isOpen } from "../../shared/threads/open.ts";
 import type { App, Tone } from "../app.ts";
 import type { Painter } from "../draw/painter.ts";
 import { cut, cutLeft, joinRows, type Row, rowWidth, spaces, span, spread } from "../draw/text.ts";

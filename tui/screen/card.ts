@@ -1,5 +1,7 @@
 // Threads and drafts as rounded cards.
-import { deliveryLabel, draftIds, LINE_SIGNS, linesLabel, STALE_LABELS } from "../../shared/labels.ts";
+
+import { draftIds } from "../../shared/drafts.ts";
+import { deliveryLabel, LINE_SIGNS, linesLabel, STALE_LABELS } from "../../shared/labels.ts";
 import type { Draft, Message } from "../../shared/protocol/index.ts";
 import { plural } from "../../shared/text/lines.ts";
 import { bodyParts, gistOf, type SmallDiffLine, smallDiff, wasNow } from "../../shared/threads/body.ts";

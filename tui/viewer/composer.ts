@@ -1,5 +1,6 @@
+import { draftIds } from "../../shared/drafts.ts";
 import { Failure } from "../../shared/errors.ts";
-import { draftIds, linesLabel } from "../../shared/labels.ts";
+import { linesLabel } from "../../shared/labels.ts";
 import type { Draft, Side, Thread } from "../../shared/protocol/index.ts";
 import { versionOf } from "../../shared/sides.ts";
 import { fenced } from "../../shared/threads/body.ts";

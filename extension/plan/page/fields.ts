@@ -1,4 +1,4 @@
-import { draftIds } from "../../../shared/labels.ts";
+import { draftIds } from "../../../shared/drafts.ts";
 import type { Field, Shown } from "../intents.ts";
 import { element } from "./dom.ts";
 import { ask } from "./host.ts";

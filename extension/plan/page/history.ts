@@ -1,4 +1,5 @@
-import { draftIds, LINE_SIGNS, type PlanDraft } from "../../../shared/labels.ts";
+import { draftIds, type PlanDraft } from "../../../shared/drafts.ts";
+import { LINE_SIGNS } from "../../../shared/labels.ts";
 import { sourceLines } from "../../../shared/markdown/parser.ts";
 import { PLAN_STATE_LABELS } from "../../../shared/plan/labels.ts";
 import { diffRevisions } from "../../../shared/plan/revisions.ts";

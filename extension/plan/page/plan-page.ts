@@ -1,5 +1,5 @@
+import { draftIds } from "../../../shared/drafts.ts";
 import { messageOf } from "../../../shared/errors.ts";
-import { draftIds } from "../../../shared/labels.ts";
 import { agentLabel, decisionLabel, OUTCOME_ACTIONS, planCommentPlace } from "../../../shared/plan/labels.ts";
 import { type PlanPlace, placeAsDraft, placeInDraft } from "../../../shared/plan/remarks.ts";
 import type { PlanOutcome } from "../../../shared/protocol/index.ts";

@@ -1,0 +1,10 @@
+/** `comment:lines` holds the place of the half-typed comment. */
+export type PlanDraft = "markdown" | "comment" | "comment:lines" | "reason";
+
+/** The ids of drafts that have no anchor, so that text begun in one surface is found in another. */
+export const draftIds = {
+  reply: (threadId: string): string => `reply:${threadId}`,
+  edit: (messageId: string): string => `edit:${messageId}`,
+  plan: (planId: string, revision: number, field: PlanDraft): string => `plan:${planId}:${revision}:${field}`,
+  summary: (): string => "summary",
+};

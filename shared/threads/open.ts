@@ -1,0 +1,12 @@
+import type { Thread } from "../protocol/index.ts";
+
+/** How many open threads each file has. */
+export function openCounts(threads: readonly Thread[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const { path } of threads.filter(isOpen)) counts.set(path, (counts.get(path) ?? 0) + 1);
+  return counts;
+}
+
+export function isOpen(thread: Thread): boolean {
+  return !thread.resolved && !thread.archived;
+}
