@@ -144,7 +144,9 @@ export class Workbench {
     const line = this.line(text, editor);
     const plus = editor.locator(".comment-range-glyph:is(.line-hover, .multiline-add)").last();
     const box = await this.until(async () => {
-      await line.hover({ position: { x: 5 + Math.random() * 10, y: 8 }, timeout: ATTEMPT_MS });
+      // VS Code draws the + when the mouse comes to another line, and not if it was there before comments were offered.
+      await this.page.mouse.move(0, 0);
+      await line.hover({ position: { x: 5, y: 8 }, timeout: ATTEMPT_MS });
       const [at, beside] = [await plus.boundingBox({ timeout: 500 }), await line.boundingBox()];
       return Math.abs(at.y - beside.y) < 2 && at;
     });
