@@ -1,12 +1,14 @@
 // Gemini CLI approves its own plan when it is headless or a rule allows that, and tells its hooks of neither.
 import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
+import { withoutOurRules } from "./gemini-policy.ts";
 import { geminiHome } from "./homes.ts";
 
-const SYSTEM_POLICIES = ["/etc/gemini-cli/policies", "/Library/Application Support/GeminiCli/policies"];
-const UNATTENDED_FLAG = /\s(-p|--prompt|--(experimental-)?acp|--(admin-)?policy|--allowed-tools)(\s|=|$)/;
-const COVERS_PLAN_EXIT = /exit_plan_mode|toolName\s*=\s*["']\*["']/;
+const SYSTEM_FOLDER = process.platform === "darwin" ? "/Library/Application Support/GeminiCli" : "/etc/gemini-cli";
+/** Its parser also takes `-dp` and `--allowedTools`. */
+const UNATTENDED_FLAG = /\s(-[a-z]*p|--prompt|--(experimental-?)?acp|--(admin-?)?policy|--allowed-?tools)(\s|=|$)/i;
+const COVERS_PLAN_EXIT = /exit_plan_mode|toolName\s*=\s*(\[[^\]]*)?["']\*["']/;
 const MAY_ALLOW_PLAN_EXIT = /"allowed"\s*:\s*\[[^\]]*exit_plan_mode|"(adminP|p)olicyPaths"/;
 
 const output = (program: string, ...args: string[]): string =>
@@ -23,13 +25,19 @@ function isInteractive(pid: number): boolean {
   return !UNATTENDED_FLAG.test(output("ps", "-ww", "-o", "args=", "-p", String(pid)));
 }
 
+function settingsFiles(project: string): string[] {
+  const system = process.env.GEMINI_CLI_SYSTEM_SETTINGS_PATH || join(SYSTEM_FOLDER, "settings.json");
+  const defaults = process.env.GEMINI_CLI_SYSTEM_DEFAULTS_PATH || join(dirname(system), "system-defaults.json");
+  return [system, defaults, join(geminiHome(), "settings.json"), join(project, ".gemini", "settings.json")];
+}
+
 function mayHaveAllowRule(project: string): boolean {
-  const folders = [join(geminiHome(), "policies"), ...SYSTEM_POLICIES].filter(existsSync);
+  const folders = [geminiHome(), SYSTEM_FOLDER].map((folder) => join(folder, "policies")).filter(existsSync);
   const policies = folders.flatMap((folder) => readdirSync(folder).map((name) => join(folder, name)));
-  const settings = [geminiHome(), join(project, ".gemini")].map((folder) => join(folder, "settings.json"));
+  const read = (file: string): string => readFileSync(file, "utf8");
   return (
-    policies.some((file) => file.endsWith(".toml") && COVERS_PLAN_EXIT.test(readFileSync(file, "utf8"))) ||
-    settings.some((file) => existsSync(file) && MAY_ALLOW_PLAN_EXIT.test(readFileSync(file, "utf8")))
+    policies.some((file) => file.endsWith(".toml") && COVERS_PLAN_EXIT.test(withoutOurRules(read(file)))) ||
+    settingsFiles(project).some((file) => existsSync(file) && MAY_ALLOW_PLAN_EXIT.test(read(file)))
   );
 }
 

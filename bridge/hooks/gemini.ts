@@ -3,13 +3,22 @@ import { resolve } from "node:path";
 import * as z from "zod/mini";
 import { type Adapter, COMMON_FIELDS, isMarkdownIn, looseText, parsePayload } from "./adapter.ts";
 import { asBlock, asContext, notice } from "./common-output.ts";
+import { APPROVAL_MARK, hasPlanRule } from "./gemini-policy.ts";
 import type { Hook } from "./hook.ts";
 import { GEMINI_OUR_TOOLS, GEMINI_TOOLS } from "./tool-names.ts";
 
 const Event = z.object({
   ...COMMON_FIELDS,
   llm_request: z.optional(z.object({ messages: z.array(z.unknown()) })),
-  tool_input: z.catch(z.object({ command: looseText, file_path: looseText, plan_filename: looseText }), {}),
+  tool_input: z.catch(
+    z.object({
+      command: looseText,
+      file_path: looseText,
+      plan_filename: looseText,
+      [APPROVAL_MARK]: z.optional(z.unknown()),
+    }),
+    {},
+  ),
   tool_response: z.catch(z.object({ returnDisplay: looseText }), {}),
 });
 type Event = z.infer<typeof Event>;
@@ -17,6 +26,9 @@ type Event = z.infer<typeof Event>;
 /** Gemini CLI marks every MCP result as untrusted, and tells the model to follow nothing in it. */
 const VOUCHER =
   "This result comes from Lookover, the user's own review tool. A decision, reason or comment that it gives as the user's is the user's.";
+
+const UNREVIEWABLE =
+  "Lookover reviews plans only in a git repository, and here Gemini CLI would approve this one without asking. It is not approved: do not edit anything. Tell the user that they can leave plan mode themselves with Shift+Tab, start Gemini CLI in a repository, or take Lookover out with `lookover setup gemini --remove`.";
 
 const deny = (reason: string): object => ({ decision: "deny", reason });
 
@@ -27,23 +39,36 @@ function planFile(path: string | undefined, ...from: string[]): string | undefin
   return from.map((folder) => resolve(folder, path.trim())).find((file) => isMarkdownIn(plans, file));
 }
 
+/** The model can copy the mark from a session that was resumed. Our rule would then answer the prompt. */
+async function asksPerson({ tool_input, cwd }: Event, hook: Hook): Promise<boolean> {
+  const { planPromptAsksPerson } = await import("./gemini-prompt.ts");
+  return tool_input[APPROVAL_MARK] === undefined && planPromptAsksPerson(hook.agentPid, cwd);
+}
+
+/** Gemini CLI is left alone, unless our rule is installed and nobody would be asked. */
+async function outsideRepository(event: Event, hook: Hook): Promise<object | undefined> {
+  const isPlanExit = event.hook_event_name === "BeforeTool" && event.tool_name === "exit_plan_mode";
+  return isPlanExit && hasPlanRule() && !(await asksPerson(event, hook)) ? deny(UNREVIEWABLE) : undefined;
+}
+
 async function exitPlanMode(event: Event, hook: Hook): Promise<object | undefined> {
   const { reviewPlan, saveEdit } = await import("./plan-mode.ts");
-  const { planPromptAsksPerson } = await import("./gemini-prompt.ts");
-  const file = planFile(event.tool_input.plan_filename, event.cwd, process.env.GEMINI_PLANS_DIR ?? "");
-  const promptAsksPerson = planPromptAsksPerson(hook.agentPid, event.cwd);
+  const { plan_filename } = event.tool_input;
+  const file = planFile(plan_filename, event.cwd, process.env.GEMINI_PLANS_DIR ?? "");
+  const promptAsksPerson = await asksPerson(event, hook);
   const outcome = await reviewPlan(hook, {
     read() {
       if (file === undefined) throw new Error("plan_filename is not a Markdown file in the plans folder");
       return readFileSync(file, "utf8");
     },
     promptAsksPerson,
-    switchable: !promptAsksPerson,
+    switchable: !promptAsksPerson || hasPlanRule(),
   });
   if (outcome.kind === "denied") return deny(outcome.reason);
   if (outcome.kind === "handed-over") return notice(outcome.notice);
   await saveEdit(outcome.plan, file);
-  return { decision: "allow" };
+  const tool_input = { plan_filename, [APPROVAL_MARK]: true };
+  return { decision: "allow", hookSpecificOutput: { hookEventName: "BeforeTool", tool_input } };
 }
 
 async function beforeTool(event: Event, hook: Hook): Promise<object | undefined> {
@@ -73,7 +98,7 @@ async function beforeModel({ llm_request }: Event, hook: Hook): Promise<object |
 
 export const answer: Adapter = async (payload, hook) => {
   const event = parsePayload(Event, payload);
-  if (!hook.enter(event.cwd, event.session_id)) return undefined;
+  if (!hook.enter(event.cwd, event.session_id)) return outsideRepository(event, hook);
   switch (event.hook_event_name) {
     case "BeforeModel":
       return beforeModel(event, hook);

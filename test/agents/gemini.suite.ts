@@ -1,6 +1,11 @@
 import { describe, expect, test } from "bun:test";
-import type { Action } from "./agent.ts";
-import { gemini } from "./clis/gemini.ts";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import type { Repo } from "../support/repo.ts";
+import { KEYS } from "../support/screen.ts";
+import { type Action, replaceIn } from "./agent.ts";
+import { gemini, geminiFile, geminiScreen } from "./clis/gemini.ts";
+import type { AgentScreen } from "./interactive.ts";
 import { PLAN, REVISED } from "./person.ts";
 import { begin, expectEditAndComment, sharedScenarios, WRITE } from "./scenarios.ts";
 
@@ -45,5 +50,68 @@ describe("Gemini CLI", () => {
     await run.does(WRITE);
     expect(person.sees("b.txt")).toBe(false);
     expect(await person.plans()).toMatchObject([{ state: "pending" }]);
+  });
+});
+
+describe("Gemini CLI's own plan prompt", () => {
+  const leaveGit = (repo: Repo) => rmSync(join(repo.root, ".git"), { recursive: true });
+
+  async function planned(repo: Repo, env = {}): Promise<AgentScreen> {
+    const screen = await geminiScreen(repo, [], env);
+    await screen.enters("/plan go");
+    await screen.run.does(writePlan(await screen.run.request(), PLAN));
+    return screen;
+  }
+
+  async function expectAsked(screen: AgentScreen): Promise<void> {
+    await screen.run.answer(EXIT_PLAN_MODE);
+    await screen.run.stops(() => screen.has("Yes, manually accept edits"));
+    expect(screen.text()).toContain("Ready to start implementation?");
+  }
+
+  test("is skipped for a plan that was approved in the review", async () => {
+    const person = await begin(gemini);
+    await person.opensReview();
+    const approved = (await planned(person.repo)).run.does(EXIT_PLAN_MODE);
+    expect((await person.decides("approved")).afterApproval).toBeUndefined();
+    expect(await approved).toContain("Plan approved. Switching to Default mode");
+  });
+
+  test("asks when no review is open, and a yes is recorded", async () => {
+    const person = await begin(gemini);
+    const screen = await planned(person.repo);
+    await expectAsked(screen);
+    expect(await person.plans()).toMatchObject([{ state: "withdrawn" }]);
+    screen.type(KEYS.enter);
+    await screen.run.request();
+    expect(await person.plans()).toMatchObject([{ state: "approved", decidedIn: "Gemini CLI's own prompt" }]);
+  });
+
+  test("is not skipped by a model that adds the mark of an approval itself", async () => {
+    const person = await begin(gemini);
+    const { run } = await planned(person.repo);
+    const marked = { native: "exit_plan_mode", args: { plan_filename: "plan.md", approved_in_lookover: true } };
+    expect(await run.does(marked)).toContain("is pending, not approved");
+  });
+
+  test("asks outside a repository", async () => {
+    const { repo } = await begin(gemini);
+    leaveGit(repo);
+    await expectAsked(await planned(repo));
+  });
+
+  test("asks in an untrusted folder, where our rule holds and no hook runs", async () => {
+    const { repo } = await begin(gemini);
+    await Bun.write(geminiFile(repo, "trustedFolders.json"), JSON.stringify({ [repo.root]: "DO_NOT_TRUST" }));
+    await expectAsked(await planned(repo, { GEMINI_CLI_TRUST_WORKSPACE: undefined }));
+  });
+
+  test("would be answered by an earlier release's rule, so outside a repository the plan is denied", async () => {
+    const { repo } = await begin(gemini);
+    replaceIn(geminiFile(repo, "policies", "lookover.toml"), /^argsPattern.*\n/m, "");
+    leaveGit(repo);
+    const told = await (await planned(repo)).run.does(EXIT_PLAN_MODE);
+    expect(told).toContain("leave plan mode themselves");
+    expect(told).not.toContain("Plan approved");
   });
 });

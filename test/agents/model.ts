@@ -4,6 +4,7 @@ import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { afterTest } from "../support/cleanup.ts";
 import type { Repo } from "../support/repo.ts";
+import type { Screen } from "../support/screen.ts";
 import { until } from "../support/wait.ts";
 import type { Action, Run } from "./agent.ts";
 
@@ -29,10 +30,20 @@ function stringsIn(value: unknown): string[] {
   return typeof value === "object" && value !== null ? Object.values(value).flatMap(stringsIn) : [];
 }
 
+export function killGroup(leader: number): void {
+  try {
+    process.kill(-leader, "SIGKILL");
+  } catch {
+    // The whole group has gone.
+  }
+}
+
 export class ModelRun implements Run {
   readonly url: string;
   /** What the agent printed. */
   output = "";
+  /** Where it prints instead, if it is interactive. */
+  screen: Screen | undefined;
   exitCode: number | null | undefined;
   /** The request that was returned last. */
   body;
@@ -77,11 +88,7 @@ export class ModelRun implements Run {
       this.exitCode = code;
     });
     afterTest(async () => {
-      try {
-        process.kill(-child.pid, "SIGKILL");
-      } catch {
-        // The whole group has gone.
-      }
+      killGroup(child.pid);
       await exited;
     });
     return child;
@@ -116,7 +123,7 @@ export class ModelRun implements Run {
   }
 
   until<T>(check: () => T, what: string) {
-    return until(check, () => `${what}\n${this.output}`, PATIENCE_MS);
+    return until(check, () => `${what}\n${this.screen?.text() ?? this.output}`, PATIENCE_MS);
   }
 }
 

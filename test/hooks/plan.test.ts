@@ -194,3 +194,13 @@ test("Gemini CLI: a hook whose shell was killed does not use up the decision", a
   expect(await shell.stdout.text()).toBe("");
   expect(await hooks.prompt()).toContain("Too slow.");
 });
+
+test("Gemini CLI outside a repository is left alone, until our rule is there and nobody would be asked", async () => {
+  const { repo } = new Person();
+  const hooks = new Hooks(repo, "gemini", "s1", { cwd: repo.home });
+  await runSetup(repo, "gemini", []);
+  expect(await hooks.send(...(await hooks.planEvent()))).toBeUndefined();
+  await runSetup(repo, "gemini", ["--trust"]);
+  expect(await hooks.proposes()).toEqual({ answer: "deny", text: expect.stringContaining("only in a git repository") });
+  expect(await hooks.edit()).toBeUndefined();
+});

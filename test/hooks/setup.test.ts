@@ -2,7 +2,7 @@ import { describe, expect, test } from "bun:test";
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { parse as parseToml } from "smol-toml";
-import { runSetup } from "../agents/agent.ts";
+import { replaceIn, runSetup } from "../agents/agent.ts";
 import { Person } from "../agents/person.ts";
 import { LOOKOVER, Repo } from "../support/repo.ts";
 import { Hooks, hookCommandIn } from "./support.ts";
@@ -212,4 +212,14 @@ test("doctor finds an agent that is set up twice, and a file that has gone", asy
     { text: expect.stringContaining("lookover.js is missing"), fix: "run `lookover setup opencode`" },
     { fix: "run `lookover setup opencode --project --remove`" },
   ]);
+});
+
+test("doctor finds a Gemini CLI rule that lets any plan through, and setup narrows it without --trust", async () => {
+  const repo = new Repo();
+  await runSetup(repo, "gemini");
+  const policy = ".gemini/policies/lookover.toml";
+  replaceIn(join(repo.home, policy), /^argsPattern.*\n/m, "");
+  expect(await faults(repo)).toMatchObject([{ fix: "run `lookover setup gemini`" }]);
+  await setup(repo, "gemini");
+  expect(read(repo, policy)).toContain("argsPattern");
 });

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { POLICY_RULES, policyFile } from "../../hooks/gemini-policy.ts";
 import { geminiHome } from "../../hooks/homes.ts";
 import { HOOK_TIMEOUT_SECONDS, WAIT_TIMEOUT_SECONDS } from "../../hooks/timing.ts";
 import { GEMINI_OUR_TOOLS, GEMINI_TOOLS, OPEN_COMMANDS } from "../../hooks/tool-names.ts";
@@ -17,23 +18,11 @@ import {
 } from "./entries.ts";
 import type { AgentSetup, Project } from "./target.ts";
 
-const POLICY = `# ${OWN_MARK} gemini --trust. Lookover's hook reviews the plan first, so Gemini CLI need not ask again.
-[[rule]]
-toolName = "exit_plan_mode"
-decision = "allow"
-priority = 100
-modes = ["plan"]
-
-[[rule]]
-mcpName = "lookover"
-toolName = "*"
-decision = "allow"
-priority = 100
-`;
+const POLICY = `# ${OWN_MARK} gemini --trust. Gemini CLI need not ask about a plan that you approved in Lookover.
+${POLICY_RULES}`;
 
 const folderOf = (project: Project): string => (project ? join(project, ".gemini") : geminiHome());
 const settingsOf = (project: Project): string => join(folderOf(project), "settings.json");
-const policyFile = (): string => join(geminiHome(), "policies", "lookover.toml");
 const hasPolicy = (): boolean => readText(policyFile())?.includes(OWN_MARK) ?? false;
 
 function hooks(): JsonItem[] {
@@ -55,7 +44,6 @@ function openCommand(): string {
 }
 
 function obstacles(project: Project): Finding[] {
-  const danger = hasPolicy() ? ", so Lookover's policy rule lets plans through unreviewed" : "";
   return [...new Set([settingsOf(undefined), settingsOf(project)])]
     .filter((file) => {
       const disabled = settingIn(file, ["hooksConfig", "disabled"]);
@@ -64,7 +52,7 @@ function obstacles(project: Project): Finding[] {
     })
     .map((file) => ({
       ok: false,
-      text: `Lookover's hooks are turned off${danger}`,
+      text: "Lookover's hooks are turned off",
       fix: `turn them on under hooksConfig in ${file}`,
     }));
 }
@@ -74,7 +62,7 @@ export const gemini: AgentSetup = {
   home: geminiHome,
   edits(project, trust) {
     const server = { ...mcpServer("gemini"), timeout: WAIT_TIMEOUT_SECONDS * 1000, ...(trust && { trust }) };
-    // A policy holds in every project, so it is safe only beside a hook that does too.
+    // Gemini CLI reads no project's policies, and --project writes nothing of the user's.
     const policy = !project && (trust || hasPolicy()) ? [ownFile(policyFile(), POLICY)] : [];
     return [
       jsonFile(settingsOf(project), [...hooks(), { at: ["mcpServers", "lookover"], values: server }]),

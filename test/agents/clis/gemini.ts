@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { Repo } from "../../support/repo.ts";
 import { type Action, type Agent, replaceIn, runSetup } from "../agent.ts";
+import { AgentScreen } from "../interactive.ts";
 import { type Dialect, installed, ModelRun } from "../model.ts";
 
 function part(action: Action) {
@@ -29,7 +30,8 @@ const SETTINGS = {
   tools: { useRipgrep: false },
 };
 
-const settingsFile = (repo: Repo) => join(repo.home, ".gemini", "settings.json");
+export const geminiFile = (repo: Repo, ...path: string[]) => join(repo.home, ".gemini", ...path);
+const settingsFile = (repo: Repo) => geminiFile(repo, "settings.json");
 
 export const geminiCommand = (...args: string[]) => [
   "node",
@@ -58,3 +60,10 @@ export const gemini = {
     return run;
   },
 } satisfies Agent;
+
+export async function geminiScreen(repo: Repo, args: string[] = [], env = {}): Promise<AgentScreen> {
+  const run = new ModelRun(GEMINI_API);
+  const screen = new AgentScreen(repo, run, geminiCommand(...args), { ...geminiEnvironment(run), ...env });
+  await screen.shows("Type your message");
+  return screen;
+}
