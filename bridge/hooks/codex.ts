@@ -3,7 +3,8 @@ import { type Adapter, COMMON_FIELDS, looseText, parsePayload } from "./adapter.
 import { proposedPlan } from "./codex-transcript.ts";
 import { asBlock, asContext, asDenial, type HookOutput, notice } from "./common-output.ts";
 import type { Hook } from "./hook.ts";
-import { CODEX_TOOLS, OPEN_COMMANDS } from "./tool-names.ts";
+import { OPEN_COMMANDS, openReview } from "./open-command.ts";
+import { CODEX_TOOLS } from "./tool-names.ts";
 
 const Event = z.object({
   ...COMMON_FIELDS,
@@ -20,15 +21,11 @@ type Event = z.infer<typeof Event>;
 const OWN_APPROVAL = "Implement the plan.";
 const PATCH_IN_SHELL = /(^|&&|;)\s*apply_patch\b/m;
 
-/** The skills that `setup` writes are run from here: the model's shell is a sandbox, which blocks the socket. */
-async function openReview(hook: Hook): Promise<HookOutput> {
-  const { stdout, stderr } = await Bun.$`${process.execPath} open`.cwd(hook.root).quiet().nothrow();
-  return { decision: "block", reason: `${stdout}${stderr}`.trim() };
-}
-
 async function prompt(event: Event, hook: Hook): Promise<HookOutput | undefined> {
   const typed = event.prompt?.trim();
-  if (OPEN_COMMANDS.some((name) => typed === `$${name}`)) return openReview(hook);
+  // The skills that `setup` writes are run from here: the model's shell is a sandbox, which blocks the socket.
+  if (OPEN_COMMANDS.some((name) => typed === `$${name}`))
+    return { decision: "block", reason: await openReview(hook.root) };
   if (typed === OWN_APPROVAL) await hook.approvedInAgent();
   return asContext("UserPromptSubmit", await hook.news("prompt"));
 }

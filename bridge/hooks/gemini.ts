@@ -5,10 +5,12 @@ import { type Adapter, COMMON_FIELDS, isMarkdownIn, looseText, parsePayload } fr
 import { asBlock, asContext, notice } from "./common-output.ts";
 import { APPROVAL_MARK, hasPlanRule } from "./gemini-policy.ts";
 import type { Hook } from "./hook.ts";
+import { OPEN_DESCRIPTION, openReview } from "./open-command.ts";
 import { GEMINI_OUR_TOOLS, GEMINI_TOOLS } from "./tool-names.ts";
 
 const Event = z.object({
   ...COMMON_FIELDS,
+  prompt: looseText,
   llm_request: z.optional(z.object({ messages: z.array(z.unknown()) })),
   tool_input: z.catch(
     z.object({
@@ -87,6 +89,12 @@ async function afterTool({ tool_name = "", tool_response }: Event, hook: Hook): 
   return undefined;
 }
 
+/** The commands that `setup` writes are run from here: a command's own shell needs a yes, and plan mode denies it. */
+async function beforeAgent({ prompt }: Event, hook: Hook): Promise<object | undefined> {
+  if (!prompt?.startsWith(`${OPEN_DESCRIPTION}.\n`)) return undefined;
+  return deny(await openReview(hook.root));
+}
+
 /** The other events' context is escaped as HTML, and is lost after a tool that failed or said much. */
 async function beforeModel({ llm_request }: Event, hook: Hook): Promise<object | undefined> {
   if (!llm_request) return undefined;
@@ -100,6 +108,8 @@ export const answer: Adapter = async (payload, hook) => {
   const event = parsePayload(Event, payload);
   if (!hook.enter(event.cwd, event.session_id)) return outsideRepository(event, hook);
   switch (event.hook_event_name) {
+    case "BeforeAgent":
+      return beforeAgent(event, hook);
     case "BeforeModel":
       return beforeModel(event, hook);
     case "BeforeTool":

@@ -13,6 +13,3 @@ export const OPENCODE_TOOLS = gated(["edit", "multiedit", "write", "patch", "app
 
 export const CLAUDE_PLAN_REVIEW = "mcp__lookover__plan_review";
 export const GEMINI_OUR_TOOLS = ["mcp_lookover_plan_review", "mcp_lookover_review"];
-
-/** The slash commands that open the review. */
-export const OPEN_COMMANDS = ["changes", "diff", "review-changes"];

@@ -1,8 +1,8 @@
 import { describe, expect, test } from "bun:test";
-import { codex, startCodexServer } from "./clis/codex.ts";
+import { codex, codexScreen, startCodexServer } from "./clis/codex.ts";
 import { gemini } from "./clis/gemini.ts";
 import { PLAN, REVISED } from "./person.ts";
-import { begin, expectEditAndComment, sharedScenarios, twoAgents, WRITE } from "./scenarios.ts";
+import { begin, count, expectEditAndComment, OPENED, sharedScenarios, twoAgents, WRITE } from "./scenarios.ts";
 
 const propose = (markdown: string) => ({ say: `<proposed_plan>\n${markdown}</proposed_plan>` });
 
@@ -11,6 +11,20 @@ describe("Codex", () => {
 
   test("beside Gemini CLI in one worktree, each gets a comment once and has a gate of its own", () =>
     twoAgents(codex, gemini));
+
+  test("each skill opens the review with no request", async () => {
+    const person = await begin(codex, []);
+    await person.opensReview();
+    const screen = await codexScreen(person.repo);
+    for (const [earlier, skill] of ["$changes", "$diff", "$review-changes"].entries()) {
+      await screen.picks(skill);
+      screen.submit();
+      await screen.run.stops(
+        () => count(screen.text(), OPENED) > earlier && count(screen.text(), "Worked for") > earlier,
+      );
+    }
+    expect(count(screen.text(), OPENED)).toBe(3);
+  });
 
   test("a plan from plan mode goes through the review, and the next turn gets the edit and the comment", async () => {
     const person = await begin(codex);

@@ -7,7 +7,7 @@ import { type Action, replaceIn } from "./agent.ts";
 import { gemini, geminiFile, geminiScreen } from "./clis/gemini.ts";
 import type { AgentScreen } from "./interactive.ts";
 import { PLAN, REVISED } from "./person.ts";
-import { begin, expectEditAndComment, sharedScenarios, WRITE } from "./scenarios.ts";
+import { begin, count, expectEditAndComment, OPENED, sharedScenarios, WRITE } from "./scenarios.ts";
 
 const EXIT_PLAN_MODE: Action = { native: "exit_plan_mode", args: { plan_filename: "plan.md" } };
 
@@ -40,6 +40,18 @@ describe("Gemini CLI", () => {
     await run.does(WRITE);
     expect(person.repo.read("b.txt")).toBe("written\n");
     await run.finishes();
+  });
+
+  test("each command opens the review with no question and no request, even in plan mode", async () => {
+    const person = await begin(gemini, []);
+    await person.opensReview();
+    const screen = await geminiScreen(person.repo, ["--approval-mode", "plan"]);
+    for (const [earlier, command] of ["/changes", "/diff", "/review-changes"].entries()) {
+      await screen.picks(command);
+      await screen.run.stops(() => count(screen.text(), OPENED) > earlier && screen.has("Type your message"));
+    }
+    await screen.enters("carry on");
+    expect(await screen.run.request()).not.toContain("Open the live review");
   });
 
   test("headless and with no review open, a plan is not left to the prompt that answers itself", async () => {

@@ -1,3 +1,4 @@
+import { OPEN_DESCRIPTION } from "../../bridge/hooks/open-command.ts";
 import { afterTest } from "../support/cleanup.ts";
 import type { Repo } from "../support/repo.ts";
 import { KEYS, Screen } from "../support/screen.ts";
@@ -23,11 +24,24 @@ export class AgentScreen extends Screen {
     return until(check, () => `${what}\n${this.text()}`, PATIENCE_MS);
   }
 
-  /** Types a line, and presses Enter once the screen shows `sign` that it was taken in. */
-  async enters(line: string, sign: string | RegExp = line): Promise<void> {
+  async enters(line: string): Promise<void> {
     this.type(line);
-    await this.shows(sign);
-    // Straight after a letter, Enter would be taken for a line break in pasted text.
+    await this.shows(line);
+    this.submit();
+  }
+
+  /** Types one of our commands, and presses Enter once the agent offers it. */
+  async picks(command: string): Promise<void> {
+    const offer = new RegExp(`[^-]${command.slice(1)} .*${OPEN_DESCRIPTION}`);
+    this.type(command);
+    await this.shows(new RegExp(`${RegExp.escape(command)} *$`, "m"));
+    await this.shows(offer);
+    this.submit();
+    await this.hides(offer);
+  }
+
+  /** Straight after a letter, Enter would be taken for a line break in pasted text. */
+  submit(): void {
     this.type(END + KEYS.enter);
   }
 }

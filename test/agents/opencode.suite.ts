@@ -1,12 +1,27 @@
 import { describe, expect, test } from "bun:test";
 import { opencode } from "./clis/opencode.ts";
 import { PLAN } from "./person.ts";
-import { begin, expectEditAndComment, sharedScenarios, submit, WRITE } from "./scenarios.ts";
+import { begin, count, expectEditAndComment, OPENED, sharedScenarios, submit, WRITE } from "./scenarios.ts";
 
 describe.each([1, 2] as const)("OpenCode %d", (version) => {
   const agent = opencode(version);
   // `opencode run` of version 1 exits before its idle event is handled.
   sharedScenarios(agent, { handsOverAtStop: version === 2 });
+
+  test("each command opens the review, and /diff is OpenCode's own", async () => {
+    const person = await begin(agent);
+    await person.opensReview();
+    const screen = await agent.screen(person.repo);
+    for (const [earlier, command] of ["/changes", "/review-changes"].entries()) {
+      await screen.picks(command);
+      screen.submit();
+      expect(count(await screen.run.request(), OPENED)).toBe(earlier + 1);
+      await screen.run.answer({ say: `Answer ${earlier}.` });
+      await screen.run.stops(() => screen.has(`Answer ${earlier}.`) && !screen.has("interrupt"));
+    }
+    screen.type("/diff");
+    await screen.shows(/\/diff +Open diff viewer/);
+  });
 
   test("an approval leaves the plan agent, which cannot write, for the build agent", async () => {
     const person = await begin(agent);

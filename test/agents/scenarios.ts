@@ -7,6 +7,7 @@ import { EDITED, Person, PLAN, REVISED } from "./person.ts";
 export const WRITE: Action = { write: "b.txt", content: "written\n" };
 export const READ: Action = { shell: "cat a.txt" };
 export const submit = (markdown: string): Action => ({ ours: "plan_review", args: { title: "Add b", markdown } });
+export const OPENED = "The review is open in a terminal.";
 export const count = (text: string, part: string): number => text.split(part).length - 1;
 
 export function expectEditAndComment(request: string): void {

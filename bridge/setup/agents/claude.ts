@@ -1,21 +1,12 @@
 import { join } from "node:path";
 import { claudeHome, claudeStateFile } from "../../hooks/homes.ts";
 import { HOOK_TIMEOUT_SECONDS, WAIT_TIMEOUT_SECONDS } from "../../hooks/timing.ts";
-import { CLAUDE_PLAN_REVIEW, CLAUDE_TOOLS, OPEN_COMMANDS } from "../../hooks/tool-names.ts";
+import { CLAUDE_PLAN_REVIEW, CLAUDE_TOOLS } from "../../hooks/tool-names.ts";
 import { type JsonItem, jsonFile } from "../files/json.ts";
-import { OWN_MARK, ownFile } from "../files/own.ts";
-import {
-  AFTER_OPENING,
-  commandLine,
-  hookCommand,
-  hookGroup,
-  mcpServer,
-  OPEN_DESCRIPTION,
-  settingIn,
-} from "./entries.ts";
+import { markdownCommands } from "./commands.ts";
+import { commandLine, hookCommand, hookGroup, mcpServer, settingIn } from "./entries.ts";
 import type { AgentSetup, Project } from "./target.ts";
 
-const BUILT_IN_COMMANDS = ["diff"];
 const OUR_TOOLS = "mcp__lookover";
 
 const folderOf = (project: Project): string => (project ? join(project, ".claude") : claudeHome());
@@ -33,16 +24,10 @@ function hooks(): JsonItem[] {
   ];
 }
 
-const openCommand = (): string => `---
-# ${OWN_MARK}
-description: ${OPEN_DESCRIPTION}
-allowed-tools: ${JSON.stringify([`Bash(${commandLine("open")})`])}
-disable-model-invocation: true
----
-!\`${commandLine("open")}\`
-
-${AFTER_OPENING}
-`;
+const commandSettings = (): string[] => [
+  `allowed-tools: ${JSON.stringify([`Bash(${commandLine("open")})`])}`,
+  "disable-model-invocation: true",
+];
 
 export const claude: AgentSetup = {
   name: "claude",
@@ -54,13 +39,12 @@ export const claude: AgentSetup = {
       isOurs: (rule) => rule === OUR_TOOLS,
     };
     const server = { type: "stdio", ...mcpServer("claude"), timeout: WAIT_TIMEOUT_SECONDS * 1000, alwaysLoad: true };
-    const commands = OPEN_COMMANDS.filter((name) => !BUILT_IN_COMMANDS.includes(name));
     return [
       jsonFile(settingsOf(project), [...hooks(), ...(trust ? [permission] : [])]),
       jsonFile(project ? join(project, ".mcp.json") : claudeStateFile(), [
         { at: ["mcpServers", "lookover"], values: server },
       ]),
-      ...commands.map((name) => ownFile(join(folderOf(project), "commands", `${name}.md`), openCommand())),
+      ...markdownCommands(folderOf(project), commandSettings()),
     ];
   },
   advice(project, trust) {

@@ -2,8 +2,9 @@ import { join } from "node:path";
 import { LIMITS } from "../../../shared/limits.ts";
 import { PANE_VARIABLES } from "../../../shared/panes.ts";
 import { codexHome } from "../../hooks/homes.ts";
+import { OPEN_COMMANDS, OPEN_DESCRIPTION } from "../../hooks/open-command.ts";
 import { HOOK_TIMEOUT_SECONDS, WAIT_TIMEOUT_SECONDS } from "../../hooks/timing.ts";
-import { CODEX_TOOLS, OPEN_COMMANDS } from "../../hooks/tool-names.ts";
+import { CODEX_TOOLS } from "../../hooks/tool-names.ts";
 import { readText } from "../files/apply.ts";
 import { behindLinks } from "../files/disk.ts";
 import type { FileEdit } from "../files/edit.ts";
@@ -11,15 +12,8 @@ import { type JsonItem, jsonFile } from "../files/json.ts";
 import { OWN_MARK, ownFile } from "../files/own.ts";
 import { parseToml, tomlFile } from "../files/toml.ts";
 import type { Finding } from "../target.ts";
-import {
-  commandLine,
-  hookCommand,
-  hookGroup,
-  isOurHookGroup,
-  mcpServer,
-  OPEN_DESCRIPTION,
-  settingIn,
-} from "./entries.ts";
+import { openByModel } from "./commands.ts";
+import { hookCommand, hookGroup, isOurHookGroup, mcpServer, settingIn } from "./entries.ts";
 import type { AgentSetup, Project } from "./target.ts";
 
 const SERVER = ["mcp_servers", "lookover"];
@@ -57,8 +51,7 @@ function server(trust: boolean): Record<string, unknown> {
 function skill(project: Project, name: string): FileEdit[] {
   const folder = join(folderOf(project), "skills", name);
   const heading = `---\n# ${OWN_MARK}\nname: ${name}\ndescription: ${OPEN_DESCRIPTION}\n---\n`;
-  const body = `Run \`${commandLine("open")}\` outside the sandbox, and tell the user what it printed.\n`;
-  const instructions = ownFile(join(folder, "SKILL.md"), heading + body);
+  const instructions = ownFile(join(folder, "SKILL.md"), heading + openByModel());
   const policy = ownFile(
     join(folder, "agents", "openai.yaml"),
     `# ${OWN_MARK}\npolicy:\n  allow_implicit_invocation: false\n`,

@@ -8,9 +8,6 @@ import { readText } from "../files/apply.ts";
 import { valueAt } from "../files/edit.ts";
 import { type JsonItem, parseJson } from "../files/json.ts";
 
-export const OPEN_DESCRIPTION = "Open the live review of the changes in Lookover";
-export const AFTER_OPENING = "That is what `lookover open` printed. Repeat it to the user, and do nothing else.";
-
 /** Agents strip the environment, so a moved home is written into their settings. */
 export function ownEnvironment(): Record<string, string> | undefined {
   return process.env.LOOKOVER_HOME ? { LOOKOVER_HOME: stateHome() } : undefined;

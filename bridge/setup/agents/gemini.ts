@@ -1,21 +1,15 @@
 import { join } from "node:path";
 import { POLICY_RULES, policyFile } from "../../hooks/gemini-policy.ts";
 import { geminiHome } from "../../hooks/homes.ts";
+import { OPEN_COMMANDS, OPEN_DESCRIPTION } from "../../hooks/open-command.ts";
 import { HOOK_TIMEOUT_SECONDS, WAIT_TIMEOUT_SECONDS } from "../../hooks/timing.ts";
-import { GEMINI_OUR_TOOLS, GEMINI_TOOLS, OPEN_COMMANDS } from "../../hooks/tool-names.ts";
+import { GEMINI_OUR_TOOLS, GEMINI_TOOLS } from "../../hooks/tool-names.ts";
 import { readText } from "../files/apply.ts";
 import { type JsonItem, jsonFile } from "../files/json.ts";
 import { OWN_MARK, ownFile } from "../files/own.ts";
 import type { Finding } from "../target.ts";
-import {
-  AFTER_OPENING,
-  commandLine,
-  hookCommand,
-  hookGroup,
-  mcpServer,
-  OPEN_DESCRIPTION,
-  settingIn,
-} from "./entries.ts";
+import { openByModel } from "./commands.ts";
+import { commandLine, hookCommand, hookGroup, mcpServer, settingIn } from "./entries.ts";
 import type { AgentSetup, Project } from "./target.ts";
 
 const POLICY = `# ${OWN_MARK} gemini --trust. Gemini CLI need not ask about a plan that you approved in Lookover.
@@ -32,14 +26,15 @@ function hooks(): JsonItem[] {
   const command = `${commandLine("hook", "gemini")} $PPID || { ${crash} }`;
   const holding = { ...quick, command, timeout: WAIT_TIMEOUT_SECONDS * 1000 };
   return [
-    ...["BeforeModel", "AfterAgent", "SessionEnd"].map((event) => hookGroup(event, quick)),
+    ...["BeforeAgent", "BeforeModel", "AfterAgent", "SessionEnd"].map((event) => hookGroup(event, quick)),
     hookGroup("BeforeTool", holding, [...GEMINI_TOOLS.keys(), "exit_plan_mode"]),
     hookGroup("AfterTool", quick, [...GEMINI_OUR_TOOLS, "exit_plan_mode"]),
   ];
 }
 
+/** The hook knows the prompt by its first line. */
 function openCommand(): string {
-  const prompt = JSON.stringify(`!{${commandLine("open")}}\n\n${AFTER_OPENING}`);
+  const prompt = JSON.stringify(`${OPEN_DESCRIPTION}.\n${openByModel()}`);
   return `# ${OWN_MARK}\ndescription = "${OPEN_DESCRIPTION}"\nprompt = ${prompt}\n`;
 }
 

@@ -4,12 +4,10 @@ import { launcherPath, packageDir } from "../../../shared/install.ts";
 import { opencodeHome } from "../../hooks/homes.ts";
 import type { PluginSettings } from "../../hooks/opencode/program.ts";
 import { WAIT_SECONDS } from "../../hooks/timing.ts";
-import { OPEN_COMMANDS } from "../../hooks/tool-names.ts";
 import { OWN_MARK, ownFile } from "../files/own.ts";
-import { AFTER_OPENING, commandLine, OPEN_DESCRIPTION, ownEnvironment } from "./entries.ts";
+import { markdownCommands } from "./commands.ts";
+import { ownEnvironment } from "./entries.ts";
 import type { AgentSetup } from "./target.ts";
-
-const BUILT_IN_COMMANDS = ["diff"];
 
 const pluginSource = (): string => join(packageDir(), "bridge", "hooks", "opencode", "plugin.ts");
 
@@ -23,25 +21,12 @@ export default lookoverPlugin(${JSON.stringify(settings, null, 2)});
 `;
 }
 
-const openCommand = (): string => `---
-# ${OWN_MARK}
-description: ${OPEN_DESCRIPTION}
----
-!\`${commandLine("open")}\`
-
-${AFTER_OPENING}
-`;
-
 export const opencode: AgentSetup = {
   name: "opencode",
   home: opencodeHome,
   edits(project) {
     const folder = project ? join(project, ".opencode") : opencodeHome();
-    const commands = OPEN_COMMANDS.filter((name) => !BUILT_IN_COMMANDS.includes(name));
-    return [
-      ownFile(join(folder, "plugins", "lookover.js"), loader()),
-      ...commands.map((name) => ownFile(join(folder, "commands", `${name}.md`), openCommand())),
-    ];
+    return [ownFile(join(folder, "plugins", "lookover.js"), loader()), ...markdownCommands(folder)];
   },
   advice: () => [],
   obstacles: () =>

@@ -1,6 +1,8 @@
+import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Repo } from "../../support/repo.ts";
 import { type Action, type Agent, replaceIn, runSetup } from "../agent.ts";
+import { AgentScreen } from "../interactive.ts";
 import { type Dialect, installed, ModelRun } from "../model.ts";
 
 /** Codex's own models reach its tools through a script. A made-up model name would hide that. */
@@ -51,10 +53,23 @@ export const RESPONSES_API: Dialect = {
 
 export const codexConfig = (repo: Repo) => join(repo.home, ".codex", "config.toml");
 
+const KEY = { MOCK_KEY: "dummy" };
+
+const codexCommand = (run: ModelRun, args: string[]) => [
+  ...["node", installed("codex/node_modules/@openai/codex/bin/codex.js")],
+  ...["-c", `model_providers.mock.base_url="${run.url}/v1"`, ...args],
+];
+
 export function spawnCodex(repo: Repo, run: ModelRun, args: string[], stdin?: "pipe") {
-  const program = ["node", installed("codex/node_modules/@openai/codex/bin/codex.js")];
-  const model = ["-c", `model_providers.mock.base_url="${run.url}/v1"`];
-  return run.spawn(repo, [...program, ...model, ...args], { MOCK_KEY: "dummy" }, stdin);
+  return run.spawn(repo, codexCommand(run, args), KEY, stdin);
+}
+
+export async function codexScreen(repo: Repo): Promise<AgentScreen> {
+  appendFileSync(codexConfig(repo), `\n[projects.${JSON.stringify(repo.root)}]\ntrust_level = "trusted"\n`);
+  const run = new ModelRun(RESPONSES_API);
+  const screen = new AgentScreen(repo, run, codexCommand(run, ["--dangerously-bypass-hook-trust"]), KEY);
+  await screen.shows(/default · /);
+  return screen;
 }
 
 export const codex = {

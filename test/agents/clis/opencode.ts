@@ -2,6 +2,7 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Repo } from "../../support/repo.ts";
 import { type Action, type Agent, replaceIn, runSetup } from "../agent.ts";
+import { AgentScreen } from "../interactive.ts";
 import { type Dialect, installed, ModelRun } from "../model.ts";
 
 const PLATFORM = `${process.platform}-${process.arch}`;
@@ -33,6 +34,11 @@ const CONFIG = {
 };
 
 const DISABLED = ["AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD", "CLAUDE_CODE", "SHARE"];
+
+const environment = (run: ModelRun) => ({
+  ...Object.fromEntries(DISABLED.map((name) => [`OPENCODE_DISABLE_${name}`, "1"])),
+  MOCK_URL: run.url,
+});
 
 const configFolder = (repo: Repo) => join(repo.home, ".config", "opencode");
 
@@ -66,9 +72,15 @@ export function opencode(version: 1 | 2) {
 
   function launch(repo: Repo, args: string[]): ModelRun {
     const run = new ModelRun(chatApi);
-    const off = Object.fromEntries(DISABLED.map((name) => [`OPENCODE_DISABLE_${name}`, "1"]));
-    run.spawn(repo, [installed(program), ...args], { ...off, MOCK_URL: run.url });
+    run.spawn(repo, [installed(program), ...args], environment(run));
     return run;
+  }
+
+  async function screen(repo: Repo): Promise<AgentScreen> {
+    const run = new ModelRun(chatApi);
+    const screen = new AgentScreen(repo, run, [installed(program), ...flags], environment(run));
+    await screen.shows("Build · m");
+    return screen;
   }
 
   const agent = {
@@ -84,5 +96,5 @@ export function opencode(version: 1 | 2) {
     start: (repo, { prompt = "go", planMode = false } = {}) =>
       launch(repo, ["run", ...flags, "--agent", planMode ? "plan" : "build", prompt]),
   } satisfies Agent;
-  return { ...agent, launch };
+  return { ...agent, launch, screen };
 }
