@@ -27,6 +27,9 @@ type Event = z.infer<typeof Event>;
 
 const EXIT_MODES = ["default", "acceptEdits", "auto", "dontAsk", "bypassPermissions"];
 
+/** Where a person sees Claude Code's own prompt. Under any other entry point, a program may answer it. */
+const ATTENDED_ENTRY_POINT = /^(cli|claude-vscode|claude-desktop.*)$/;
+
 /** `cwd` follows the agent's `cd`; its MCP server stays in the project. */
 const projectOf = (event: Event): string => process.env.CLAUDE_PROJECT_DIR || event.cwd;
 
@@ -67,7 +70,7 @@ async function exitPlanMode({ tool_input: input }: Event, hook: Hook): Promise<H
       if (input.planFilePath) return readFileSync(input.planFilePath, "utf8");
       throw new Error("ExitPlanMode came without a plan");
     },
-    promptAsksPerson: !process.env.CLAUDE_CODE_ENTRYPOINT?.startsWith("sdk-"),
+    promptAsksPerson: ATTENDED_ENTRY_POINT.test(process.env.CLAUDE_CODE_ENTRYPOINT || "cli"),
     switchable: true,
   });
   if (outcome.kind === "handed-over") return notice(outcome.notice);

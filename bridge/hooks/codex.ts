@@ -19,7 +19,8 @@ type Event = z.infer<typeof Event>;
 
 /** What Codex sends for the person when they answer yes to "Implement this plan?". */
 const OWN_APPROVAL = "Implement the plan.";
-const PATCH_IN_SHELL = /(^|&&|;)\s*apply_patch\b/m;
+/** Codex puts both names on its shell's PATH, and reports only the plainest use of them as an edit. */
+const PATCH_IN_SHELL = /(^|[&|;(])\s*apply_?patch(?![\w./-])/m;
 
 async function prompt(event: Event, hook: Hook): Promise<HookOutput | undefined> {
   const typed = event.prompt?.trim();

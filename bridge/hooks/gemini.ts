@@ -75,10 +75,14 @@ async function exitPlanMode(event: Event, hook: Hook): Promise<object | undefine
 
 async function beforeTool(event: Event, hook: Hook): Promise<object | undefined> {
   if (event.tool_name === "exit_plan_mode") return exitPlanMode(event, hook);
+  const { command, file_path } = event.tool_input;
   const tool = GEMINI_TOOLS.get(event.tool_name ?? "");
-  if (!tool || planFile(event.tool_input.file_path, event.cwd)) return undefined;
-  const reason = await hook.denial(tool, event.tool_input.command);
-  return reason === undefined ? undefined : deny(reason);
+  if (!tool || planFile(file_path, event.cwd)) return undefined;
+  const reason = await hook.denial(tool, command);
+  if (reason === undefined) return undefined;
+  // A relative path is among the plans in plan mode and in the worktree otherwise, and a hook is not told the mode.
+  const asPlan = planFile(file_path, process.env.GEMINI_PLANS_DIR ?? "");
+  return deny(asPlan ? `${reason}\nIf this file is your plan, write it by its whole path: ${asPlan}` : reason);
 }
 
 async function afterTool({ tool_name = "", tool_response }: Event, hook: Hook): Promise<object | undefined> {

@@ -61,7 +61,8 @@ async function runTool({ tool: name, args, waitSeconds = 0 }: Event, hook: Hook)
       onRound: () => hook.exitIfAbandoned(),
       onDecision(plan) {
         hook.exitIfAbandoned();
-        if (plan.state === "approved") approvedExitAgent = plan.exitAgent;
+        // An approval that is only repeated was for earlier work, and must not end plan mode again.
+        if (plan.state === "approved" && !plan.delivered) approvedExitAgent = plan.exitAgent;
       },
     });
     return { text, approvedExitAgent };

@@ -9,7 +9,11 @@ function gated(edit: string[], shell: string[]): GatedTools {
 export const CLAUDE_TOOLS = gated(["Edit", "MultiEdit", "Write", "NotebookEdit"], ["Bash", "PowerShell", "Monitor"]);
 export const CODEX_TOOLS = gated(["apply_patch"], ["Bash"]);
 export const GEMINI_TOOLS = gated(["write_file", "replace"], ["run_shell_command"]);
-export const OPENCODE_TOOLS = gated(["edit", "multiedit", "write", "patch", "apply_patch"], ["bash", "shell"]);
+export const OPENCODE_TOOLS = gated(
+  ["edit", "multiedit", "write", "patch", "apply_patch", "experimental_image_generate", "opencode_worktree_remove"],
+  // A schedule runs a shell command as its condition.
+  ["bash", "shell", "opencode_schedule_create"],
+);
 
 export const CLAUDE_PLAN_REVIEW = "mcp__lookover__plan_review";
 export const GEMINI_OUR_TOOLS = ["mcp_lookover_plan_review", "mcp_lookover_review"];

@@ -18,18 +18,23 @@ export interface McpOptions {
   waitMs: number;
 }
 
-/** These have hooks too, which know the session's id. Each one's MCP client has the name in its own. */
-const HOOKED_AGENTS = ["claude", "codex", "gemini", "opencode"];
+interface HookedAgent {
+  /** What its MCP client calls itself. Claude Desktop's `claude-ai` is not Claude Code, and has no hooks. */
+  client: RegExp;
+  /** How its own plan mode presents a plan. The hooks review that, and an approval there also ends the mode. */
+  ownPlan?: string;
+}
 
-/** The hooks that `setup` installs review these, and an approval there also ends the plan mode. */
-const OWN_PLAN_MODES = new Map([
-  ["claude", "ExitPlanMode"],
-  ["codex", "a proposed_plan block"],
-  ["gemini", "exit_plan_mode"],
+/** These have hooks too, which know the session's id. */
+const HOOKED_AGENTS = new Map<string, HookedAgent>([
+  ["claude", { client: /^claude(-code|$)/, ownPlan: "ExitPlanMode" }],
+  ["codex", { client: /^codex/, ownPlan: "a proposed_plan block" }],
+  ["gemini", { client: /^gemini/, ownPlan: "exit_plan_mode" }],
+  ["opencode", { client: /^opencode/ }],
 ]);
 
 function rulesFor(agent = ""): string {
-  const own = OWN_PLAN_MODES.get(agent);
+  const own = HOOKED_AGENTS.get(agent)?.ownPlan;
   if (own === undefined) return PLANNING_RULES;
   return `${PLANNING_RULES}\n- In your own plan mode, present the plan with ${own} instead: that opens the same review.`;
 }
@@ -39,11 +44,8 @@ const CallMeta = z.object({ sessionId: z.string().min(1).optional() }).catch({})
 const answer = (text: string): CallToolResult => ({ content: [{ type: "text", text }] });
 
 function agentName(options: McpOptions, clientName = ""): string {
-  return (
-    options.agent ??
-    HOOKED_AGENTS.find((agent) => clientName.startsWith(agent)) ??
-    (clientName.slice(0, 200) || "agent")
-  );
+  const [hooked] = [...HOOKED_AGENTS].find(([, { client }]) => client.test(clientName)) ?? [];
+  return options.agent ?? hooked ?? (clientName.slice(0, 200) || "agent");
 }
 
 /** Serves the tools on stdio until the client leaves. Outside a repository it still starts, and each call says why it cannot work. */
@@ -56,7 +58,7 @@ export async function runMcp(options: McpOptions): Promise<void> {
   let client: Client | undefined;
 
   function sessionOf(agent: string, meta: unknown): SessionRef {
-    if (!HOOKED_AGENTS.includes(agent)) return { agent, id: ownSessionId, pid: process.pid };
+    if (!HOOKED_AGENTS.has(agent)) return { agent, id: ownSessionId, pid: process.pid };
     return { agent, id: CallMeta.parse(meta).sessionId, pid: process.ppid > 1 ? process.ppid : undefined };
   }
 

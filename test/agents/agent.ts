@@ -10,7 +10,7 @@ export type Action =
   | { shell: string }
   | { write: string; content: string }
   | { ours: "review" | "plan_review"; args: object }
-  | { native: string; args: object };
+  | { native: string; namespace?: string; args: object };
 
 /** One agent process at work on one prompt. A request is all the text that the model is given. */
 export interface Run {

@@ -7,7 +7,7 @@ import { EXIT_PLAN_MODE, playedClaude, writePlan } from "../hooks/played-claude.
 import { tempDir } from "../support/repo.ts";
 import { installed } from "./model.ts";
 import { PLAN, REVISED } from "./person.ts";
-import { begin, WRITE } from "./scenarios.ts";
+import { begin, expectApproval, expectRejection } from "./scenarios.ts";
 
 /** What the compiler says of values that are declared to be of the published types. */
 function typeErrors(values: Record<string, unknown>): string {
@@ -32,14 +32,9 @@ test("every event, every answer and the settings fit Claude Code's published typ
   await person.opensReview();
   const run = playedClaude.start(repo, { planMode: true });
   await run.does(writePlan(repo, PLAN));
-  const rejected = run.does(EXIT_PLAN_MODE);
-  await person.decides("rejected", { reason: "No." });
-  await rejected;
-  await run.does(WRITE);
+  await expectRejection(person, run, EXIT_PLAN_MODE);
   await run.does(writePlan(repo, REVISED));
-  const approved = run.does(EXIT_PLAN_MODE);
-  await person.approvesWithEditAndComment();
-  await approved;
+  await expectApproval(person, run, EXIT_PLAN_MODE);
   await person.comments("One more thing.");
   await run.does({ say: "Done." });
   await run.finishes();

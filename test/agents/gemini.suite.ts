@@ -7,7 +7,16 @@ import { type Action, replaceIn } from "./agent.ts";
 import { gemini, geminiFile, geminiScreen } from "./clis/gemini.ts";
 import type { AgentScreen } from "./interactive.ts";
 import { PLAN, REVISED } from "./person.ts";
-import { begin, count, expectEditAndComment, OPENED, sharedScenarios, WRITE } from "./scenarios.ts";
+import {
+  begin,
+  count,
+  expectApproval,
+  expectRejection,
+  expectSubagentHeld,
+  OPENED,
+  sharedScenarios,
+  WRITE,
+} from "./scenarios.ts";
 
 const EXIT_PLAN_MODE: Action = { native: "exit_plan_mode", args: { plan_filename: "plan.md" } };
 
@@ -27,20 +36,15 @@ describe("Gemini CLI", () => {
     const first = await run.request();
 
     await run.does(writePlan(first, PLAN));
-    const rejected = run.does(EXIT_PLAN_MODE);
-    await person.decides("rejected", { reason: "Use a queue instead." });
-    expect(await rejected).toContain("Use a queue instead.");
-    await run.does(WRITE);
-    expect(person.sees("b.txt")).toBe(false);
+    await expectRejection(person, run, EXIT_PLAN_MODE);
 
     await run.does(writePlan(first, REVISED));
-    const approved = run.does(EXIT_PLAN_MODE);
-    await person.approvesWithEditAndComment();
-    expectEditAndComment(await approved);
-    await run.does(WRITE);
-    expect(person.repo.read("b.txt")).toBe("written\n");
+    await expectApproval(person, run, EXIT_PLAN_MODE);
     await run.finishes();
   });
+
+  test("the gate holds a subagent", () =>
+    expectSubagentHeld(gemini, { native: "invoke_agent", args: { agent_name: "generalist", prompt: "Add b" } }));
 
   test("each command opens the review with no question and no request, even in plan mode", async () => {
     const person = await begin(gemini, []);

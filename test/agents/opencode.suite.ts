@@ -1,12 +1,26 @@
 import { describe, expect, test } from "bun:test";
 import { opencode } from "./clis/opencode.ts";
 import { PLAN } from "./person.ts";
-import { begin, count, expectEditAndComment, OPENED, sharedScenarios, submit, WRITE } from "./scenarios.ts";
+import {
+  begin,
+  count,
+  expectApproval,
+  expectSubagentHeld,
+  OPENED,
+  sharedScenarios,
+  submit,
+  WRITE,
+} from "./scenarios.ts";
 
 describe.each([1, 2] as const)("OpenCode %d", (version) => {
   const agent = opencode(version);
   // `opencode run` of version 1 exits before its idle event is handled.
   sharedScenarios(agent, { handsOverAtStop: version === 2 });
+
+  test("the gate holds a subagent", () => {
+    const [native, kind] = version === 1 ? ["task", "subagent_type"] : ["subagent", "agent"];
+    return expectSubagentHeld(agent, { native, args: { [kind]: "general", description: "Add b", prompt: "Add b" } });
+  });
 
   test("each command opens the review, and /diff is OpenCode's own", async () => {
     const person = await begin(agent);
@@ -30,11 +44,7 @@ describe.each([1, 2] as const)("OpenCode %d", (version) => {
     await run.does(WRITE);
     expect(person.sees("b.txt")).toBe(false);
 
-    const approved = run.does(submit(PLAN));
-    await person.approvesWithEditAndComment();
-    expectEditAndComment(await approved);
-    await run.does(WRITE);
-    expect(person.repo.read("b.txt")).toBe("written\n");
+    await expectApproval(person, run, submit(PLAN));
     await run.finishes();
   });
 });
@@ -53,4 +63,29 @@ test("OpenCode 1 as a server is handed a comment at stop", async () => {
   const late = await person.comments("One more thing.");
   expect(await run.does({ say: "Done." })).toContain("One more thing.");
   await person.seesDelivered(late, "opencode");
+});
+
+test("OpenCode 2 cannot remove a worktree from a script while its plan is pending", async () => {
+  const agent = opencode(2);
+  const person = await begin(agent);
+  const run = agent.start(person.repo);
+  await run.does(submit(PLAN));
+  const code = `await tools.opencode.worktree_remove(${JSON.stringify({ directory: person.repo.root, force: true })})`;
+  expect(await run.does({ native: "execute", args: { code } })).toContain("denied this edit");
+});
+
+test("OpenCode 2 does not leave the plan agent for an earlier approval that the model asks for again", async () => {
+  const agent = opencode(2);
+  const person = await begin(agent);
+  await person.opensReview();
+  const earlier = agent.start(person.repo);
+  const approved = earlier.does(submit(PLAN));
+  const { id } = await person.decides("approved");
+  await approved;
+  await earlier.finishes();
+
+  const run = agent.start(person.repo, { planMode: true });
+  await run.does({ ours: "plan_review", args: { id } });
+  await run.does(WRITE);
+  expect(person.sees("b.txt")).toBe(false);
 });

@@ -1,7 +1,7 @@
 // What must hold in every agent. The real CLIs run these here, and test/hooks runs them on Claude Code's payloads.
 import { expect, test } from "bun:test";
 import { PLANNING_RULES } from "../../shared/plan/rules.ts";
-import type { Action, Agent } from "./agent.ts";
+import type { Action, Agent, Run } from "./agent.ts";
 import { EDITED, Person, PLAN, REVISED } from "./person.ts";
 
 export const WRITE: Action = { write: "b.txt", content: "written\n" };
@@ -13,6 +13,38 @@ export const count = (text: string, part: string): number => text.split(part).le
 export function expectEditAndComment(request: string): void {
   expect(request).toContain(EDITED.trim());
   expect(request).toContain("Keep the old name.");
+}
+
+/** The plan that `action` presents is rejected: the model hears why, and cannot write. */
+export async function expectRejection(person: Person, run: Run, action: Action): Promise<void> {
+  const rejected = run.does(action);
+  await person.decides("rejected", { reason: "Use a queue instead." });
+  expect(await rejected).toContain("Use a queue instead.");
+  await run.does(WRITE);
+  expect(person.sees("b.txt")).toBe(false);
+}
+
+/** The plan that `action` presents is approved with an edit and a comment: the model hears both, and can write. */
+export async function expectApproval(person: Person, run: Run, action: Action): Promise<void> {
+  const approved = run.does(action);
+  await person.approvesWithEditAndComment();
+  expectEditAndComment(await approved);
+  await expectWriting(person, run);
+}
+
+export async function expectWriting(person: Person, run: Run): Promise<void> {
+  await run.does(WRITE);
+  expect(person.repo.read("b.txt")).toBe("written\n");
+}
+
+/** `delegate` starts a subagent and waits for it, so the next request is the subagent's. */
+export async function expectSubagentHeld(agent: Agent, delegate: Action): Promise<void> {
+  const person = await begin(agent);
+  const run = await agent.start(person.repo);
+  await run.does(submit(PLAN));
+  expect(await run.does(delegate)).not.toContain("No review is open");
+  expect(await run.does(WRITE)).toContain("denied this edit");
+  expect(person.sees("b.txt")).toBe(false);
 }
 
 export async function begin(agent: Agent, flags?: string[]): Promise<Person> {
@@ -57,17 +89,10 @@ export function sharedScenarios(agent: Agent, { handsOverAtStop = true } = {}): 
     expect(await run.does({ shell: "touch b.txt" })).toContain("denied this shell command");
 
     await person.opensReview();
-    const rejected = run.does({ ours: "plan_review", args: { id } });
-    await person.decides("rejected", { reason: "Use a queue instead." });
-    expect(await rejected).toContain("Use a queue instead.");
-    expect(await run.does(WRITE)).toMatch(/denied this edit: .* was rejected/);
-    expect(person.sees("b.txt")).toBe(false);
+    await expectRejection(person, run, { ours: "plan_review", args: { id } });
+    expect(await run.request()).toMatch(/denied this edit: .* was rejected/);
 
-    const approved = run.does(submit(REVISED));
-    await person.approvesWithEditAndComment();
-    expectEditAndComment(await approved);
-    await run.does(WRITE);
-    expect(person.repo.read("b.txt")).toBe("written\n");
+    await expectApproval(person, run, submit(REVISED));
     await run.finishes();
     expect(await person.plans()).toMatchObject([{ id, revision: 2, state: "approved", delivered: true }]);
   });

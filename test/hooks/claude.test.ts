@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { PLAN, REVISED } from "../agents/person.ts";
-import { begin, expectEditAndComment, sharedScenarios, submit, WRITE } from "../agents/scenarios.ts";
+import { begin, expectApproval, expectRejection, expectWriting, sharedScenarios, submit } from "../agents/scenarios.ts";
 import { EXIT_PLAN_MODE, playedClaude, writePlan } from "./played-claude.ts";
 
 sharedScenarios(playedClaude);
@@ -15,20 +15,12 @@ test("plan mode goes through the review, and ends with the edit and the comment"
   expect(await person.plans()).toEqual([]);
 
   await run.does(writePlan(repo, PLAN));
-  const rejected = run.does(EXIT_PLAN_MODE);
-  await person.decides("rejected", { reason: "Use a queue instead." });
-  expect(await rejected).toContain("Use a queue instead.");
-  await run.does(WRITE);
-  expect(person.sees("b.txt")).toBe(false);
+  await expectRejection(person, run, EXIT_PLAN_MODE);
 
   await run.does(writePlan(repo, REVISED));
-  const approved = run.does(EXIT_PLAN_MODE);
-  await person.approvesWithEditAndComment();
-  expectEditAndComment(await approved);
-  expect(await approved).toMatch(/Left plan mode for acceptEdits\. The plan file says: .*\n\n.*bounded Queue/);
+  await expectApproval(person, run, EXIT_PLAN_MODE);
+  expect(await run.request()).toMatch(/Left plan mode for acceptEdits\. The plan file says: .*\n\n.*bounded Queue/);
   expect(run.output).not.toContain("own prompt");
-  await run.does(WRITE);
-  expect(repo.read("b.txt")).toBe("written\n");
   await run.finishes();
 });
 
@@ -37,8 +29,7 @@ test("with no surface, an approval in the agent's own prompt is recorded and let
   const run = playedClaude.start(person.repo, { planMode: true });
   await run.does(writePlan(person.repo, PLAN));
   await run.does(EXIT_PLAN_MODE);
-  await run.does(WRITE);
-  expect(person.repo.read("b.txt")).toBe("written\n");
+  await expectWriting(person, run);
   expect(await person.plans()).toMatchObject([{ state: "approved", decidedIn: "Claude Code's own prompt" }]);
   await run.finishes();
   expect(run.output).toContain("No Lookover review is open.");

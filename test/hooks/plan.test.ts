@@ -5,6 +5,7 @@ import { runSetup } from "../agents/agent.ts";
 import { Person, PLAN, REVISED } from "../agents/person.ts";
 import { expectEditAndComment } from "../agents/scenarios.ts";
 import { afterTest } from "../support/cleanup.ts";
+import { McpAgent } from "../support/mcp.ts";
 import { LOOKOVER, type Repo } from "../support/repo.ts";
 import { HOOKED, Hooks, hookCommandIn } from "./support.ts";
 
@@ -95,14 +96,17 @@ test("a plan that is over the limit is not approved, and the limit is named", as
   expect(answer).toEqual({ answer: "ask", text: expect.stringContaining("1 MiB") });
 });
 
-test("a headless Claude Code is denied, not handed over, and the resumed wait gets the decision", async () => {
-  const person = new Person();
-  const hooks = new Hooks(person.repo, "claude", "s1", { env: { CLAUDE_CODE_ENTRYPOINT: "sdk-cli" } });
-  expect(await hooks.proposes()).toEqual({ answer: "deny", text: expect.stringContaining("is pending") });
-  const resumed = new Hooks(person.repo, "claude").proposes();
-  await person.decides("approved");
-  expect(await resumed).toEqual({ answer: "allow" });
-});
+test.each(["sdk-cli", "claude-code-github-action"])(
+  "Claude Code as %s is denied, not handed over, and the resumed wait gets the decision",
+  async (entryPoint) => {
+    const person = new Person();
+    const hooks = new Hooks(person.repo, "claude", "s1", { env: { CLAUDE_CODE_ENTRYPOINT: entryPoint } });
+    expect(await hooks.proposes()).toEqual({ answer: "deny", text: expect.stringContaining("is pending") });
+    const resumed = new Hooks(person.repo, "claude").proposes();
+    await person.decides("approved");
+    expect(await resumed).toEqual({ answer: "allow" });
+  },
+);
 
 test("an agent that leaves plan mode by itself while its plan is pending still cannot edit", async () => {
   const person = new Person();
@@ -112,6 +116,7 @@ test("an agent that leaves plan mode by itself while its plan is pending still c
   expect(await person.plans()).toMatchObject([{ state: "pending" }]);
   expect(await hooks.edit()).toContain("waiting for the user's review");
   expect(await hooks.edit(join(hooks.plansDir, "plan.md"))).toBeUndefined();
+  expect(await hooks.edit("plan.md")).toEndWith(`by its whole path: ${hooks.plansDir}/plan.md`);
   expect(await hooks.edit(`${hooks.plansDir}/../repo/README.md`)).toContain("waiting for the user's review");
 });
 
@@ -149,6 +154,8 @@ test("two agents submit, and one cancels and submits under a new title: two plan
 test("Codex: a patch through the shell is an edit, and a plan is reviewed once, in its own turn", async () => {
   const { person, hooks } = await rejectedPlan("codex");
   expect(await hooks.shell("cd src && apply_patch <<'EOF'\nEOF")).toContain("was rejected");
+  expect(await hooks.shell("cat fix.txt | applypatch")).toContain("was rejected");
+  expect(await hooks.shell("rg 'patch|apply_patch.rs'")).toBeUndefined();
   expect(await hooks.send("Stop", { turn_id: "turn-2" })).toBeUndefined();
   hooks.record({ type: "HookPrompt" });
   hooks.record({ type: "AgentMessage" });
@@ -204,3 +211,29 @@ test("Gemini CLI outside a repository is left alone, until our rule is there and
   expect(await hooks.proposes()).toEqual({ answer: "deny", text: expect.stringContaining("only in a git repository") });
   expect(await hooks.edit()).toBeUndefined();
 });
+
+test("another MCP client with Claude in its name is not taken for Claude Code's session", async () => {
+  const { repo } = new Person();
+  const hooks = new Hooks(repo, "claude");
+  const submitsAs = async (name: string) =>
+    (await McpAgent.start(repo, { name })).call("plan_review", { markdown: PLAN });
+  await repo.client().connect();
+  await hooks.prompt();
+  await submitsAs("claude-ai");
+  expect(await hooks.edit()).toBeUndefined();
+  await submitsAs("claude-code");
+  expect(await hooks.edit()).toContain("waiting for the user's review");
+});
+
+test.each(["experimental_image_generate", "opencode_schedule_create"])(
+  "OpenCode's %s is held by the gate",
+  async (tool) => {
+    const { repo } = new Person();
+    const ask = async (fields: object) => {
+      const input = JSON.stringify({ cwd: repo.root, session: "s1", ...fields });
+      return JSON.parse((await repo.run(["hook", "opencode"], { input })).stdout);
+    };
+    await ask({ event: "tool", tool: "plan_review", args: { markdown: PLAN } });
+    expect((await ask({ event: "gate", tool, args: { path: "logo.png" } })).denial).toContain("is waiting");
+  },
+);

@@ -38,12 +38,17 @@ function item(action: Action, call_id: string) {
   if ("write" in action) {
     return script("apply_patch", `*** Begin Patch\n*** Add File: ${action.write}\n+${action.content}*** End Patch`);
   }
-  const named = "ours" in action ? { namespace: "mcp__lookover", name: action.ours } : { name: action.native };
+  const named =
+    "ours" in action
+      ? { namespace: "mcp__lookover", name: action.ours }
+      : { namespace: action.namespace, name: action.native };
   return { type: "function_call", call_id, ...named, arguments: JSON.stringify(action.args) };
 }
 
 export const RESPONSES_API: Dialect = {
-  isAgentTurn: (body) => body.tools?.length > 0 || body.input.some(({ type }) => type === "additional_tools"),
+  // A title is asked for with tools too, but in a fixed format.
+  isAgentTurn: (body) =>
+    !body.text?.format && (body.tools?.length > 0 || body.input.some(({ type }) => type === "additional_tools")),
   events: (action, id) => [
     { type: "response.created", response: { id } },
     { type: "response.output_item.done", item: item(action, id) },
