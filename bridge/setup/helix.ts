@@ -1,10 +1,11 @@
 import { execFile } from "node:child_process";
-import { availableParallelism, homedir } from "node:os";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { promisify, stripVTControlCharacters } from "node:util";
 import { Failure, messageOf } from "../../shared/errors.ts";
 import { launcherPath } from "../../shared/install.ts";
-import { stateHome } from "../../shared/places.ts";
+import { configHome } from "../hooks/homes.ts";
+import { ownEnvironment } from "./environment.ts";
 import { applyEdits, inspectEdits, readText } from "./files/apply.ts";
 import type { FileEdit } from "./files/edit.ts";
 import { tomlFile } from "./files/toml.ts";
@@ -31,7 +32,7 @@ const findHelix = (): string | null => Bun.which("hx") ?? Bun.which("helix");
 
 function languagesFile(projectRoot?: string): string {
   if (projectRoot) return join(projectRoot, ".helix", "languages.toml");
-  return join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "helix", "languages.toml");
+  return join(configHome(), "helix", "languages.toml");
 }
 
 /** A file that cannot be read is reported when it is edited. */
@@ -77,7 +78,7 @@ async function inheritedServers(helix: string, projectRoot: string | undefined):
 }
 
 function edit(projectRoot: string | undefined, inherited: Inherited): FileEdit {
-  const environment = process.env.LOOKOVER_HOME ? { LOOKOVER_HOME: stateHome() } : undefined;
+  const environment = ownEnvironment();
   const server = tomlFile(languagesFile(projectRoot), [
     { at: ["language-server", SERVER], values: { command: launcherPath(), args: ["lsp"], environment } },
   ]);

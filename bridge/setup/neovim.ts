@@ -1,9 +1,9 @@
-import { homedir } from "node:os";
 import { join } from "node:path";
 import { EDITOR_COMMAND } from "../../shared/editor-capabilities.ts";
 import { Failure } from "../../shared/errors.ts";
 import { launcherPath } from "../../shared/install.ts";
-import { stateHome } from "../../shared/places.ts";
+import { configHome } from "../hooks/homes.ts";
+import { ownEnvironment } from "./environment.ts";
 import { applyEdits, inspectEdits } from "./files/apply.ts";
 import type { FileEdit } from "./files/edit.ts";
 import { OWN_MARK, ownFile } from "./files/own.ts";
@@ -15,7 +15,8 @@ function luaString(text: string): string {
 }
 
 function configuration(): string {
-  const env = process.env.LOOKOVER_HOME ? `\n    cmd_env = { LOOKOVER_HOME = ${luaString(stateHome())} },` : "";
+  const home = ownEnvironment()?.LOOKOVER_HOME;
+  const env = home ? `\n    cmd_env = { LOOKOVER_HOME = ${luaString(home)} },` : "";
   return `-- ${OWN_MARK}, which will overwrite it. Take this line out to make the file yours.
 if vim.fn.has("nvim-0.11") == 0 then return end
 
@@ -104,8 +105,7 @@ vim.api.nvim_create_autocmd("UIEnter", {
 
 /** Neovim runs every file in this folder, so the person's own init file is left as it is. */
 function edits(): FileEdit[] {
-  const configHome = process.env.XDG_CONFIG_HOME || join(homedir(), ".config");
-  return [ownFile(join(configHome, process.env.NVIM_APPNAME || "nvim", "plugin", "lookover.lua"), configuration())];
+  return [ownFile(join(configHome(), process.env.NVIM_APPNAME || "nvim", "plugin", "lookover.lua"), configuration())];
 }
 
 export const neovim: SetupTarget = {

@@ -2,9 +2,9 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Failure } from "../../shared/errors.ts";
 import { launcherPath, packageDir } from "../../shared/install.ts";
-import { stateHome } from "../../shared/places.ts";
 import { type VscodeLaunch, vscodeLaunchFile } from "../../shared/vscode-launch.ts";
 import { RELEASE } from "../../shared/wire.ts";
+import { ownEnvironment } from "./environment.ts";
 import { applyEdits, inspectEdits } from "./files/apply.ts";
 import type { FileEdit } from "./files/edit.ts";
 import type { Finding, SetupOptions, SetupTarget } from "./target.ts";
@@ -39,7 +39,7 @@ function installedRelease(editor: string): string | undefined {
 }
 
 function launchRecord(): FileEdit[] {
-  const launch: VscodeLaunch = { program: launcherPath(), home: process.env.LOOKOVER_HOME ? stateHome() : undefined };
+  const launch: VscodeLaunch = { program: launcherPath(), home: ownEnvironment()?.LOOKOVER_HOME };
   return [{ path: vscodeLaunchFile(), add: () => `${JSON.stringify(launch, null, 2)}\n`, remove: () => undefined }];
 }
 

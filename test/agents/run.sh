@@ -5,14 +5,8 @@ set -e
 cd "$(dirname "$0")/../.."
 export LOOKOVER_AGENTS="${XDG_CACHE_HOME:-$HOME/.cache}/lookover-test/agents"
 
-suites=
-while [ $# -gt 0 ] && [ "${1#-}" = "$1" ]; do
-  suite=./test/agents/$(basename "$1" .suite.ts).suite.ts
-  [ -f "$suite" ] || { echo "test:agents: there is no $suite" >&2; exit 2; }
-  suites="$suites $suite"
-  shift
-done
-[ -n "$suites" ] || suites=$(echo ./test/agents/*.suite.ts)
+kind=agents
+. test/support/suites.sh
 
 sh scripts/dependencies.sh
 sh test/agents/install.sh "$LOOKOVER_AGENTS"

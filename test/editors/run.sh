@@ -5,15 +5,8 @@ set -e
 cd "$(dirname "$0")/../.."
 . test/support/conda.sh
 
-suites=
-while [ $# -gt 0 ] && [ "${1#-}" = "$1" ]; do
-  suite=./test/editors/$(basename "$1")
-  [ -f "$suite" ] || suite=$suite.suite.ts
-  [ -f "$suite" ] || { echo "test:editors: there is no $suite" >&2; exit 2; }
-  suites="$suites $suite"
-  shift
-done
-[ -n "$suites" ] || suites=$(echo ./test/editors/*.suite.ts)
+kind=editors
+. test/support/suites.sh
 
 sh scripts/dependencies.sh
 case $suites in *vscode*)

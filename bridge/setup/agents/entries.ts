@@ -1,19 +1,17 @@
 // What the agents' settings have in common.
 import * as z from "zod";
 import { launcherPath } from "../../../shared/install.ts";
-import { stateHome } from "../../../shared/places.ts";
 import { shellCommand, shellWord } from "../../../shared/text/shell.ts";
 import { WAIT_SECONDS } from "../../hooks/timing.ts";
+import { ownEnvironment } from "../environment.ts";
 import { readText } from "../files/apply.ts";
 import { valueAt } from "../files/edit.ts";
 import { type JsonItem, parseJson } from "../files/json.ts";
 
-/** Agents strip the environment, so a moved home is written into their settings. */
-export function ownEnvironment(): Record<string, string> | undefined {
-  return process.env.LOOKOVER_HOME ? { LOOKOVER_HOME: stateHome() } : undefined;
+function assignment(): string {
+  const home = ownEnvironment()?.LOOKOVER_HOME;
+  return home ? `LOOKOVER_HOME=${shellWord(home)} ` : "";
 }
-
-const assignment = (): string => (ownEnvironment() ? `LOOKOVER_HOME=${shellWord(stateHome())} ` : "");
 
 /** `lookover ARGS`, for a shell. */
 export const commandLine = (...args: string[]): string => assignment() + shellCommand([launcherPath(), ...args]);

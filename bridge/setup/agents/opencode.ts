@@ -4,9 +4,9 @@ import { launcherPath, packageDir } from "../../../shared/install.ts";
 import { opencodeHome } from "../../hooks/homes.ts";
 import type { PluginSettings } from "../../hooks/opencode/program.ts";
 import { WAIT_SECONDS } from "../../hooks/timing.ts";
+import { ownEnvironment } from "../environment.ts";
 import { OWN_MARK, ownFile } from "../files/own.ts";
 import { markdownCommands } from "./commands.ts";
-import { ownEnvironment } from "./entries.ts";
 import type { AgentSetup } from "./target.ts";
 
 const pluginSource = (): string => join(packageDir(), "bridge", "hooks", "opencode", "plugin.ts");
