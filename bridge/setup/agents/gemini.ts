@@ -1,39 +1,22 @@
 import { join } from "node:path";
+import { POLICY_RULES, policyFile } from "../../hooks/gemini-policy.ts";
 import { geminiHome } from "../../hooks/homes.ts";
+import { OPEN_COMMANDS, OPEN_DESCRIPTION } from "../../hooks/open-command.ts";
 import { HOOK_TIMEOUT_SECONDS, WAIT_TIMEOUT_SECONDS } from "../../hooks/timing.ts";
-import { GEMINI_OUR_TOOLS, GEMINI_TOOLS, OPEN_COMMANDS } from "../../hooks/tool-names.ts";
+import { GEMINI_OUR_TOOLS, GEMINI_TOOLS } from "../../hooks/tool-names.ts";
 import { readText } from "../files/apply.ts";
 import { type JsonItem, jsonFile } from "../files/json.ts";
 import { OWN_MARK, ownFile } from "../files/own.ts";
 import type { Finding } from "../target.ts";
-import {
-  AFTER_OPENING,
-  commandLine,
-  hookCommand,
-  hookGroup,
-  mcpServer,
-  OPEN_DESCRIPTION,
-  settingIn,
-} from "./entries.ts";
+import { openByModel } from "./commands.ts";
+import { commandLine, hookCommand, hookGroup, mcpServer, settingIn } from "./entries.ts";
 import type { AgentSetup, Project } from "./target.ts";
 
-const POLICY = `# ${OWN_MARK} gemini --trust. Lookover's hook reviews the plan first, so Gemini CLI need not ask again.
-[[rule]]
-toolName = "exit_plan_mode"
-decision = "allow"
-priority = 100
-modes = ["plan"]
-
-[[rule]]
-mcpName = "lookover"
-toolName = "*"
-decision = "allow"
-priority = 100
-`;
+const POLICY = `# ${OWN_MARK} gemini --trust. Gemini CLI need not ask about a plan that you approved in Lookover.
+${POLICY_RULES}`;
 
 const folderOf = (project: Project): string => (project ? join(project, ".gemini") : geminiHome());
 const settingsOf = (project: Project): string => join(folderOf(project), "settings.json");
-const policyFile = (): string => join(geminiHome(), "policies", "lookover.toml");
 const hasPolicy = (): boolean => readText(policyFile())?.includes(OWN_MARK) ?? false;
 
 function hooks(): JsonItem[] {
@@ -43,19 +26,19 @@ function hooks(): JsonItem[] {
   const command = `${commandLine("hook", "gemini")} $PPID || { ${crash} }`;
   const holding = { ...quick, command, timeout: WAIT_TIMEOUT_SECONDS * 1000 };
   return [
-    ...["BeforeModel", "AfterAgent", "SessionEnd"].map((event) => hookGroup(event, quick)),
+    ...["BeforeAgent", "BeforeModel", "AfterAgent", "SessionEnd"].map((event) => hookGroup(event, quick)),
     hookGroup("BeforeTool", holding, [...GEMINI_TOOLS.keys(), "exit_plan_mode"]),
     hookGroup("AfterTool", quick, [...GEMINI_OUR_TOOLS, "exit_plan_mode"]),
   ];
 }
 
+/** The hook knows the prompt by its first line. */
 function openCommand(): string {
-  const prompt = JSON.stringify(`!{${commandLine("open")}}\n\n${AFTER_OPENING}`);
+  const prompt = JSON.stringify(`${OPEN_DESCRIPTION}.\n${openByModel()}`);
   return `# ${OWN_MARK}\ndescription = "${OPEN_DESCRIPTION}"\nprompt = ${prompt}\n`;
 }
 
 function obstacles(project: Project): Finding[] {
-  const danger = hasPolicy() ? ", so Lookover's policy rule lets plans through unreviewed" : "";
   return [...new Set([settingsOf(undefined), settingsOf(project)])]
     .filter((file) => {
       const disabled = settingIn(file, ["hooksConfig", "disabled"]);
@@ -64,7 +47,7 @@ function obstacles(project: Project): Finding[] {
     })
     .map((file) => ({
       ok: false,
-      text: `Lookover's hooks are turned off${danger}`,
+      text: "Lookover's hooks are turned off",
       fix: `turn them on under hooksConfig in ${file}`,
     }));
 }
@@ -74,7 +57,7 @@ export const gemini: AgentSetup = {
   home: geminiHome,
   edits(project, trust) {
     const server = { ...mcpServer("gemini"), timeout: WAIT_TIMEOUT_SECONDS * 1000, ...(trust && { trust }) };
-    // A policy holds in every project, so it is safe only beside a hook that does too.
+    // Gemini CLI reads no project's policies, and --project writes nothing of the user's.
     const policy = !project && (trust || hasPolicy()) ? [ownFile(policyFile(), POLICY)] : [];
     return [
       jsonFile(settingsOf(project), [...hooks(), { at: ["mcpServers", "lookover"], values: server }]),

@@ -1,6 +1,8 @@
+import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Repo } from "../../support/repo.ts";
 import { type Action, type Agent, replaceIn, runSetup } from "../agent.ts";
+import { AgentScreen } from "../interactive.ts";
 import { type Dialect, installed, ModelRun } from "../model.ts";
 
 /** Codex's own models reach its tools through a script. A made-up model name would hide that. */
@@ -36,12 +38,17 @@ function item(action: Action, call_id: string) {
   if ("write" in action) {
     return script("apply_patch", `*** Begin Patch\n*** Add File: ${action.write}\n+${action.content}*** End Patch`);
   }
-  const named = "ours" in action ? { namespace: "mcp__lookover", name: action.ours } : { name: action.native };
+  const named =
+    "ours" in action
+      ? { namespace: "mcp__lookover", name: action.ours }
+      : { namespace: action.namespace, name: action.native };
   return { type: "function_call", call_id, ...named, arguments: JSON.stringify(action.args) };
 }
 
 export const RESPONSES_API: Dialect = {
-  isAgentTurn: (body) => body.tools?.length > 0 || body.input.some(({ type }) => type === "additional_tools"),
+  // A title is asked for with tools too, but in a fixed format.
+  isAgentTurn: (body) =>
+    !body.text?.format && (body.tools?.length > 0 || body.input.some(({ type }) => type === "additional_tools")),
   events: (action, id) => [
     { type: "response.created", response: { id } },
     { type: "response.output_item.done", item: item(action, id) },
@@ -51,10 +58,23 @@ export const RESPONSES_API: Dialect = {
 
 export const codexConfig = (repo: Repo) => join(repo.home, ".codex", "config.toml");
 
+const KEY = { MOCK_KEY: "dummy" };
+
+const codexCommand = (run: ModelRun, args: string[]) => [
+  ...["node", installed("codex/node_modules/@openai/codex/bin/codex.js")],
+  ...["-c", `model_providers.mock.base_url="${run.url}/v1"`, ...args],
+];
+
 export function spawnCodex(repo: Repo, run: ModelRun, args: string[], stdin?: "pipe") {
-  const program = ["node", installed("codex/node_modules/@openai/codex/bin/codex.js")];
-  const model = ["-c", `model_providers.mock.base_url="${run.url}/v1"`];
-  return run.spawn(repo, [...program, ...model, ...args], { MOCK_KEY: "dummy" }, stdin);
+  return run.spawn(repo, codexCommand(run, args), KEY, stdin);
+}
+
+export async function codexScreen(repo: Repo): Promise<AgentScreen> {
+  appendFileSync(codexConfig(repo), `\n[projects.${JSON.stringify(repo.root)}]\ntrust_level = "trusted"\n`);
+  const run = new ModelRun(RESPONSES_API);
+  const screen = new AgentScreen(repo, run, codexCommand(run, ["--dangerously-bypass-hook-trust"]), KEY);
+  await screen.shows(/default · /);
+  return screen;
 }
 
 export const codex = {
