@@ -61,7 +61,7 @@ export async function stagedChanges(git: Git, head: string): Promise<RawChange[]
 
 async function againstDisk(git: Git, entries: IndexEntry[], options: string[]): Promise<RawChange[]> {
   if (entries.length === 0) return [];
-  return parseChanges(await withIndex(git, entries, (env) => git.text(["diff-files", ...RAW, ...options], { env })));
+  return parseChanges(await withIndex(git, entries, (run) => git.text(["diff-files", ...RAW, ...options], run)));
 }
 
 /** Counts the lines by which working files differ from these contents. */

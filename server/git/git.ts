@@ -26,9 +26,16 @@ const INHERITED = [
   ...["GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM"],
 ];
 
+/**
+ * These may expand a sparse index, which makes tree objects, so they take the private object directory for the main one.
+ * `status` must not: its clean filters would too, and git-annex's then points a branch at commits that only we have.
+ */
+const EXPANDS_INDEX = ["check-attr", "diff-index", "diff-tree", "ls-files"];
+
 export interface RunOptions {
   cwd?: string;
   env?: Record<string, string>;
+  config?: Record<string, string>;
   input?: string | Buffer;
   /** Exit codes besides 0 that are answers, not faults. */
   accept?: number[];
@@ -87,7 +94,6 @@ export class Git {
       LC_ALL: "C",
       GIT_OPTIONAL_LOCKS: "0",
       GIT_CEILING_DIRECTORIES: dirname(root),
-      GIT_ALTERNATE_OBJECT_DIRECTORIES: quoted(this.privateObjects),
       // A partial clone would fetch the blobs it lacks. Older versions of git know only the second variable.
       GIT_NO_LAZY_FETCH: "1",
       GIT_ALLOW_PROTOCOL: "none",
@@ -112,14 +118,15 @@ export class Git {
   }
 
   async bytes(args: string[], options: RunOptions = {}): Promise<Buffer> {
-    const env = { ...this.env, ...options.env };
+    const env = { ...this.env, ...this.objectFolders(args[0]), ...options.env };
+    const config = { ...CONFIG, ...options.config };
     const { mostBytes = Infinity, accept = [] } = options;
     let outcome = { exitCode: -1, stdOut: [] as Buffer[], stdErr: [] as Buffer[] };
     let size = 0;
     await simpleGit({
       baseDir: options.cwd ?? this.root,
-      config: Object.entries(CONFIG).map(([key, value]) => `${key}=${value}`),
-      allowConfig: Object.keys(CONFIG),
+      config: Object.entries(config).map(([key, value]) => `${key}=${value}`),
+      allowConfig: Object.keys(config),
       allowEnvironment: Object.keys(env),
       completion: { onClose: true, onExit: false },
       input: () => options.input,
@@ -163,5 +170,14 @@ export class Git {
     } finally {
       rmSync(file, { force: true });
     }
+  }
+
+  /** git reads both folders, and writes only to its main one. */
+  private objectFolders(command = ""): Record<string, string> {
+    if (!EXPANDS_INDEX.includes(command)) return { GIT_ALTERNATE_OBJECT_DIRECTORIES: quoted(this.privateObjects) };
+    return {
+      GIT_OBJECT_DIRECTORY: this.privateObjects,
+      GIT_ALTERNATE_OBJECT_DIRECTORIES: quoted(join(this.commonDir, "objects")),
+    };
   }
 }

@@ -26,8 +26,8 @@ function hunksIn(patch: string): string {
 /** From a blob to the working file as git would store it. Nothing if git finds it binary, or it changed under git. */
 export async function hunksToDisk(git: Git, old: Stored, path: string, mostBytes: number): Promise<string | undefined> {
   try {
-    const patch = await withIndex(git, [{ path, old }], (env) =>
-      git.text(["diff-files", ...PATCH], { env, mostBytes }),
+    const patch = await withIndex(git, [{ path, old }], (run) =>
+      git.text(["diff-files", ...PATCH], { ...run, mostBytes }),
     );
     return /\n(deleted file mode|Binary files) /.test(patch) ? undefined : hunksIn(patch);
   } catch (error) {

@@ -2,7 +2,7 @@
 // attributes and filters, at a cost that follows the files asked about. It is written here (gitformat-index(5),
 // version 3) because `update-index` would double the processes of a save, and takes no new files from its input.
 import { writeFileSync } from "node:fs";
-import type { Git } from "./git.ts";
+import type { Git, RunOptions } from "./git.ts";
 import { MODES } from "./modes.ts";
 import { sortByPath } from "./names.ts";
 import type { Stored } from "./objects.ts";
@@ -33,12 +33,8 @@ function encodeEntry({ path, old }: IndexEntry, emptyBlob: string): Buffer {
   return entry;
 }
 
-/** Lends the environment in which git takes these entries for its index. */
-export function withIndex<T>(
-  git: Git,
-  entries: IndexEntry[],
-  use: (env: Record<string, string>) => Promise<T>,
-): Promise<T> {
+/** Lends the options under which git takes these entries for its index. */
+export function withIndex<T>(git: Git, entries: IndexEntry[], use: (options: RunOptions) => Promise<T>): Promise<T> {
   const header = Buffer.alloc(12, "DIRC");
   header.writeUInt32BE(3, 4);
   header.writeUInt32BE(entries.length, 8);
@@ -46,6 +42,6 @@ export function withIndex<T>(
   const body = Buffer.concat([header, ...sortByPath([...entries]).map((entry) => encodeEntry(entry, emptyBlob))]);
   return git.withScratchFile((file) => {
     writeFileSync(file, Buffer.concat([body, Bun.CryptoHasher.hash(git.algorithm, body)]));
-    return use({ GIT_INDEX_FILE: file });
+    return use({ env: { GIT_INDEX_FILE: file }, config: { "index.sparse": "false" } });
   });
 }

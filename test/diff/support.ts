@@ -1,13 +1,19 @@
 import { expect } from "bun:test";
+import { execFileSync } from "node:child_process";
 import { lstatSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Client } from "../../shared/client/client.ts";
 import type { FileDiff, Scope, Snapshot } from "../../shared/protocol/index.ts";
 import { splitLines } from "../../shared/text/lines.ts";
+import { isNewerRelease } from "../../shared/wire.ts";
 import type { Repo } from "../support/repo.ts";
 import { until } from "../support/wait.ts";
 
 export const WORKTREE: Scope = { kind: "worktree" };
+
+const GIT_VERSION = /\d+\.\d+/.exec(execFileSync("git", ["--version"], { encoding: "utf8" }))?.[0] ?? "";
+
+export const gitIsBefore = (version: string): boolean => isNewerRelease(version, GIT_VERSION);
 
 /** One line for each file, such as `renamed a → b +1 -0`. */
 export const listed = ({ files }: Snapshot) =>
