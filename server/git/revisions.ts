@@ -56,28 +56,32 @@ export async function resolveRange(git: Git, revision: string): Promise<CommitRa
   return { from: parents.split(" ")[0] || git.emptyTree, to, subject };
 }
 
-/** The usual main branch that HEAD left most lately, so that a local copy that is behind its remote does not win. */
+const shortName = (ref: string): string => ref.replace(/^refs\/(heads|remotes)\//, "");
+
+/**
+ * The usual main branch that HEAD left most lately, so that a local copy that is behind its remote does not win.
+ * It is named in full, since git prefers a tag of the same short name.
+ */
 async function detectBase(git: Git, branch: string): Promise<string> {
   const refs = USUAL_BASES.map((name) => `refs/${name.includes("/") ? "remotes" : "heads"}/${name}`);
-  const listed = await git.line(["for-each-ref", "--format=%(refname) %(symref:short)", ...refs]);
+  const listed = await git.line(["for-each-ref", "--format=%(refname) %(symref)", ...refs]);
   const targets = new Map(listed.split("\n").map((line) => line.split(" ") as [string, string]));
-  const present = USUAL_BASES.flatMap((name, at) =>
-    targets.has(refs[at] ?? "") ? [targets.get(refs[at] ?? "") || name] : [],
-  );
+  const present = refs.flatMap((ref) => (targets.has(ref) ? [targets.get(ref) || ref] : []));
   const [main] = present;
   if (!main) throw new Failure("not-found", "found no main branch to compare with; name one, as in --branch BASE");
-  const bare = main.replace(/^origin\//, "");
-  const copies = [...new Set(present)].filter((name) => [bare, `origin/${bare}`].includes(name) && name !== branch);
+  const bare = shortName(main).replace(/^origin\//, "");
+  const names = [bare, `origin/${bare}`].filter((name) => name !== branch);
+  const copies = [...new Set(present)].filter((ref) => names.includes(shortName(ref)));
   const ahead = await Promise.all(
-    copies.map(async (name) => Number(await git.line(["rev-list", "--count", `${name}..HEAD`, "--"]))),
+    copies.map(async (ref) => Number(await git.line(["rev-list", "--count", `${ref}..HEAD`, "--"]))),
   );
   return copies[ahead.indexOf(Math.min(...ahead))] ?? main;
 }
 
 /** Where the branch left its base. */
 export async function branchPoint(git: Git, branch: string, given?: string): Promise<{ base: string; commit: string }> {
-  const base = given ?? (await detectBase(git, branch));
-  return { base, commit: await mergeBase(git, base, "HEAD") };
+  const ref = given ?? (await detectBase(git, branch));
+  return { base: given ?? shortName(ref), commit: await mergeBase(git, ref, "HEAD") };
 }
 
 /** When the branch was made, to the second, if its reflog says. */

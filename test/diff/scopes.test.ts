@@ -3,7 +3,7 @@ import { renameSync } from "node:fs";
 import { join } from "node:path";
 import type { Scope } from "../../shared/protocol/index.ts";
 import { numbered, Repo } from "../support/repo.ts";
-import { changedLines, expectAgreement, list, remove, surface } from "./support.ts";
+import { changedLines, expectAgreement, list, listed, remove, surface } from "./support.ts";
 
 /** Edits, adds, removes and moves some of the files, differently in each round. */
 function work(repo: Repo, round: number) {
@@ -87,6 +87,17 @@ test("the base is the main branch's remote where the local copy is behind, and f
   expect(snapshot().scopeLabel).toBe("Branch against origin/main");
   repo.git("update-ref", "refs/remotes/origin/main", "HEAD");
   await shows([]);
+});
+
+test("a tag with the main branch's name is not taken for the base", async () => {
+  const repo = new Repo({ a: "a\n" });
+  repo.git("tag", "main");
+  repo.write({ a: "on main\n" }).commit().git("checkout", "-qb", "work");
+  const snapshot = await repo
+    .write({ b: "b\n" })
+    .client()
+    .request("review/snapshot", { scope: { kind: "branch" } });
+  expect([snapshot.scopeLabel, ...listed(snapshot)]).toEqual(["Branch against main", "untracked b +1 -0"]);
 });
 
 test("a bad revision or base is a clear error, and never an option", async () => {
