@@ -2,7 +2,7 @@ import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { LIMITS } from "../../shared/limits.ts";
 import { type OnDisk, readFromDisk } from "./disk.ts";
-import { type Git, TooMuchOutput } from "./git.ts";
+import { type Git, GitFailure, TooMuchOutput } from "./git.ts";
 import { MODES } from "./modes.ts";
 import { quoted } from "./names.ts";
 
@@ -26,6 +26,21 @@ export async function readBlob(git: Git, oid: string): Promise<Buffer | undefine
   }
 }
 
+/** One file that git cannot convert, as under a wrong `working-tree-encoding`, fails them all. It is stored as it is. */
+async function hashFiles(git: Git, files: OnDisk[], env: Record<string, string>): Promise<string[]> {
+  const input = files.map(({ path }) => `${quoted(path)}\n`).join("");
+  const hash = async (...options: string[]): Promise<string[]> =>
+    (await git.line(["hash-object", "-w", "--stdin-paths", ...options], { env, input })).split("\n");
+  try {
+    return await hash();
+  } catch (error) {
+    if (!(error instanceof GitFailure)) throw error;
+    if (files.length === 1) return hash("--no-filters");
+    const half = files.length >> 1;
+    return [...(await hashFiles(git, files.slice(0, half), env)), ...(await hashFiles(git, files.slice(half), env))];
+  }
+}
+
 /** Copies working files, as `git add` would store them, into the private object directory. */
 export async function storePrivately(git: Git, files: OnDisk[]): Promise<Map<string, Stored>> {
   // With the repository's objects in sight, git would renew the time of one that it already has.
@@ -44,8 +59,7 @@ export async function storePrivately(git: Git, files: OnDisk[]): Promise<Map<str
     } else regular.push(file);
   }
   if (regular.length === 0) return stored;
-  const input = regular.map(({ path }) => `${quoted(path)}\n`).join("");
-  const oids = (await git.line(["hash-object", "-w", "--stdin-paths"], { env, input })).split("\n");
+  const oids = await hashFiles(git, regular, env);
   for (const [index, { path, mode }] of regular.entries()) stored.set(path, { mode, oid: oids[index] ?? "" });
   return stored;
 }

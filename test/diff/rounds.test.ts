@@ -126,6 +126,16 @@ test("checkpoints hold only the change, are pruned after 30 days, and leave .git
   expect(gitFolderState(repo)).toEqual(before);
 });
 
+test("a file that git refuses to convert does not stop a checkpoint, nor the conversion of others", async () => {
+  const repo = new Repo({ ".gitattributes": "*.ps1 working-tree-encoding=UTF-16\n*.txt text\n" });
+  repo.write({ "not-utf-16.ps1": "one\n", "crlf.txt": "one\r\n" });
+  const review = await new Review(repo).start();
+  await review.diffs.recordApproval();
+  expect(await review.list(PLAN)).toEqual([]);
+  repo.write({ "not-utf-16.ps1": "one\ntwo\n" });
+  expect(await review.list(PLAN)).toEqual(["modified not-utf-16.ps1 +1 -0"]);
+});
+
 test("marks and checkpoints stay with their branch and return with it, and a rebase is no change of branch", async () => {
   const repo = new Repo({ a: "a\n" });
   repo.git("checkout", "-qb", "work");
