@@ -19,7 +19,7 @@ export interface RawChange {
   counts?: Counts;
 }
 
-export const PLAIN_DIFF = ["--no-ext-diff", "--no-textconv", "--no-color"];
+export const PLAIN_DIFF = ["--no-ext-diff", "--no-textconv", "--no-color", "--diff-algorithm=myers"];
 const RAW = [...PLAIN_DIFF, "--raw", "-z", "--no-abbrev", "--ignore-submodules=untracked"];
 const RENAMES = ["-M", "-l1000"];
 

@@ -8,7 +8,9 @@ import { quoted } from "./names.ts";
 
 /** Settings that would run a program, write into `.git`, or change the output of plumbing commands. */
 const CONFIG = {
-  "core.fsmonitor": "false",
+  "core.bigFileThreshold": "512m",
+  // Before git 2.36, "false" would be the name of a program to run.
+  "core.fsmonitor": "",
   "core.fsync": "loose-object",
   "core.fsyncMethod": "writeout-only",
   "core.hooksPath": "/dev/null",
@@ -60,7 +62,7 @@ function explain(command: string | undefined, root: string, stderr: string): Fai
   if (/not a git repository|invalid gitfile|must be run in a work tree/.test(stderr)) {
     return new Failure("not-found", `${root} is not a git repository; run lookover inside one, or pass -C DIR`);
   }
-  if (/promisor remote|lazy fetching disabled/.test(stderr)) {
+  if (/promisor remote|lazy fetching disabled|transport '.*' not allowed/.test(stderr)) {
     return new GitFailure(
       "this partial clone lacks some of these files, and Lookover never fetches; run the same diff in git first",
     );
@@ -102,8 +104,18 @@ export class Git {
 
   /** Fills in the folders and the hash algorithm. */
   async locate(): Promise<void> {
-    const output = await this.line(["rev-parse", "--git-dir", "--git-common-dir", "--show-object-format"]);
-    const [gitDir = "", commonDir = "", format] = output.split("\n");
+    const output = await this.line([
+      "rev-parse",
+      "--git-dir",
+      "--git-common-dir",
+      "--show-object-format",
+      "--show-cdup",
+    ]);
+    const [gitDir = "", commonDir = "", format, wayToTop] = output.split("\n");
+    if (wayToTop) {
+      const cause = `core.worktree puts the files of ${this.root} in ${resolve(this.root, wayToTop)}`;
+      throw new Failure("invalid", `${cause}; unset it, or give that folder a .git file and run lookover there`);
+    }
     this.gitDir = resolve(this.root, gitDir);
     this.commonDir = resolve(this.root, commonDir);
     this.algorithm = format === "sha256" ? "sha256" : "sha1";

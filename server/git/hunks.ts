@@ -6,7 +6,7 @@ import { type Git, GitFailure } from "./git.ts";
 import { withIndex } from "./index-file.ts";
 import type { Stored } from "./objects.ts";
 
-const PATCH = [...PLAIN_DIFF, "--patch", "--unified=3", "--diff-algorithm=myers"];
+const PATCH = [...PLAIN_DIFF, "--patch", "--unified=3"];
 
 /** No repository and no settings, so that nothing converts the texts. */
 const ISOLATED = {

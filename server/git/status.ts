@@ -4,6 +4,7 @@ import type { Git } from "./git.ts";
 import { MODES } from "./modes.ts";
 import { literalPathspec } from "./names.ts";
 import { type Stored, storedOrAbsent } from "./objects.ts";
+import { filesInTree } from "./revisions.ts";
 
 export const DETACHED = "(detached)";
 
@@ -31,6 +32,9 @@ export interface Status {
   ignored: string[];
 }
 
+/** In both algorithms, since the first status may come before git has said which is in use. */
+const EMPTY_BLOBS = (["sha1", "sha256"] as const).map((name) => Bun.CryptoHasher.hash(name, "blob 0\0", "hex"));
+
 function trackedStatus(record: string): TrackedStatus {
   const conflicted = record.startsWith("u");
   const parts = record.split(" ");
@@ -49,6 +53,23 @@ function trackedStatus(record: string): TrackedStatus {
   };
 }
 
+/**
+ * `git status` does not always name HEAD's file. Our side of a conflict may hold staged work, and a removed file that
+ * was only intended to be added is given as an empty one in HEAD.
+ */
+async function correctHeads(git: Git, { head, tracked }: Status): Promise<void> {
+  const doubtful = tracked.filter(
+    (entry) => entry.conflicted || (!entry.workMode && EMPTY_BLOBS.includes(entry.head?.oid ?? "")),
+  );
+  const inHead = await filesInTree(
+    git,
+    head,
+    doubtful.map(({ path }) => path),
+  );
+  // Where they renamed a file that we edited, our side is HEAD's file under its old name.
+  for (const entry of doubtful) entry.head = inHead.get(entry.path) ?? (entry.conflicted ? entry.head : undefined);
+}
+
 /** The whole worktree's status, or that of some files and folders. */
 export async function readStatus(git: Git, paths: string[] = []): Promise<Status> {
   const output = await git.text([
@@ -64,6 +85,7 @@ export async function readStatus(git: Git, paths: string[] = []): Promise<Status
     else if (record.startsWith("# branch.head ")) status.branch = record.slice("# branch.head ".length);
     else if (record.startsWith("# branch.oid ")) status.head = /[0-9a-f]{40,}/.exec(record)?.[0];
   }
+  await correctHeads(git, status);
   for (const entry of status.tracked) {
     if (entry.workMode !== MODES.submodule || !entry.edited) continue;
     const commit = await git.line(["rev-parse", "--verify", "--quiet", "HEAD"], {

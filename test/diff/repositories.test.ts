@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { Client } from "../../shared/client/client.ts";
 import { afterTest } from "../support/cleanup.ts";
 import { LOOKOVER, numbered, Repo } from "../support/repo.ts";
-import { changes, gitFolderState, list, remove, surface } from "./support.ts";
+import { changes, gitFolderState, gitIsBefore, list, remove, surface } from "./support.ts";
 
 function script(file: string, body: string) {
   mkdirSync(join(file, ".."), { recursive: true });
@@ -38,7 +38,7 @@ test("the user's git settings, in config and environment, do not change the revi
   const settings = `diff.noprefix=true diff.mnemonicPrefix=true color.ui=always color.diff=always diff.external=false
     diff.suppressBlankEmpty=true diff.context=9 diff.interHunkContext=9 diff.renames=false diff.algorithm=patience
     diff.relative=true diff.orderFile=/missing diff.renameLimit=1 status.showUntrackedFiles=no status.showStash=true
-    status.renames=copies core.abbrev=4 core.pager=false i18n.logOutputEncoding=UTF-16`;
+    status.renames=copies core.bigFileThreshold=9 core.abbrev=4 core.pager=false i18n.logOutputEncoding=UTF-16`;
   for (const setting of settings.split(/\s+/)) repo.git("config", "--global", ...setting.split("="));
   Object.assign(repo.env, {
     GIT_DIFF_OPTS: "-u0",
@@ -75,6 +75,23 @@ test("nothing that a repository names is run or loaded, and .git is left as it w
   expect(gitFolderState(repo)).toEqual(before);
 });
 
+test("turning core.fsmonitor off runs no program named false, as it would before git 2.36", async () => {
+  const repo = new Repo({ a: "a\n" }).write({ a: "b\n" });
+  const ran = join(repo.dir, "ran");
+  script(join(repo.dir, "bin/false"), `touch ${ran}; exit 1`);
+  repo.env.PATH = `${join(repo.dir, "bin")}:${repo.env.PATH}`;
+  expect(await list(repo.client())).toEqual(["modified a +1 -1"]);
+  expect(existsSync(ran)).toBe(false);
+});
+
+test("a diff driver's algorithm does not make the counts differ from the lines shown", async () => {
+  const repo = new Repo({ ".gitattributes": "* diff=own\n", a: "a\nb\nb\nb\nb\nc\n" });
+  repo.git("config", "diff.own.algorithm", "patience");
+  const client = repo.write({ a: "b\nb\nb\nb\na\nc\n" }).client();
+  expect(await changes(client, "a")).toEqual(["-1 a", "+5 a"]);
+  expect(await list(client)).toEqual(["modified a +1 -1"]);
+});
+
 test.each(["sha1", "sha256"])(
   "before the first commit of a %s repository, the base is the empty tree",
   async (format) => {
@@ -107,6 +124,23 @@ test("a detached HEAD and a merge with conflicts are reviews", async () => {
   expect(await list(client, { kind: "staged" })).toEqual(["conflicted a +0 -0", "conflicted b +0 -0"]);
   expect(await changes(client, "a", { kind: "staged" })).toEqual([]);
   expect(await changes(client, "a")).toEqual(["+1 <<<<<<< HEAD", "+3 =======", "+4 theirs", "+5 >>>>>>> other"]);
+});
+
+test("a conflict on top of staged work is shown against HEAD, that work included", async () => {
+  const repo = new Repo({ a: "base\n" });
+  repo.write({ a: "base\nstashed\n" }).git("stash", "-q");
+  repo.write({ a: "base\nstaged\n" }).git("add", "a");
+  expect(() => repo.git("stash", "pop")).toThrow();
+  const client = repo.client();
+  expect(await changes(client, "a")).toContain("+3 staged");
+  expect(await changes(client, "a", { kind: "unstaged" })).not.toContain("+3 staged");
+});
+
+test("a file that was only intended to be added, and then removed, is no deletion", async () => {
+  const repo = new Repo({ empty: "" });
+  repo.write({ intended: "i\n" }).git("add", "--intent-to-add", "intended");
+  for (const path of ["empty", "intended"]) remove(repo, path);
+  expect(await list(repo.client())).toEqual(["deleted empty +0 -0"]);
 });
 
 test("a submodule that moved is listed with a note", async () => {
@@ -182,6 +216,12 @@ test("a .git that is no repository is one line with the cause", async () => {
   await expectOneLine(repo, "is not a git repository");
 });
 
+test.each(["..", "../elsewhere"])("a core.worktree of %s is one line with the cause", async (folder) => {
+  const repo = new Repo({ a: "a\n" }).write({ "../elsewhere/a": "b\n" });
+  repo.git("config", "core.worktree", join(repo.root, folder));
+  await expectOneLine(repo, "core.worktree");
+});
+
 test("git missing is one line with the cause", async () => {
   const repo = new Repo();
   const bin = join(repo.dir, "bin");
@@ -191,7 +231,7 @@ test("git missing is one line with the cause", async () => {
   await expectOneLine(repo, "git was not found");
 });
 
-test("a repository of another owner is one line with the cause", async () => {
+test.skipIf(gitIsBefore("2.36"))("a repository of another owner is one line with the cause", async () => {
   const repo = new Repo();
   // git's own switch for testing this, as only root could give the folder away.
   script(join(repo.dir, "bin/git"), `GIT_TEST_ASSUME_DIFFERENT_OWNER=1 exec ${Bun.which("git")} "$@"`);
