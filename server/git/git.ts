@@ -8,7 +8,9 @@ import { quoted } from "./names.ts";
 
 /** Settings that would run a program, write into `.git`, or change the output of plumbing commands. */
 const CONFIG = {
-  "core.fsmonitor": "false",
+  "core.bigFileThreshold": "512m",
+  // Before git 2.36, "false" would be the name of a program to run.
+  "core.fsmonitor": "",
   "core.fsync": "loose-object",
   "core.fsyncMethod": "writeout-only",
   "core.hooksPath": "/dev/null",
@@ -26,9 +28,16 @@ const INHERITED = [
   ...["GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM"],
 ];
 
+/**
+ * These may expand a sparse index, which makes tree objects, so they take the private object directory for the main one.
+ * `status` must not: its clean filters would too, and git-annex's then points a branch at commits that only we have.
+ */
+const EXPANDS_INDEX = ["check-attr", "diff-index", "diff-tree", "ls-files"];
+
 export interface RunOptions {
   cwd?: string;
   env?: Record<string, string>;
+  config?: Record<string, string>;
   input?: string | Buffer;
   /** Exit codes besides 0 that are answers, not faults. */
   accept?: number[];
@@ -53,7 +62,7 @@ function explain(command: string | undefined, root: string, stderr: string): Fai
   if (/not a git repository|invalid gitfile|must be run in a work tree/.test(stderr)) {
     return new Failure("not-found", `${root} is not a git repository; run lookover inside one, or pass -C DIR`);
   }
-  if (/promisor remote|lazy fetching disabled/.test(stderr)) {
+  if (/promisor remote|lazy fetching disabled|transport '.*' not allowed/.test(stderr)) {
     return new GitFailure(
       "this partial clone lacks some of these files, and Lookover never fetches; run the same diff in git first",
     );
@@ -87,7 +96,6 @@ export class Git {
       LC_ALL: "C",
       GIT_OPTIONAL_LOCKS: "0",
       GIT_CEILING_DIRECTORIES: dirname(root),
-      GIT_ALTERNATE_OBJECT_DIRECTORIES: quoted(this.privateObjects),
       // A partial clone would fetch the blobs it lacks. Older versions of git know only the second variable.
       GIT_NO_LAZY_FETCH: "1",
       GIT_ALLOW_PROTOCOL: "none",
@@ -96,8 +104,18 @@ export class Git {
 
   /** Fills in the folders and the hash algorithm. */
   async locate(): Promise<void> {
-    const output = await this.line(["rev-parse", "--git-dir", "--git-common-dir", "--show-object-format"]);
-    const [gitDir = "", commonDir = "", format] = output.split("\n");
+    const output = await this.line([
+      "rev-parse",
+      "--git-dir",
+      "--git-common-dir",
+      "--show-object-format",
+      "--show-cdup",
+    ]);
+    const [gitDir = "", commonDir = "", format, wayToTop] = output.split("\n");
+    if (wayToTop) {
+      const cause = `core.worktree puts the files of ${this.root} in ${resolve(this.root, wayToTop)}`;
+      throw new Failure("invalid", `${cause}; unset it, or give that folder a .git file and run lookover there`);
+    }
     this.gitDir = resolve(this.root, gitDir);
     this.commonDir = resolve(this.root, commonDir);
     this.algorithm = format === "sha256" ? "sha256" : "sha1";
@@ -112,14 +130,15 @@ export class Git {
   }
 
   async bytes(args: string[], options: RunOptions = {}): Promise<Buffer> {
-    const env = { ...this.env, ...options.env };
+    const env = { ...this.env, ...this.objectFolders(args[0]), ...options.env };
+    const config = { ...CONFIG, ...options.config };
     const { mostBytes = Infinity, accept = [] } = options;
     let outcome = { exitCode: -1, stdOut: [] as Buffer[], stdErr: [] as Buffer[] };
     let size = 0;
     await simpleGit({
       baseDir: options.cwd ?? this.root,
-      config: Object.entries(CONFIG).map(([key, value]) => `${key}=${value}`),
-      allowConfig: Object.keys(CONFIG),
+      config: Object.entries(config).map(([key, value]) => `${key}=${value}`),
+      allowConfig: Object.keys(config),
       allowEnvironment: Object.keys(env),
       completion: { onClose: true, onExit: false },
       input: () => options.input,
@@ -163,5 +182,14 @@ export class Git {
     } finally {
       rmSync(file, { force: true });
     }
+  }
+
+  /** git reads both folders, and writes only to its main one. */
+  private objectFolders(command = ""): Record<string, string> {
+    if (!EXPANDS_INDEX.includes(command)) return { GIT_ALTERNATE_OBJECT_DIRECTORIES: quoted(this.privateObjects) };
+    return {
+      GIT_OBJECT_DIRECTORY: this.privateObjects,
+      GIT_ALTERNATE_OBJECT_DIRECTORIES: quoted(join(this.commonDir, "objects")),
+    };
   }
 }

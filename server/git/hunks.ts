@@ -6,7 +6,7 @@ import { type Git, GitFailure } from "./git.ts";
 import { withIndex } from "./index-file.ts";
 import type { Stored } from "./objects.ts";
 
-const PATCH = [...PLAIN_DIFF, "--patch", "--unified=3", "--diff-algorithm=myers"];
+const PATCH = [...PLAIN_DIFF, "--patch", "--unified=3"];
 
 /** No repository and no settings, so that nothing converts the texts. */
 const ISOLATED = {
@@ -26,8 +26,8 @@ function hunksIn(patch: string): string {
 /** From a blob to the working file as git would store it. Nothing if git finds it binary, or it changed under git. */
 export async function hunksToDisk(git: Git, old: Stored, path: string, mostBytes: number): Promise<string | undefined> {
   try {
-    const patch = await withIndex(git, [{ path, old }], (env) =>
-      git.text(["diff-files", ...PATCH], { env, mostBytes }),
+    const patch = await withIndex(git, [{ path, old }], (run) =>
+      git.text(["diff-files", ...PATCH], { ...run, mostBytes }),
     );
     return /\n(deleted file mode|Binary files) /.test(patch) ? undefined : hunksIn(patch);
   } catch (error) {
