@@ -26,25 +26,37 @@ export async function readBlob(git: Git, oid: string): Promise<Buffer | undefine
   }
 }
 
+/** With the repository's objects in sight, git would renew the time of one that it already has. */
+function writePrivately(git: Git, options: string[], input: string | Buffer): Promise<string> {
+  const env = { GIT_OBJECT_DIRECTORY: git.privateObjects, GIT_ALTERNATE_OBJECT_DIRECTORIES: "" };
+  return git.line(["hash-object", "-w", ...options], { env, input });
+}
+
+const storeBytes = (git: Git, bytes: Buffer): Promise<string> => writePrivately(git, ["--stdin"], bytes);
+
 /** One file that git cannot convert, as under a wrong `working-tree-encoding`, fails them all. It is stored as it is. */
-async function hashFiles(git: Git, files: OnDisk[], env: Record<string, string>): Promise<string[]> {
+async function hashFiles(git: Git, files: OnDisk[]): Promise<string[]> {
   const input = files.map(({ path }) => `${quoted(path)}\n`).join("");
   const hash = async (...options: string[]): Promise<string[]> =>
-    (await git.line(["hash-object", "-w", "--stdin-paths", ...options], { env, input })).split("\n");
+    (await writePrivately(git, ["--stdin-paths", ...options], input)).split("\n");
   try {
     return await hash();
   } catch (error) {
     if (!(error instanceof GitFailure)) throw error;
     if (files.length === 1) return hash("--no-filters");
     const half = files.length >> 1;
-    return [...(await hashFiles(git, files.slice(0, half), env)), ...(await hashFiles(git, files.slice(half), env))];
+    return [...(await hashFiles(git, files.slice(0, half))), ...(await hashFiles(git, files.slice(half)))];
   }
+}
+
+/** For a blob that only the index holds, which git will prune once other content is staged. */
+export async function keepPrivately(git: Git, { mode, oid }: Stored): Promise<void> {
+  const input = mode === MODES.submodule ? undefined : await readBlob(git, oid);
+  if (input?.length) await storeBytes(git, input);
 }
 
 /** Copies working files, as `git add` would store them, into the private object directory. */
 export async function storePrivately(git: Git, files: OnDisk[]): Promise<Map<string, Stored>> {
-  // With the repository's objects in sight, git would renew the time of one that it already has.
-  const env = { GIT_OBJECT_DIRECTORY: git.privateObjects, GIT_ALTERNATE_OBJECT_DIRECTORIES: "" };
   const stored = new Map<string, Stored>();
   const regular: OnDisk[] = [];
   for (const file of files) {
@@ -54,12 +66,11 @@ export async function storePrivately(git: Git, files: OnDisk[]): Promise<Map<str
       if (commit) stored.set(path, commit);
     } else if (mode === MODES.symlink) {
       const input = readFromDisk(git.root, file);
-      if (input?.length)
-        stored.set(path, { mode, oid: await git.line(["hash-object", "-w", "--stdin"], { env, input }) });
+      if (input?.length) stored.set(path, { mode, oid: await storeBytes(git, input) });
     } else regular.push(file);
   }
   if (regular.length === 0) return stored;
-  const oids = await hashFiles(git, regular, env);
+  const oids = await hashFiles(git, regular);
   for (const [index, { path, mode }] of regular.entries()) stored.set(path, { mode, oid: oids[index] ?? "" });
   return stored;
 }

@@ -20,7 +20,7 @@ const NEVER = new AbortController().signal;
 export class Editor {
   readonly documents: Documents;
   readonly peer: Peer;
-  /** Helix opens a focused split for `takeFocus: false`, and has no way to show a document without focus. */
+  /** Helix 25.07 opens a focused split for `takeFocus: false`. Later ones do not, and declare that they show documents. */
   readonly alwaysFocuses: boolean;
   /** Whether the last thing done here was a deletion, so that undoing it is worth a place in the menu. */
   canUndo = false;
@@ -34,7 +34,8 @@ export class Editor {
     this.documents = new Documents(workspace.core.places);
     this.peer = attachment.peer;
     this.connection = attachment.connection;
-    this.alwaysFocuses = attachment.client.clientInfo?.name === "helix";
+    const { clientInfo, capabilities } = attachment.client;
+    this.alwaysFocuses = clientInfo?.name === "helix" && !capabilities?.window?.showDocument?.support;
   }
 
   /** Goes through the same validation and role rules as a request from any other client. */

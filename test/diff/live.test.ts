@@ -118,3 +118,20 @@ test("an agent that commits, rebases and stashes in a loop never meets index.loc
   expect([agent.exitCode, await agent.stderr.text()]).toEqual([0, ""]);
   await shows(["modified a +1 -0"]);
 });
+
+test("an ignored folder is watched once a file in it is tracked", async () => {
+  const repo = new Repo({ a: "a\n", ".gitignore": "gen/\n" }).write({ "gen/x": "x\n" });
+  const { shows } = await surface(repo.client());
+  for (const lines of [2, 3]) {
+    repo.write({ a: numbered(lines) });
+    await shows([`modified a +${lines} -1`]);
+  }
+  repo.git("add", "-f", "gen/x");
+  await shows(["modified a +3 -1", "added gen/x +1 -0"]);
+  repo.commit();
+  await shows([]);
+  for (const lines of [2, 3]) {
+    repo.write({ "gen/x": numbered(lines) });
+    await shows([`modified gen/x +${lines} -1`]);
+  }
+});

@@ -9,7 +9,7 @@ import type { Scope } from "../../shared/protocol/index.ts";
 import { afterTest } from "../support/cleanup.ts";
 import { numbered, Repo } from "../support/repo.ts";
 import { until } from "../support/wait.ts";
-import { changedLines, gitFolderState, listed, remove, WORKTREE } from "./support.ts";
+import { changedLines, changes, gitFolderState, listed, remove, WORKTREE } from "./support.ts";
 
 const LOOK: Scope = { kind: "since-look" };
 const PLAN: Scope = { kind: "since-plan" };
@@ -189,6 +189,7 @@ test("uncommitted work takes its marks to another branch, and a new branch inher
 test("work that is stashed on one branch and popped on another is carried too", async () => {
   const repo = new Repo({ a: "a\n" });
   repo.git("branch", "old");
+  repo.git("checkout", "-qb", "feat/x");
   repo.write({ c: "c\n" }).commit().write({ a: "edited\n" });
   const review = await new Review(repo).start();
   await review.mark("a");
@@ -197,7 +198,18 @@ test("work that is stashed on one branch and popped on another is carried too", 
     await review.diffs.refresh();
   }
   expect(await review.viewed()).toEqual(["a"]);
-  expect(review.switches.at(-1)).toEqual({ from: "main", to: "old", carriedPaths: ["a"], created: false });
+  expect(review.switches.at(-1)).toEqual({ from: "feat/x", to: "old", carriedPaths: ["a"], created: false });
+});
+
+test("a look at staged work outlasts git's pruning of it", async () => {
+  const repo = new Repo({ a: "a\n" }).write({ a: "seen\n" });
+  const client = repo.client();
+  repo.git("add", "a");
+  await client.request("review/markViewed", { scope: { kind: "staged" }, path: "a", viewed: true });
+  repo.write({ a: "later\n" }).git("add", "a");
+  repo.git("gc", "-q", "--prune=now");
+  await repo.stopServer();
+  expect(await changes(repo.client(), "a", { kind: "since-look" })).toEqual(["-1 seen", "+1 later"]);
 });
 
 test("a moved file's old side is found under its new name, and a revision is pinned to its id", async () => {

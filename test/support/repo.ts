@@ -52,7 +52,9 @@ export class Repo {
       LANG: "C.UTF-8",
     };
     for (const dir of [this.root, this.home]) mkdirSync(dir);
-    writeFileSync(join(this.home, ".gitconfig"), "[user]\nname = Test\nemail = test@example.invalid\n");
+    // Maintenance in the background would change `.git` while a test compares it.
+    const settings = "[user]\nname = Test\nemail = test@example.invalid\n[maintenance]\nauto = false\n";
+    writeFileSync(join(this.home, ".gitconfig"), settings);
     this.git("init", "-q", "-b", "main");
     if (committed) this.write(committed).commit();
     afterTest(async () => {

@@ -185,3 +185,18 @@ test("a diff block counts in the diff that was shown: without whitespace, and be
   review.repo.write({ "a.ts": CHANGED });
   await expect(review.add({ block: 1, side: "old", version: oldVersion, stamp })).rejects.toThrow("has changed since");
 });
+
+test.each([
+  ["UTF-16LE", "utf16le"],
+  ["ISO-8859-1", "latin1"],
+])("a comment in a file that git converts from %s is on the text that the diff shows", async (name, encoding) => {
+  const saved = (text) => ({ "a.ts": Buffer.from(text, encoding) });
+  const review = new Review({ ".gitattributes": `a.ts working-tree-encoding=${name}\n`, ...saved(BASE) }, {});
+  const changed = CHANGED.replace("compute", "calculé");
+  review.repo.write(saved(changed));
+  const { newVersion: version } = await review.person.request("review/file", { path: "a.ts" });
+  await review.add({ line: 10, version });
+  expect(await review.add({ line: 10 })).toMatchObject({ quote: ["const ten = calculé();"] });
+  review.repo.write(saved(`first();\n${changed}`));
+  expect(await review.places()).toEqual(["a.ts:11", "a.ts:11"]);
+});

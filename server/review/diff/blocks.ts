@@ -60,8 +60,8 @@ export function blocksOf({ hunks, additionLines, deletionLines }: ParsedHunks): 
   });
 }
 
-/** The text that the hunks make of the old one. */
-export function applyHunks(oldText: string, { hunks, additionLines }: ParsedHunks): string {
+/** The text that the hunks make of the old one. Nothing if they do not fit it: git read the file during a save. */
+export function applyHunks(oldText: string, { hunks, additionLines, deletionLines }: ParsedHunks): string | undefined {
   let offset = 0;
   let passed = 0;
   const take = (count: number): string => {
@@ -70,12 +70,15 @@ export function applyHunks(oldText: string, { hunks, additionLines }: ParsedHunk
       offset = oldText.indexOf("\n", offset) + 1 || oldText.length;
     return oldText.slice(start, offset);
   };
-  const parts = hunks.map((hunk) => {
-    const kept = take(hunk.deletionStart - (hunk.deletionCount > 0 ? 1 : 0) - passed);
-    take(hunk.deletionCount);
-    return kept + additionLines.slice(hunk.additionLineIndex, hunk.additionLineIndex + hunk.additionCount).join("");
-  });
-  return parts.join("") + oldText.slice(offset);
+  const joined = (lines: string[], start: number, count: number): string => lines.slice(start, start + count).join("");
+  let newText = "";
+  for (const hunk of hunks) {
+    newText += take(hunk.deletionStart - (hunk.deletionCount > 0 ? 1 : 0) - passed);
+    if (take(hunk.deletionCount) !== joined(deletionLines, hunk.deletionLineIndex, hunk.deletionCount))
+      return undefined;
+    newText += joined(additionLines, hunk.additionLineIndex, hunk.additionCount);
+  }
+  return newText + oldText.slice(offset);
 }
 
 /** One side as far as the blocks show it, with blank lines for the rest. */

@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import * as z from "zod";
 import { pathsBetween } from "../../git/changes.ts";
 import type { Git } from "../../git/git.ts";
@@ -77,7 +78,8 @@ export class Branches {
       listStashes(git),
     ]);
     let stashed: string[] = [];
-    if (stash?.branch === seen.branch) {
+    // Before git 2.36, a stash names only the last part of its branch.
+    if (stash && [seen.branch, basename(seen.branch)].includes(stash.branch ?? "")) {
       const paths = [
         ...(await changedPaths(git, stash.base, stash.commit)),
         ...(await changedPaths(git, undefined, stash.untracked)),

@@ -4,6 +4,7 @@ import { Repo } from "../../../test/support/repo.ts";
 import { lookAt, type OnDisk } from "../../git/disk.ts";
 import { Git } from "../../git/git.ts";
 import { storePrivately } from "../../git/objects.ts";
+import { applyHunks, parseHunks } from "./blocks.ts";
 import { Contents } from "./contents.ts";
 import { rowOf } from "./rows.ts";
 
@@ -36,4 +37,10 @@ test("the text made from git's patch is the file's text", async () => {
     expect([diff.old?.text, diff.new?.text]).toEqual([before, after].map((whole) => whole.replace(/^\ufeff/, "")));
   });
   await fc.assert(check, { seed: 1, numRuns: 30, examples: [["", "a\n", "", "\r"]] });
+});
+
+test("hunks that git made while the file was being written give no text", () => {
+  const hunks = (context) => parseHunks(`@@ -1,2 +1,2 @@\n ${context}\n-b\n+c\n`);
+  expect(applyHunks("a\nb\n", hunks("a"))).toBe("a\nc\n");
+  expect(applyHunks("a\nb\n", hunks("torn"))).toBeUndefined();
 });

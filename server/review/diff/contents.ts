@@ -137,9 +137,10 @@ export class Contents {
     const [before, hunks] = await Promise.all([this.bytes(old), hunksToDisk(this.git, old, path, mostBytes)]);
     if (!before || hunks === undefined) return undefined;
     const parsed = parseHunks(hunks);
-    const blocks = blocksOf(parsed);
     const oldText = before.toString();
     const newText = applyHunks(oldText, parsed);
+    if (newText === undefined) return undefined;
+    const blocks = blocksOf(parsed);
     return {
       blocks,
       hunks,

@@ -182,7 +182,15 @@ export class Diffs {
   /** The file on disk now. Nothing if it is missing, binary or special. A symlink's text is where it points. */
   async workingText(path: string): Promise<VersionedText | undefined> {
     const file = isReachable(this.git.root, path) ? lookAt(this.git, path) : undefined;
-    return this.shown(await this.contents.text(file));
+    const text = await this.contents.text(file);
+    const mayBeConverted = file && (!text || text.text.includes("\ufffd"));
+    return this.shown((mayBeConverted && (await this.convertedText(path))) || text);
+  }
+
+  /** A changed file as its diff shows it, which differs from its bytes under `working-tree-encoding` or Git LFS. */
+  private async convertedText(path: string): Promise<VersionedText | undefined> {
+    const row = (await this.openScope({ kind: "worktree" })).listing.rows.get(path);
+    return row && (await this.contents.load(row).catch(logFault))?.new;
   }
 
   /** Names a file's content in HEAD. Nothing if HEAD has no such file. */

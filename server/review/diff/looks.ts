@@ -3,7 +3,7 @@ import { KEPT_MS } from "../../../shared/limits.ts";
 import { Turns } from "../../../shared/turns.ts";
 import { contentId, lookAt, type OnDisk, readStart } from "../../git/disk.ts";
 import { isRegular } from "../../git/modes.ts";
-import { prunePrivateObjects, type Stored, storePrivately } from "../../git/objects.ts";
+import { keepPrivately, prunePrivateObjects, type Stored, storePrivately } from "../../git/objects.ts";
 import type { Store } from "../../store/store.ts";
 import type { BranchChange } from "./branches.ts";
 import type { CheckpointKind, Checkpoints } from "./checkpoints.ts";
@@ -53,7 +53,10 @@ export class Looks {
         });
         if (hasChanged()) throw changedMeanwhile(path);
         files.set(path, stored.get(path));
-      } else files.set(path, now);
+      } else {
+        if (now && current) await keepPrivately(git, now);
+        files.set(path, now);
+      }
       this.store.transaction(() => {
         this.store.db.run("INSERT OR REPLACE INTO viewed_files VALUES (?, ?, ?, ?)", [
           position.branch,

@@ -133,10 +133,12 @@ export class WorkingTree {
     let [status, limit] = await Promise.all([readStatus(this.git, places), untrackedLimit()]);
     if (places && status.head !== position.head) [places, status] = [undefined, await readStatus(this.git)];
     const { unlisted } = this.dirty;
+    const { ignored } = this;
     const paths = this.absorb(status, limit, places);
     const moved = position.head !== this.position.head || position.branch !== this.position.branch;
     await this.report(paths, moved || due.refs || unlisted !== this.dirty.unlisted);
-    if (this.watching) this.cover(due.folders ? [""] : unknown).catch(logFault);
+    const noLongerIgnored = ignored === this.ignored ? [] : [...ignored.difference(this.ignored)];
+    if (this.watching) this.cover(due.folders ? [""] : [...unknown, ...noLongerIgnored]).catch(logFault);
   }
 
   private absorb(status: Status, limit: number, places?: string[]): string[] {
