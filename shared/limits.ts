@@ -15,6 +15,9 @@ export const LIMITS = {
 /** What a message may hold, beside its method and its id. */
 export const PAYLOAD_BYTES = LIMITS.messageBytes - KIB;
 
+/** Even with every character escaped, an editor's buffer of this size fits in one message. */
+export const BUFFER_CHARACTERS = 5 * MIB;
+
 /** How long checkpoints, deleted comments, an editor's drafts and the state of deleted worktrees are kept. */
 export const KEPT_MS = 30 * 24 * 60 * 60 * 1000;
 

@@ -16,14 +16,12 @@ import type {
 } from "vscode-languageserver";
 import { EDITOR_CAPABILITIES } from "../../shared/editor-capabilities.ts";
 import { fileOf, rootOfFile } from "../../shared/editor-files.ts";
-import { describeBytes, LIMITS } from "../../shared/limits.ts";
+import { BUFFER_CHARACTERS, describeBytes } from "../../shared/limits.ts";
 import { rootAround } from "../../shared/places.ts";
 import { applyChanges } from "../../shared/text/edits.ts";
 import { METHOD_PREFIX, RELEASE, REQUEST_FAILED } from "../../shared/wire.ts";
 import { Upstream, warn } from "./upstream.ts";
 
-/** Even with every character escaped, a buffer of this size fits in one message. */
-const MOST_CHARACTERS = LIMITS.patchBytes;
 const CONTENT_MODIFIED = -32801;
 const INVOKED_AUTOMATICALLY = 2;
 
@@ -58,7 +56,7 @@ class Relay {
     const file = fileOf(uri);
     const upstream = this.upstreamFor(file && rootOfFile(file));
     if (!upstream) return;
-    if (text.length > MOST_CHARACTERS) return void this.tooLarge.add(uri);
+    if (text.length > BUFFER_CHARACTERS) return void this.tooLarge.add(uri);
     this.routes.set(uri, upstream);
     upstream.documents.set(uri, textDocument);
     upstream.notify("textDocument/didOpen", { textDocument });
@@ -69,7 +67,7 @@ class Relay {
     const [upstream, before] = [this.routes.get(uri), this.documentAt(uri)];
     if (!upstream || !before) return;
     const text = applyChanges(before.text, params.contentChanges);
-    if (text.length > MOST_CHARACTERS) {
+    if (text.length > BUFFER_CHARACTERS) {
       this.close(uri);
       return void this.tooLarge.add(uri);
     }
@@ -98,7 +96,7 @@ class Relay {
     const uri = String(params?.textDocument?.uri ?? params?.arguments?.[0]);
     const asked = method === "textDocument/codeAction" && params?.context?.triggerKind !== INVOKED_AUTOMATICALLY;
     if (asked && this.tooLarge.has(uri)) {
-      warn(this.editor, `this file is over ${describeBytes(MOST_CHARACTERS)}; comment on it in the terminal`);
+      warn(this.editor, `this file is over ${describeBytes(BUFFER_CHARACTERS)}; comment on it in the terminal`);
     }
     const before = this.documentAt(uri);
     const result = (await this.routes.get(uri)?.request(method, params, token)) ?? null;

@@ -62,8 +62,9 @@ export function scopeCommands(reviews: Reviews): Commands {
     if (picked) await switchTo(review, picked.scope);
   }
 
-  const shortcut = (kind: Scope["kind"]) => async (review?: Review) =>
-    switchTo(review ?? (await reviews.choose()), kind);
+  // A button in a view's title is given the row that has the focus.
+  const shortcut = (kind: Scope["kind"]) => async (row?: { review?: Review }) =>
+    switchTo(row?.review ?? (await reviews.choose()), kind);
   return {
     chooseScope,
     showWorktree: shortcut("worktree"),

@@ -3,7 +3,7 @@ import { Failure, messageOf } from "../../shared/errors.ts";
 import type { PlaceInput, Thread } from "../../shared/protocol/index.ts";
 import { plural } from "../../shared/text/lines.ts";
 import { reviewAsMarkdown } from "../../shared/threads/markdown.ts";
-import { activeSide, sideAt } from "../documents/sides.ts";
+import { activeSide, scopeOfText, sideAt } from "../documents/sides.ts";
 import { versionOfText } from "../documents/versions.ts";
 import { type Commands, KeepText, mention, report, tell } from "../messages.ts";
 import type { Review } from "../review.ts";
@@ -66,7 +66,8 @@ export function commentCommands(reviews: Reviews, gutter: Gutter, boxes: Comment
     const subject = await boxes.subjectOf(reply);
     if (!subject) throw new KeepText("no line was picked");
     const version = await versionOfText(review, subject.text);
-    await review.request("thread/add", { place: { ...where, ...subject.lines, version }, body: reply.text });
+    const scope = await scopeOfText(reply.thread.uri, at, version);
+    await review.request("thread/add", { place: { ...where, ...subject.lines, scope, version }, body: reply.text });
     reply.thread.dispose();
   }
 

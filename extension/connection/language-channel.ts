@@ -1,7 +1,14 @@
 import type { Socket } from "node:net";
-import { type LogOutputChannel, Uri } from "vscode";
-import { BaseLanguageClient, CloseAction, ErrorAction, type MessageTransports } from "vscode-languageclient";
+import { type LogOutputChannel, Position, type TextDocument, Uri } from "vscode";
+import {
+  BaseLanguageClient,
+  CloseAction,
+  ErrorAction,
+  type MessageTransports,
+  type Middleware,
+} from "vscode-languageclient";
 import { type Channel, failureFrom } from "../../shared/client/link.ts";
+import { BUFFER_CHARACTERS } from "../../shared/limits.ts";
 import type { EventName, Hello, Method, Params, Result, Welcome } from "../../shared/protocol/index.ts";
 import { endOf, SocketReader, SocketWriter } from "../../shared/socket-messages.ts";
 import { METHOD_PREFIX, PROTOCOL_VERSION } from "../../shared/wire.ts";
@@ -17,6 +24,19 @@ const EVENTS = [
   "view/raised",
 ] as const satisfies EventName[];
 
+/** A message over the limit would end the connection. A document that was once too large is never followed again. */
+function withoutLargeDocuments(): Middleware {
+  const large = new WeakSet<TextDocument>();
+  function fits(document: TextDocument): boolean {
+    if (document.offsetAt(new Position(document.lineCount, 0)) > BUFFER_CHARACTERS) large.add(document);
+    return !large.has(document);
+  }
+  return {
+    didOpen: async (document, send) => (fits(document) ? send(document) : undefined),
+    didChange: async (change, send) => (fits(change.document) ? send(change) : undefined),
+  };
+}
+
 class SocketLanguageClient extends BaseLanguageClient {
   constructor(
     private readonly socket: Socket,
@@ -27,6 +47,7 @@ class SocketLanguageClient extends BaseLanguageClient {
     super("lookover", "Lookover", {
       documentSelector: [{ scheme: "file", pattern: { baseUri: folder.toString(), pattern: "**" } }],
       initializationOptions: { lookover: hello },
+      middleware: withoutLargeDocuments(),
       outputChannel: log,
       initializationFailedHandler: () => false,
       // The review client reconnects, with a new language client.

@@ -50,6 +50,13 @@ function gitSide(ref: unknown): Pick<FileSide, "scope" | "side"> | undefined {
   return ref === "" ? { scope: { kind: "staged" }, side: "new" } : undefined;
 }
 
+/** The left of Source Control's diff is HEAD's text until something is staged, and the index's from then on. */
+export async function scopeOfText(uri: Uri, { review, scope, path }: FileSide, version: string): Promise<Scope> {
+  if (uri.scheme !== "git" || queryOf(uri).ref !== "~") return scope;
+  const { oldVersion } = await review.request("review/file", { scope, path, live: true });
+  return oldVersion === version ? scope : { kind: "unstaged" };
+}
+
 export function sideAt(reviews: Reviews, uri: Uri): FileSide | undefined {
   if (uri.scheme === SIDE_SCHEME) {
     const { root, ...side } = queryOf(uri) as Omit<FileSide, "review"> & { root?: string };

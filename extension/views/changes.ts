@@ -99,7 +99,7 @@ function rows(review: Review): Row[] {
   const scope = scopeRow(review, run("chooseScope", { review }));
   if (!snapshot) return scopeProblem ? [...notes, note(scopeProblem, "warning"), scope] : notes;
   if (coverage?.headMoved && review.scope.kind !== "since-plan") {
-    notes.push(note("HEAD moved: show all since the plan", "git-commit", run("showSincePlan", review)));
+    notes.push(note("HEAD moved: show all since the plan", "git-commit", run("showSincePlan", { review })));
   }
   const skipped = snapshot.skipped.map(({ path, reason }) => ({ label: visibleLine(path), description: reason }));
   return [

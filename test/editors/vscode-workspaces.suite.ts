@@ -52,6 +52,27 @@ test("an agent's clearing is announced in a window that opens afterwards", async
   await (await Workbench.open(repo)).toast("cleared 1 of your comments").waitFor();
 });
 
+test("a huge open file, a view's buttons after a click on a row, and Source Control's own diff", async () => {
+  const repo = new Repo({ "a.txt": "one\ncommitted\n", ".gitignore": "*.log\n" });
+  repo.write({ "a.txt": "one\nstaged\n", "huge.log": `${"log ".repeat(250)}\n`.repeat(38_000) }).git("add", "a.txt");
+  repo.write({ "a.txt": "one\nsaved\n" });
+  const code = await Workbench.open(repo, { settings: { "workbench.editorLargeFileConfirmation": 100 } });
+  await code.command("View: Show Explorer");
+  await code.page.locator(".explorer-item", { hasText: "huge.log" }).dblclick();
+  await code.editor("plain").locator(".view-line", { hasText: "log" }).first().waitFor();
+
+  await code.command("Source Control: Focus on Changes View");
+  await code.page.locator(".scm-view .monaco-list-row .resource", { hasText: "a.txt" }).last().click();
+  await code.comment("staged", "why did this go?", code.editor("old"));
+  expect(await repo.json(["comment", "list"])).toMatchObject([{ quote: ["staged"], side: "old", stale: false }]);
+
+  await code.command("Lookover: Open the Review");
+  await code.row("Threads", "why did this go?").waitFor();
+  await code.row("Changes", "a.txt").click();
+  await code.press(code.view("Changes"), "Show Changes Since My Last Look");
+  await code.row("Changes", /since.*last look/i).waitFor();
+});
+
 test("no repository, an untrusted workspace and a missing program are each named, and nothing starts until they are mended", async () => {
   const repo = new Repo({ "a.txt": "one\n" }).write({ "a.txt": "two\n" });
   const code = await Workbench.start(repo, { askForTrust: true });
