@@ -6,6 +6,7 @@ import { until } from "../support/wait.ts";
 import { agentEnvironment, killGroup, type ModelRun, PATIENCE_MS } from "./model.ts";
 
 const END = "\x1b[F";
+const ATTEMPT_MS = 5000;
 
 /** An agent's interactive screen, and the model behind it. */
 export class AgentScreen extends Screen {
@@ -24,10 +25,14 @@ export class AgentScreen extends Screen {
     return until(check, () => `${what}\n${this.text()}`, PATIENCE_MS);
   }
 
+  /** Sends a prompt to the model. While suggestions are up, Enter may only take one, so it is pressed until that happens. */
   async enters(line: string): Promise<void> {
     this.type(line);
     await this.shows(line);
-    this.submit();
+    await this.until(() => {
+      if (!this.run.isAsked) this.submit();
+      return until(() => this.run.isAsked, undefined, ATTEMPT_MS);
+    }, "the prompt is sent");
   }
 
   /** Types one of our commands, and presses Enter once the agent offers it. */

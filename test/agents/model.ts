@@ -94,9 +94,13 @@ export class ModelRun implements Run {
     return child;
   }
 
+  get isAsked(): boolean {
+    return this.open.length > 0;
+  }
+
   async request(): Promise<string> {
-    await this.until(() => this.open.length > 0 || this.exitCode !== undefined, "the model is asked");
-    if (this.open.length === 0) throw new Error(`the agent exited with ${this.exitCode}:\n${this.output}`);
+    await this.until(() => this.isAsked || this.exitCode !== undefined, "the model is asked");
+    if (!this.isAsked) throw new Error(`the agent exited with ${this.exitCode}:\n${this.output}`);
     this.body = this.open[0].body;
     return stringsIn(this.body).join("\n");
   }
@@ -118,8 +122,8 @@ export class ModelRun implements Run {
   }
 
   async stops(hasStopped: () => unknown): Promise<void> {
-    await this.until(async () => this.open.length > 0 || (await hasStopped()), "the agent stops");
-    if (this.open.length > 0) throw new Error(`the model was asked again:\n${(await this.request()).slice(-2000)}`);
+    await this.until(async () => this.isAsked || (await hasStopped()), "the agent stops");
+    if (this.isAsked) throw new Error(`the model was asked again:\n${(await this.request()).slice(-2000)}`);
   }
 
   until<T>(check: () => T, what: string) {
