@@ -70,7 +70,8 @@ test("text that the disk had no room for is never called a draft, and becomes on
   screen.type("c");
   await screen.shows("Markdown works here");
   disk.fill();
-  screen.type(`half typed${KEYS.escape}`);
+  // Esc in the kitty protocol. A bare one would be read as Alt with the space, if that came soon enough.
+  screen.type("half typed\x1b[27u");
   await screen.shows("is full");
   screen.type(" on");
   await screen.shows("half typed on");
