@@ -6,8 +6,10 @@ export const EXIT = { ok: 0, error: 1, usage: 2, notApproved: 3 } as const;
 /** The command line was wrong, as opposed to what it asked for. */
 export class UsageError extends Error {}
 
-/** Returns once the reader has it all. A reader that has left, as `head` does, ends the program quietly, with the
- * exit code that it had: 0 could pass for an approval. */
+/**
+ * Returns once the reader has it all. A reader that has left, as `head` does, ends the program quietly, with the exit
+ * code that it had: 0 could pass for an approval.
+ */
 function write(text: string): Promise<void> {
   return new Promise((resolve, reject) => {
     const settle = (error?: Error | null): void => {

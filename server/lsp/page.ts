@@ -1,13 +1,8 @@
 import { DiagnosticSeverity, type Range } from "vscode-languageserver";
+import type { Lines } from "../../shared/text/lines.ts";
 import { visible, visibleLine } from "../../shared/text/visible.ts";
 import { fenced } from "../../shared/threads/body.ts";
 import type { Intent } from "./intents.ts";
-
-/** Counts from 1, and includes its end. */
-export interface Lines {
-  line: number;
-  endLine: number;
-}
 
 export const FIRST_LINE: Lines = { line: 1, endLine: 1 };
 

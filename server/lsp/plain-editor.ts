@@ -5,7 +5,7 @@ import { EDITOR_COMMAND } from "../../shared/editor-capabilities.ts";
 import { Failure } from "../../shared/errors.ts";
 import type { EventName, EventParams } from "../../shared/protocol/index.ts";
 import { validated } from "../../shared/text/issues.ts";
-import { splitLines } from "../../shared/text/lines.ts";
+import { type Lines, splitLines } from "../../shared/text/lines.ts";
 import { logFault } from "../log.ts";
 import type { Workspace } from "../workspace.ts";
 import { act } from "./act.ts";
@@ -16,7 +16,7 @@ import { Diagnostics, pageOf } from "./diagnostics.ts";
 import { catchUpOnDrafts, draftChanged, draftSaved } from "./drafts.ts";
 import { Editor } from "./editor.ts";
 import { Intent } from "./intents.ts";
-import { hoverText, type Lines, linesOf, overlap } from "./page.ts";
+import { hoverText, linesOf, overlap } from "./page.ts";
 import { Typing } from "./typing.ts";
 
 const Arguments = z.tuple([z.string(), Intent]);

@@ -4,24 +4,13 @@ import { linesLabel } from "../../shared/labels.ts";
 import { agentLabel, decisionLabel } from "../../shared/plan/labels.ts";
 import { locate } from "../../shared/plan/remarks.ts";
 import type { Plan, PlanComment } from "../../shared/protocol/index.ts";
-import { splitLines } from "../../shared/text/lines.ts";
+import { type Lines, splitLines } from "../../shared/text/lines.ts";
 import { visibleLine } from "../../shared/text/visible.ts";
 import type { OpenBuffer } from "./buffers.ts";
 import { savedWords, wordsOf } from "./documents.ts";
 import type { Editor } from "./editor.ts";
 import type { Intent, OnPlan } from "./intents.ts";
-import {
-  type Action,
-  banner,
-  contextOf,
-  excerpt,
-  FIRST_LINE,
-  type Lines,
-  type Note,
-  overlap,
-  type Page,
-  prose,
-} from "./page.ts";
+import { type Action, banner, contextOf, excerpt, FIRST_LINE, type Note, overlap, type Page, prose } from "./page.ts";
 
 /** What can be done about plans from any document but the plan's own. */
 export async function planActions(editor: Editor): Promise<Action[]> {

@@ -1,11 +1,11 @@
 import { Failure } from "../../shared/errors.ts";
 import { linesLabel, placeLabel } from "../../shared/labels.ts";
 import type { Draft, FileDiff, Placement, Thread } from "../../shared/protocol/index.ts";
-import { splitLines } from "../../shared/text/lines.ts";
+import { type Lines, splitLines } from "../../shared/text/lines.ts";
 import type { OpenBuffer } from "./buffers.ts";
 import type { DraftRecord } from "./documents.ts";
 import type { Editor } from "./editor.ts";
-import { type Action, contextOf, excerpt, type Lines, overlap, type Page } from "./page.ts";
+import { type Action, contextOf, excerpt, overlap, type Page } from "./page.ts";
 import { planActions } from "./plan-page.ts";
 import { type PlacedThread, threadActions, threadNote, withStaleness } from "./thread-notes.ts";
 

@@ -1,9 +1,11 @@
 // A thread as text in a diagnostic or a hover, and what can be done with it.
+
 import { DiagnosticSeverity } from "vscode-languageserver";
 import { deliveryLabel, LINE_SIGNS, STALE_LABELS } from "../../shared/labels.ts";
 import type { Message, StaleReason, Thread } from "../../shared/protocol/index.ts";
+import type { Lines } from "../../shared/text/lines.ts";
 import { bodyParts, type SmallDiffLine, smallDiff, wasNow } from "../../shared/threads/body.ts";
-import { type Action, contextOf, excerpt, type Lines, type Note, type Passage, prose } from "./page.ts";
+import { type Action, contextOf, excerpt, type Note, type Passage, prose } from "./page.ts";
 
 /** A thread at its lines of one text. Its stale reason holds for that text, which may not be saved. */
 export interface PlacedThread extends Lines {

@@ -1,10 +1,7 @@
 // Where a comment on a plan belongs, while the person edits that plan.
-import type { PlanComment } from "../protocol/index.ts";
 
-export interface Lines {
-  line: number;
-  endLine: number;
-}
+import type { PlanComment } from "../protocol/index.ts";
+import type { Lines } from "../text/lines.ts";
 
 /** With no lines, the whole plan. */
 export type PlanPlace = Pick<PlanComment, "line" | "endLine" | "quote">;

@@ -1,5 +1,6 @@
 // What zod found wrong, in words for a person or a model.
 import type * as z from "zod";
+import { toDotPath } from "zod/v4/core";
 import { Failure } from "../errors.ts";
 
 const TYPE_WORDS: Record<string, string> = {
@@ -33,18 +34,12 @@ export function complaintOf(issue: z.core.$ZodIssue, table: string): string | un
   }
 }
 
-function fieldName(path: PropertyKey[]): string {
-  return path
-    .map((key, depth) => (typeof key === "number" ? `[${key}]` : `${depth ? "." : ""}${String(key)}`))
-    .join("");
-}
-
 /** The value as its schema reads it. Fails with the first field that is wrong, and why. */
 export function validated<T>(schema: z.ZodType<T>, value: unknown): T {
   const parsed = schema.safeParse(value, { reportInput: true });
   if (parsed.success) return parsed.data;
   const issue = parsed.error.issues[0] as z.core.$ZodIssue;
-  const field = fieldName(issue.path);
+  const field = toDotPath(issue.path);
   const complaint = issue.input === undefined ? "is missing" : complaintOf(issue, "an object");
   throw new Failure(
     "invalid",

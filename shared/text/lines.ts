@@ -1,3 +1,9 @@
+/** Counts from 1, and includes its end. */
+export interface Lines {
+  line: number;
+  endLine: number;
+}
+
 /** A text's lines as git counts them, without their endings. A final newline starts no further line. */
 export function splitLines(text: string): string[] {
   const lines = text.split(/\r?\n/);

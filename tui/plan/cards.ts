@@ -1,8 +1,7 @@
 // How comments on a plan look.
 
 import { planCommentPlace } from "../../shared/plan/labels.ts";
-import type { Lines } from "../../shared/plan/remarks.ts";
-import { plural } from "../../shared/text/lines.ts";
+import { type Lines, plural } from "../../shared/text/lines.ts";
 import { borderRow } from "../draw/painter.ts";
 import { expandRow, pad, type Row, span, styled } from "../draw/text.ts";
 import type { Color } from "../draw/theme.ts";

@@ -1,8 +1,8 @@
 // The three things that are typed in the modal: the plan itself, a comment, and the reason for a rejection.
 
 import { planCommentPlace } from "../../shared/plan/labels.ts";
-import type { Lines } from "../../shared/plan/remarks.ts";
 import type { PlanComment } from "../../shared/protocol/index.ts";
+import type { Lines } from "../../shared/text/lines.ts";
 import type { App } from "../app.ts";
 import type { Color } from "../draw/theme.ts";
 import type { TextField } from "../shell/field.ts";

@@ -1,6 +1,6 @@
 import { agentLabel } from "../../shared/plan/labels.ts";
-import type { Lines } from "../../shared/plan/remarks.ts";
 import type { Plan, PlanOutcome } from "../../shared/protocol/index.ts";
+import type { Lines } from "../../shared/text/lines.ts";
 import { coalesced } from "../../shared/turns.ts";
 import type { App } from "../app.ts";
 import { contains, type Painter, type Rect } from "../draw/painter.ts";

@@ -1,4 +1,4 @@
-import type { Lines } from "../../shared/plan/remarks.ts";
+import type { Lines } from "../../shared/text/lines.ts";
 import { clamp, type Row } from "../draw/text.ts";
 import type { Color } from "../draw/theme.ts";
 import type { Remark } from "./review.ts";

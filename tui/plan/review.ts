@@ -1,7 +1,7 @@
 import { draftIds, type PlanDraft } from "../../shared/drafts.ts";
-import { type Lines, type PlanPlace, placeAsDraft, placeInDraft } from "../../shared/plan/remarks.ts";
+import { type PlanPlace, placeAsDraft, placeInDraft } from "../../shared/plan/remarks.ts";
 import type { Plan, PlanComment, PlanOutcome, PlanRevision } from "../../shared/protocol/index.ts";
-import { splitLines } from "../../shared/text/lines.ts";
+import { type Lines, splitLines } from "../../shared/text/lines.ts";
 import type { App } from "../app.ts";
 import { prepareDiagrams } from "../markdown/diagram/diagram.ts";
 

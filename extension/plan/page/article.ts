@@ -1,7 +1,7 @@
 import { planCommentPlace } from "../../../shared/plan/labels.ts";
-import { type Lines, locate, type PlanPlace } from "../../../shared/plan/remarks.ts";
+import { locate, type PlanPlace } from "../../../shared/plan/remarks.ts";
 import type { PlanComment } from "../../../shared/protocol/index.ts";
-import { splitLines } from "../../../shared/text/lines.ts";
+import { type Lines, splitLines } from "../../../shared/text/lines.ts";
 import { visible } from "../../../shared/text/visible.ts";
 import { button, element, fill, isDark } from "./dom.ts";
 import { type Passage, renderMarkdown } from "./markdown.ts";
@@ -42,9 +42,10 @@ export class Article {
   drawComments(comments: PlanComment[], submitted: string, onRemove?: (comment: PlanComment) => unknown): void {
     for (const card of this.element.querySelectorAll(".comment")) card.remove();
     const lastCards = new Map<Passage, HTMLElement>();
+    const submittedLines = splitLines(submitted);
     for (const comment of comments) {
       const card = commentCard(comment, onRemove && (() => onRemove(comment)));
-      const passage = this.passageOf(locate(comment, this.lines, splitLines(submitted)));
+      const passage = this.passageOf(locate(comment, this.lines, submittedLines));
       if (passage) {
         (lastCards.get(passage) ?? passage.element).after(card);
         lastCards.set(passage, card);

@@ -8,11 +8,6 @@ export interface Fingerprint {
   depths: Uint8Array;
 }
 
-export interface LineRange {
-  line: number;
-  endLine: number;
-}
-
 export const BLANK = 0;
 const BYTES_PER_LINE = 10;
 const MOST = 255;

@@ -1,8 +1,9 @@
-import { BLANK, type Fingerprint, type LineRange } from "./fingerprint.ts";
+import type { Lines } from "../../../shared/text/lines.ts";
+import { BLANK, type Fingerprint } from "./fingerprint.ts";
 import { type Match, UNMATCHED } from "./match.ts";
 
 /** Where a range is now: on its own code, on what replaced that, or at the nearest line to where it was. */
-export interface Location extends LineRange {
+export interface Location extends Lines {
   state: "live" | "edited" | "removed";
 }
 
@@ -18,20 +19,20 @@ const MOST_GROWTH = 20;
 const SEARCH_LINES = 200;
 const ALIKE = 0.5;
 
-const sizeOf = (range: LineRange): number => range.endLine - range.line + 1;
+const sizeOf = (range: Lines): number => range.endLine - range.line + 1;
 const isBlank = (text: Fingerprint, line: number): boolean => text.hashes[line - 1] === BLANK;
 const targetOf = (match: Match, line: number): number => match.forward[line] ?? UNMATCHED;
-const linesIn = (range: LineRange): number[] =>
+const linesIn = (range: Lines): number[] =>
   Array.from({ length: Math.max(0, sizeOf(range)) }, (_, index) => range.line + index);
 
-function withoutBlankEnds(text: Fingerprint, { line, endLine }: LineRange): LineRange {
+function withoutBlankEnds(text: Fingerprint, { line, endLine }: Lines): Lines {
   while (line <= endLine && isBlank(text, line)) line++;
   while (line <= endLine && isBlank(text, endLine)) endLine--;
   return { line, endLine };
 }
 
 /** The range is whole where one of its lines went, blank lines aside. That settles its doubtful lines, such as a last `}`. */
-function findWhole(match: Match, range: LineRange): LineRange | undefined {
+function findWhole(match: Match, range: Lines): Lines | undefined {
   const all = linesIn(range);
   const solid = all.filter((line) => !isBlank(match.from, line));
   const held = (solid.length > 0 ? solid : all).find((line) => targetOf(match, line) !== UNMATCHED);
@@ -64,7 +65,7 @@ function wordsOf(line: string): Set<string> {
   return new Set(line.slice(0, 1000).match(/[\p{L}\p{N}_]+/gu));
 }
 
-function mostAlike(quoted: string, lines: readonly string[], within: LineRange, expected: number): number | undefined {
+function mostAlike(quoted: string, lines: readonly string[], within: Lines, expected: number): number | undefined {
   const words = wordsOf(quoted);
   const nearby = {
     line: Math.max(within.line, expected - SEARCH_LINES),
@@ -81,12 +82,12 @@ function mostAlike(quoted: string, lines: readonly string[], within: LineRange, 
 }
 
 /** The part of a rewrite, from `was` to `now`, that stands for the range. Nothing if the range has no successor in it. */
-function counterpart(range: LineRange, was: LineRange, now: LineRange, wording?: Wording): LineRange | undefined {
+function counterpart(range: Lines, was: Lines, now: Lines, wording?: Wording): Lines | undefined {
   const size = sizeOf(range);
   if (sizeOf(now) <= 0) return undefined;
   if (sizeOf(was) <= size && sizeOf(now) <= size + MOST_GROWTH) return now;
   const expected = now.line + Math.floor((Math.max(0, range.line - was.line) * sizeOf(now)) / Math.max(1, sizeOf(was)));
-  const startingAt = (start: number): LineRange => {
+  const startingAt = (start: number): Lines => {
     const line = Math.min(now.endLine, Math.max(now.line, start));
     return { line, endLine: Math.min(now.endLine, line + size - 1) };
   };
@@ -99,7 +100,7 @@ function counterpart(range: LineRange, was: LineRange, now: LineRange, wording?:
 }
 
 /** What stands where unmatched lines stood, between the matched lines around them. */
-function rewriteOf(match: Match, range: LineRange, wording?: Wording): Location {
+function rewriteOf(match: Match, range: Lines, wording?: Wording): Location {
   const { from, to, forward, backward } = match;
   const [above, below] = [nearestHeld(from, forward, range.line, -1), nearestHeld(from, forward, range.endLine, 1)];
   const [top, bottom] = [targetOf(match, above), targetOf(match, below)];
@@ -121,13 +122,13 @@ function rewriteOf(match: Match, range: LineRange, wording?: Wording): Location 
 }
 
 /** For a range of which some lines survive: from its first line's successor to its last one's. */
-function remainsOf(match: Match, range: LineRange, held: number[], wording?: Wording): Location {
+function remainsOf(match: Match, range: Lines, held: number[], wording?: Wording): Location {
   const reach = 2 * sizeOf(range) + MOST_GROWTH;
   const middle = targetOf(match, held[held.length >> 1] ?? range.line);
   const together = held.filter((line) => Math.abs(targetOf(match, line) - middle) <= reach);
   const [first = range.line, last = range.endLine] = [together[0], together.at(-1)];
   const span = { line: middle, endLine: middle };
-  const include = (other: LineRange): void => {
+  const include = (other: Lines): void => {
     if (Math.abs(other.line - middle) > reach) return;
     [span.line, span.endLine] = [Math.min(span.line, other.line), Math.max(span.endLine, other.endLine)];
   };
@@ -144,7 +145,7 @@ function remainsOf(match: Match, range: LineRange, held: number[], wording?: Wor
   return { state: "edited", ...span };
 }
 
-export function locate(match: Match, range: LineRange, wording?: Wording): Location {
+export function locate(match: Match, range: Lines, wording?: Wording): Location {
   const whole = findWhole(match, range);
   if (whole) return { state: "live", ...whole };
   const held = linesIn(range).filter((line) => targetOf(match, line) !== UNMATCHED && match.from.weights[line - 1]);

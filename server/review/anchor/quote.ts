@@ -1,5 +1,6 @@
 // Finding code from a quote alone, as in an export, where the text that it was taken from is not at hand.
-import { BLANK, type Fingerprint, hashLine, type LineRange, weightOf } from "./fingerprint.ts";
+import type { Lines } from "../../../shared/text/lines.ts";
+import { BLANK, type Fingerprint, hashLine, weightOf } from "./fingerprint.ts";
 
 const CONTEXT_LINES = 2;
 /** A quote this heavy that occurs once is the code itself, whatever now surrounds it. */
@@ -16,7 +17,7 @@ function digestBeside(text: Fingerprint, start: number, step: -1 | 1): string {
 }
 
 /** A digest of the code above and below a range, which tells it from its twins. */
-export function surroundingsOf(text: Fingerprint, range: LineRange): string {
+export function surroundingsOf(text: Fingerprint, range: Lines): string {
   return `${digestBeside(text, range.line, -1)}.${digestBeside(text, range.endLine, 1)}`;
 }
 
@@ -27,9 +28,9 @@ export interface Quoted {
 }
 
 /** Where quoted code is, or nothing if that is not certain. */
-export function findQuote(text: Fingerprint, { quote, line, surroundings }: Quoted): LineRange | undefined {
+export function findQuote(text: Fingerprint, { quote, line, surroundings }: Quoted): Lines | undefined {
   const hashes = quote.map(hashLine);
-  const rangeAt = (start: number): LineRange => ({ line: start, endLine: start + hashes.length - 1 });
+  const rangeAt = (start: number): Lines => ({ line: start, endLine: start + hashes.length - 1 });
   const standsAt = (start: number): boolean => hashes.every((hash, offset) => text.hashes[start - 1 + offset] === hash);
   const isSurrounded = (start: number): boolean => surroundingsOf(text, rangeAt(start)) === surroundings;
   if (standsAt(line) && (surroundings === undefined || isSurrounded(line))) return rangeAt(line);

@@ -1,12 +1,12 @@
 import type { Scope, Side, StaleReason } from "../../../shared/protocol/index.ts";
-import type { LineRange } from "../anchor/fingerprint.ts";
+import type { Lines } from "../../../shared/text/lines.ts";
 
 /** What a comment was written about. It is stored once, and never changes. */
 export interface Anchor {
   path: string;
   side: Side;
   /** Left out for a whole file. */
-  lines?: LineRange & { version: string };
+  lines?: Lines & { version: string };
   block?: number;
   quote: string[];
   scope: Scope;
@@ -35,12 +35,12 @@ export function quotable(line: string): string {
   return line.length > LONGEST_QUOTED_LINE ? `${line.slice(0, LONGEST_QUOTED_LINE - 1).toWellFormed()}…` : line;
 }
 
-export function quoteOf(lines: readonly string[], range: LineRange): string[] {
+export function quoteOf(lines: readonly string[], range: Lines): string[] {
   return lines.slice(range.line - 1, range.endLine).map(quotable);
 }
 
 /** A range as the protocol gives it: without `endLine` for one line. */
-export function shownRange(range?: LineRange): { line?: number; endLine?: number } {
+export function shownRange(range?: Lines): { line?: number; endLine?: number } {
   if (!range) return {};
   return range.endLine > range.line ? { line: range.line, endLine: range.endLine } : { line: range.line };
 }

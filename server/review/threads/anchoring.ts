@@ -1,8 +1,8 @@
 import { Failure, nothingIfGone } from "../../../shared/errors.ts";
 import type { Imported, Place } from "../../../shared/protocol/index.ts";
 import { endsInWorkingTree, otherSide, versionOf } from "../../../shared/sides.ts";
-import { plural } from "../../../shared/text/lines.ts";
-import { fingerprintOf, type LineRange } from "../anchor/fingerprint.ts";
+import { type Lines, plural } from "../../../shared/text/lines.ts";
+import { fingerprintOf } from "../anchor/fingerprint.ts";
 import { locate } from "../anchor/locate.ts";
 import { matchLines } from "../anchor/match.ts";
 import { findQuote } from "../anchor/quote.ts";
@@ -20,7 +20,7 @@ export interface TakenAnchor {
 
 interface Code {
   text: VersionedText;
-  range: LineRange;
+  range: Lines;
 }
 
 /** A block stands for its changed lines, on the side that has some. */

@@ -8,7 +8,7 @@ const Unannounced = z.object({ name: z.string(), count: z.int() });
 /** Tells the person that an agent removed their comments. The news is kept until there is a screen to say it on. */
 export class RemovalNotice {
   constructor(private readonly core: Core) {
-    core.peers.beganListening.listen(() => this.announce());
+    core.peers.beganListening.listen(({ surface }) => surface && this.announce());
   }
 
   /** Call it in the transaction that removes the messages. */

@@ -1,6 +1,6 @@
 import { nothingIfGone } from "../../../shared/errors.ts";
 import type { StaleReason } from "../../../shared/protocol/index.ts";
-import type { LineRange } from "../anchor/fingerprint.ts";
+import type { Lines } from "../../../shared/text/lines.ts";
 import { type Location, locate } from "../anchor/locate.ts";
 import { surroundingsOf } from "../anchor/quote.ts";
 import type { VersionedText } from "../diff/texts.ts";
@@ -12,7 +12,7 @@ import type { Trails } from "./trails.ts";
 /** Where an anchor is now, and what has become of its code. Always derived. */
 export interface Standing {
   path: string;
-  range?: LineRange;
+  range?: Lines;
   staleReason?: StaleReason;
   now?: string[];
   surroundings?: string;
