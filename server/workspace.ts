@@ -1,5 +1,3 @@
-import type { MessageConnection } from "vscode-jsonrpc/node";
-import type { InitializeParams, ServerCapabilities } from "vscode-languageserver";
 import type { Places } from "../shared/places.ts";
 import type { bufferRequests } from "../shared/protocol/buffer.ts";
 import type { Method } from "../shared/protocol/index.ts";
@@ -15,29 +13,15 @@ import { Diffs } from "./review/diff/diffs.ts";
 import { reviewHandlers } from "./review/diff/handlers.ts";
 import { threadHandlers } from "./review/threads/handlers.ts";
 import { Threads } from "./review/threads/threads.ts";
+import type { Attached, Attachment } from "./rpc/attachment.ts";
 import type { Handlers } from "./rpc/handlers.ts";
-import { type Peer, Peers } from "./rpc/peers.ts";
+import { Peers } from "./rpc/peers.ts";
 import { announceDamage } from "./store/damage-notice.ts";
 import { openDatabase } from "./store/database.ts";
 import { labelStateDir } from "./store/prune.ts";
 import { Store } from "./store/store.ts";
 import { viewHandlers } from "./view/handlers.ts";
 import { Views } from "./view/views.ts";
-
-export interface Attachment<C = MessageConnection> {
-  connection: C;
-  client: InitializeParams;
-  peer: Peer;
-  /** Settles with the client's `initialized`, or its first request about the review. */
-  listening: Promise<void>;
-  /** Aborts when the client leaves. */
-  gone: AbortSignal;
-}
-
-export interface Attached {
-  handlers: Partial<Handlers>;
-  capabilities: ServerCapabilities;
-}
 
 /** One worktree's review: its parts, wired together. */
 export class Workspace {
@@ -82,7 +66,12 @@ export class Workspace {
     const { peer, listening, gone } = attachment;
     this.core.peers.add(peer);
     gone.addEventListener("abort", () => this.core.peers.remove(peer));
-    const editor = await attachEditor(this, attachment);
+    const editor = await attachEditor(attachment, {
+      places: this.core.places,
+      handlers: this.handlers,
+      versionOf: (text) => this.diffs.texts.put(text).version,
+      hasOpenThreads: () => this.threads.anyOpen(),
+    });
     void listening.then(() => this.core.peers.markListening(peer));
     return { capabilities: editor.capabilities, handlers: { ...this.handlers, ...editor.handlers } };
   }

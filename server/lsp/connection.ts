@@ -1,6 +1,6 @@
 import type { MessageConnection } from "vscode-jsonrpc/node";
 import { type Connection, createConnection } from "vscode-languageserver";
-import type { Attachment } from "../workspace.ts";
+import type { Attachment } from "../rpc/attachment.ts";
 
 export type EditorAttachment = Attachment<Connection>;
 

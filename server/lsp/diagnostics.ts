@@ -13,8 +13,8 @@ import { planPage } from "./plan-page.ts";
 import { sourcePage } from "./source-page.ts";
 import { threadNote } from "./thread-notes.ts";
 
-/** Gathers a burst of keys or of events into one round. */
-const SETTLE_MS = 20;
+/** Gathers a burst of keys or of events into one refresh. */
+const DEBOUNCE_MS = 20;
 const NONE = "[]";
 
 export async function pageOf(editor: Editor, buffer: OpenBuffer): Promise<Page | undefined> {
@@ -75,7 +75,7 @@ export class Diagnostics {
     if (this.busy) return;
     this.busy = true;
     while (this.outdated.size > 0 || this.closedFilesOutdated) {
-      await Bun.sleep(SETTLE_MS);
+      await Bun.sleep(DEBOUNCE_MS);
       if (this.gone.aborted) return;
       const [uris, closedFiles] = [[...this.outdated], this.closedFilesOutdated];
       this.outdated.clear();
@@ -90,7 +90,7 @@ export class Diagnostics {
     const buffer = this.editor.buffers.get(uri);
     if (!buffer) return;
     const page = await pageOf(this.editor, buffer);
-    // These lines count in a text that is gone. The change has asked for another round.
+    // The buffer changed meanwhile, so these line numbers are outdated. That change has queued another refresh.
     if (this.editor.buffers.get(uri) !== buffer) return;
     this.publish(uri, diagnosticsOf(page?.notes ?? [], buffer.text), buffer.version);
   }
@@ -102,15 +102,15 @@ export class Diagnostics {
     const openPaths = new Set(editor.buffers.all().map(({ path }) => path));
     const notes = new Map<string, Note[]>([...this.published.keys()].map((uri) => [uri, []]));
     for (const thread of threads.filter(({ path }) => !openPaths.has(path))) {
-      const uri = pathToFileURL(join(editor.workspace.core.places.root, thread.path)).href;
+      const uri = pathToFileURL(join(editor.host.places.root, thread.path)).href;
       const { line = 1, endLine = line } = thread.side === "old" || thread.pinned ? FIRST_LINE : thread;
       notes.set(uri, [...(notes.get(uri) ?? []), threadNote({ thread, line, endLine })]);
     }
     for (const [uri, ofFile] of notes) {
       if (editor.buffers.get(uri) || !this.publish(uri, diagnosticsOf(ofFile))) continue;
       // Editors escape URIs in their own ways, so this one may name an open buffer, which has just been cleared.
-      const twin = editor.bufferOf(fileOf(uri));
-      if (twin) this.openedOrClosed(twin.uri);
+      const sameFile = editor.bufferOf(fileOf(uri));
+      if (sameFile) this.openedOrClosed(sameFile.uri);
     }
   }
 

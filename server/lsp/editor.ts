@@ -5,12 +5,12 @@ import type { Method, Params, Result } from "../../shared/protocol/index.ts";
 import { visibleLine } from "../../shared/text/visible.ts";
 import { logFault } from "../log.ts";
 import { dispatch } from "../rpc/dispatch.ts";
-import type { Handler, Handlers } from "../rpc/handlers.ts";
+import type { Handler } from "../rpc/handlers.ts";
 import type { Peer } from "../rpc/peers.ts";
-import type { Workspace } from "../workspace.ts";
 import type { Buffers, OpenBuffer } from "./buffers.ts";
 import type { EditorAttachment } from "./connection.ts";
 import { Documents } from "./documents.ts";
+import type { EditorHost } from "./host.ts";
 import { rangeOf } from "./page.ts";
 
 /** A write outlasts the editor that asked for it: `:wq` may be the last thing it does. */
@@ -27,11 +27,11 @@ export class Editor {
   private readonly connection: Connection;
 
   constructor(
-    readonly workspace: Workspace,
+    readonly host: EditorHost,
     attachment: EditorAttachment,
     readonly buffers: Buffers,
   ) {
-    this.documents = new Documents(workspace.core.places);
+    this.documents = new Documents(host.places);
     this.peer = attachment.peer;
     this.connection = attachment.connection;
     const { clientInfo, capabilities } = attachment.client;
@@ -40,13 +40,12 @@ export class Editor {
 
   /** Goes through the same validation and role rules as a request from any other client. */
   ask<M extends Method>(method: M, params: Params<M>, writeId?: string): Promise<Result<M>> {
-    const handlers: Partial<Handlers> = this.workspace.handlers;
-    const handler = handlers[method] as Handler<M>;
+    const handler = this.host.handlers[method] as Handler<M>;
     return dispatch(method, handler, { ...params, writeId }, { peer: this.peer, signal: NEVER }) as Promise<Result<M>>;
   }
 
   versionOf(text: string): string {
-    return this.workspace.diffs.texts.put(text).version;
+    return this.host.versionOf(text);
   }
 
   bufferOf(file: string | undefined): OpenBuffer | undefined {

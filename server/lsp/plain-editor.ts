@@ -3,25 +3,22 @@ import { type CodeAction, CodeActionTriggerKind, type Hover, type Range } from "
 import * as z from "zod";
 import { EDITOR_COMMAND } from "../../shared/editor-capabilities.ts";
 import { Failure } from "../../shared/errors.ts";
-import type { EventName, EventParams } from "../../shared/protocol/index.ts";
 import { validated } from "../../shared/text/issues.ts";
 import { type Lines, splitLines } from "../../shared/text/lines.ts";
 import { logFault } from "../log.ts";
-import type { Workspace } from "../workspace.ts";
 import { act } from "./act.ts";
-import { Attention } from "./attention.ts";
 import type { Buffers, OpenBuffer } from "./buffers.ts";
 import type { EditorAttachment } from "./connection.ts";
 import { Diagnostics, pageOf } from "./diagnostics.ts";
 import { catchUpOnDrafts, draftChanged, draftSaved } from "./drafts.ts";
 import { Editor } from "./editor.ts";
+import type { EditorHost } from "./host.ts";
 import { Intent } from "./intents.ts";
 import { hoverText, linesOf, overlap } from "./page.ts";
+import { Popups } from "./popups.ts";
 import { Typing } from "./typing.ts";
 
 const Arguments = z.tuple([z.string(), Intent]);
-
-type Reactions = { [E in EventName]?: (params: EventParams<E>) => unknown };
 
 const linesIn = (buffer: OpenBuffer, range: Range): Lines => linesOf(range, splitLines(buffer.text).length);
 
@@ -48,7 +45,7 @@ function answerRequests(editor: Editor, { connection }: EditorAttachment, typing
     if (!buffer || context.only?.some((kind) => kind !== "")) return [];
     const at = linesIn(buffer, range);
     await select(editor, buffer, at);
-    if (context.triggerKind === CodeActionTriggerKind.Invoked) typing.choosing();
+    if (context.triggerKind === CodeActionTriggerKind.Invoked) typing.openedMenu();
     const actions = (await (await pageOf(editor, buffer))?.actions(at)) ?? [];
     return actions.map(({ title, intent }) => ({
       title,
@@ -61,11 +58,11 @@ function answerRequests(editor: Editor, { connection }: EditorAttachment, typing
       const [uri, intent] = validated(Arguments, params.arguments);
       const buffer = editor.buffers.get(uri);
       if (!buffer) throw new Failure("not-found", "that document is closed; open it and choose again");
-      if (intent.do === "comment" || intent.do === "write") typing.expect();
-      else typing.pause();
+      if (intent.do === "comment" || intent.do === "write") typing.startedDraft();
+      else typing.pauseBriefly();
       await act(editor, buffer, intent);
     } catch (error) {
-      typing.pause();
+      typing.pauseBriefly();
       editor.complain(error);
     }
     return null;
@@ -82,55 +79,47 @@ function followDocuments(editor: Editor, diagnostics: Diagnostics, typing: Typin
   buffers.onDidChangeContent(({ document }) => {
     // Opening is reported as a change too.
     if (opened.has(document)) return;
-    typing.touched(document);
+    typing.edited(document);
     diagnostics.refresh(document.uri);
     if (documents.draftAt(document.file)) void draftChanged(editor, document);
   });
   buffers.onDidSave(({ document }) => {
-    typing.touched(document);
+    typing.edited(document);
     const { file, uri } = document;
     if (file && documents.draftAt(file)) void draftSaved(editor, file).then(() => diagnostics.refresh(uri));
   });
   buffers.onDidClose(({ document }) => {
     diagnostics.openedOrClosed(document.uri);
     if (!documents.draftAt(document.file)) return;
-    typing.pause();
+    typing.pauseBriefly();
     void catchUpOnDrafts(editor);
   });
 }
 
-export function servePlainEditor(workspace: Workspace, attachment: EditorAttachment, buffers: Buffers): void {
+export function servePlainEditor(host: EditorHost, attachment: EditorAttachment, buffers: Buffers): void {
   const { peer, listening, gone } = attachment;
-  const editor = new Editor(workspace, attachment, buffers);
+  const editor = new Editor(host, attachment, buffers);
   const diagnostics = new Diagnostics(editor, gone);
   const typing = new Typing(editor);
-  const attention = new Attention(editor);
+  const popups = new Popups(editor);
   answerRequests(editor, attachment, typing);
   followDocuments(editor, diagnostics, typing);
-  typing.stopped.listen(() => attention.offerPlan());
+  typing.stopped.listen(() => popups.offerPlan());
 
   // The editor knows none of the review's own events, so the server acts on them in its place.
-  const reactions: Reactions = {
-    "thread/changed": () => diagnostics.refreshAll(),
-    "plan/changed": ({ plan }) => {
-      diagnostics.refreshAll();
-      return attention.planChanged(plan);
-    },
-    "view/reveal": ({ selection }) => attention.reveal(selection),
-    "view/raised": () => attention.raise(),
-    "notice/show": ({ text }) => editor.tell(text),
-  };
-  const { send } = peer;
-  peer.send = (event, params) => {
-    send(event, params);
-    Promise.try(() => reactions[event]?.(params)).catch(logFault);
-  };
+  peer.sent.listen(({ name, params }) => {
+    if (name === "thread/changed" || name === "plan/changed") diagnostics.refreshAll();
+    if (name === "plan/changed") return popups.planChanged(params.plan);
+    if (name === "view/reveal") return popups.reveal(params.selection);
+    if (name === "view/raised") return popups.raise();
+    if (name === "notice/show") return editor.tell(params.text);
+  });
 
   async function begin(): Promise<void> {
     diagnostics.refreshAll();
-    // A plan that waits already is opened once the editor has said what it shows.
-    if ((await editor.ask("plan/list", {})).some(({ popsUp }) => popsUp)) typing.pause();
-    await attention.catchUp();
+    // The pause lets the editor report its open documents first: a waiting plan may be among them.
+    if ((await editor.ask("plan/list", {})).some(({ popsUp }) => popsUp)) typing.pauseBriefly();
+    await popups.announceWaiting();
     await catchUpOnDrafts(editor);
     editor.documents.prune();
   }

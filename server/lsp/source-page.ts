@@ -17,8 +17,8 @@ function diffOf(editor: Editor, path: string): Promise<FileDiff | undefined> {
   });
 }
 
-/** The thread as it stands against a buffer, where unsaved edits may have rewritten its code, or brought it back. */
-function against(thread: Thread, fit: Placement["fit"], here: string[]): Thread {
+/** The thread with its staleness in a buffer, where unsaved edits may have rewritten its code, or brought it back. */
+function inBuffer(thread: Thread, fit: Placement["fit"], here: string[]): Thread {
   if (fit === "file" || thread.side === "old" || thread.pinned) return thread;
   if (fit === "on") return thread.staleReason === "left-diff" ? thread : withStaleness(thread, undefined);
   if (fit === "replacement") return withStaleness(thread, "edited", here);
@@ -33,7 +33,7 @@ async function placedThreads(editor: Editor, path: string, text: string): Promis
   return placed
     .filter(({ thread }) => !thread.archived)
     .map(({ thread, placement: { fit, line = 1, endLine = line } }) => ({
-      thread: against(thread, fit, lines.slice(line - 1, endLine)),
+      thread: inBuffer(thread, fit, lines.slice(line - 1, endLine)),
       line,
       endLine,
     }));
@@ -63,7 +63,7 @@ async function reviewActions(editor: Editor, path: string): Promise<Action[]> {
     const title = diff.viewed ? "Mark this file not viewed" : "Mark this file viewed";
     actions.push({ title, intent: { do: "mark-viewed", path, viewed: !diff.viewed, stamp: diff.stamp } });
   }
-  if (changed || editor.workspace.threads.anyOpen()) {
+  if (changed || editor.host.hasOpenThreads()) {
     actions.push(
       { title: "Send the review: request changes", intent: { do: "send", verdict: "request-changes" } },
       { title: "Send the review: approve the changes", intent: { do: "send", verdict: "approve" } },

@@ -16,26 +16,26 @@ export class Typing {
   constructor(private readonly editor: Editor) {}
 
   /** A buffer was changed or saved. */
-  touched(buffer: OpenBuffer): void {
+  edited(buffer: OpenBuffer): void {
     this.holdFor(QUIET_MS, () => {
       const { file, text } = this.editor.buffers.get(buffer.uri) ?? {};
-      if (file !== undefined && savedWords(file) !== wordsOf(text ?? "")) this.expect();
+      if (file !== undefined && savedWords(file) !== wordsOf(text ?? "")) this.holdFor(THINKING_MS, () => this.stop());
       else this.stop();
     });
   }
 
   /** They were just given something to write in. */
-  expect(): void {
+  startedDraft(): void {
     this.holdFor(THINKING_MS, () => this.stop());
   }
 
   /** A menu is open, and a document that took the focus would get the keys meant for it. */
-  choosing(): void {
+  openedMenu(): void {
     this.holdFor(CHOOSING_MS, () => this.stop());
   }
 
-  /** They picked from a menu, so the keys that follow are not text. */
-  pause(): void {
+  /** The keys that follow are not text, as after a menu choice: nothing opens for a moment, and then it may. */
+  pauseBriefly(): void {
     this.holdFor(QUIET_MS, () => this.stop());
   }
 
@@ -43,6 +43,7 @@ export class Typing {
     clearTimeout(this.timer);
   }
 
+  /** Counts the person as typing for `ms`, and then calls `then`. */
   private holdFor(ms: number, then: () => void): void {
     this.end();
     this.timer = setTimeout(then, ms);

@@ -1,6 +1,9 @@
 import type { Author, EventName, EventParams, SurfaceKind } from "../../shared/protocol/index.ts";
 import { Signal } from "../signal.ts";
 
+/** An event's name with its parameters. */
+export type PeerEvent = { [E in EventName]: { name: E; params: EventParams<E> } }[EventName];
+
 /** A client that has said who it is. */
 export interface Peer {
   readonly author: Author;
@@ -9,6 +12,8 @@ export interface Peer {
   usedAt: number;
   typing: boolean;
   send<E extends EventName>(event: E, params: EventParams<E>): void;
+  /** Each event sent to it, so that the server can act for an editor that does not know them. */
+  readonly sent: Signal<PeerEvent>;
 }
 
 export class Peers {

@@ -9,11 +9,12 @@ import { Hello, type serverRequests, type Welcome } from "../../shared/protocol/
 import { validated } from "../../shared/text/issues.ts";
 import { METHOD_PREFIX, PROTOCOL_VERSION, RELEASE, REQUEST_FAILED } from "../../shared/wire.ts";
 import { logFault } from "../log.ts";
+import { Signal } from "../signal.ts";
 import { storageFailure } from "../store/database.ts";
-import type { Workspace } from "../workspace.ts";
+import type { Attached, Attachment } from "./attachment.ts";
 import { dispatch, methodNamed } from "./dispatch.ts";
 import type { Handler, Handlers } from "./handlers.ts";
-import type { Peer } from "./peers.ts";
+import type { Peer, PeerEvent } from "./peers.ts";
 import { connectionOver } from "./transport.ts";
 
 /** The running server, as a connection sees it. */
@@ -21,7 +22,7 @@ export interface Host {
   places: Places;
   welcome: Welcome;
   handlers: Handlers<keyof typeof serverRequests>;
-  workspace(): Promise<Workspace>;
+  workspace(): Promise<{ attach(attachment: Attachment): Promise<Attached> }>;
 }
 
 const PLAIN_EDITOR: Hello = { protocol: PROTOCOL_VERSION, role: "user", surface: "editor" };
@@ -31,13 +32,16 @@ const STRANGER: Hello = { protocol: PROTOCOL_VERSION, role: "agent" };
 const Options = z.object({ lookover: z.unknown().optional() }).catch({});
 
 function peerFor(connection: MessageConnection, hello: Hello): Peer {
+  const sent = new Signal<PeerEvent>();
   return {
     author: { kind: hello.role, name: hello.name ?? (hello.role === "user" ? "you" : "agent") },
     surface: hello.role === "user" ? hello.surface : undefined,
     usedAt: Date.now(),
     typing: false,
+    sent,
     send(event, params) {
       Promise.try(() => connection.sendNotification(METHOD_PREFIX + event, params)).catch(() => {});
+      sent.emit({ name: event, params } as PeerEvent);
     },
   };
 }

@@ -1,4 +1,4 @@
-// What the review brings before the person unasked: a plan that waits, and the place that an agent points at.
+// What opens in the editor without being asked for: a plan that waits, and the place that an agent points at.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { agentLabel, decisionLabel } from "../../shared/plan/labels.ts";
@@ -8,7 +8,7 @@ import type { Editor } from "./editor.ts";
 
 const keyOf = ({ id, revision }: PlanSummary): string => `${id}.${revision}`;
 
-export class Attention {
+export class Popups {
   private readonly announced = new Set<string>();
   private readonly opened = new Set<string>();
 
@@ -24,7 +24,8 @@ export class Attention {
     await this.offerPlan();
   }
 
-  async catchUp(): Promise<void> {
+  /** Announces the plans that were submitted before this editor connected. */
+  async announceWaiting(): Promise<void> {
     for (const plan of await this.editor.ask("plan/list", {})) await this.planChanged(plan);
   }
 
@@ -48,7 +49,7 @@ export class Attention {
 
   async reveal({ scope, path, side, line }: Selection): Promise<void> {
     const { editor } = this;
-    const file = join(editor.workspace.core.places.root, path);
+    const file = join(editor.host.places.root, path);
     if (!existsSync(file)) return editor.tell(`The agent points at ${path}, which is deleted`);
     const buffer = editor.bufferOf(file);
     const from = versionOf(await editor.ask("review/file", { scope, path, live: true }), side);
