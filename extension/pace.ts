@@ -1,5 +1,5 @@
 import { setTimeout as delay } from "node:timers/promises";
-import { coalesced } from "../shared/turns.ts";
+import { coalesced } from "../shared/serial-queue.ts";
 import { logFailure } from "./messages.ts";
 
 /** Runs a task once a burst of calls has had time to arrive. A failure is only logged: the next call tries again. */

@@ -4,8 +4,8 @@ import { DiagnosticSeverity } from "vscode-languageserver";
 import { draftIds } from "../../shared/drafts.ts";
 import { Failure, messageOf } from "../../shared/errors.ts";
 import { placeAsDraft } from "../../shared/plan/remarks.ts";
+import { SerialQueue } from "../../shared/serial-queue.ts";
 import { splitLines } from "../../shared/text/lines.ts";
-import { Turns } from "../../shared/turns.ts";
 import { logFault } from "../log.ts";
 import type { OpenBuffer } from "./buffers.ts";
 import { type DraftRecord, savedWords, wordsOf } from "./documents.ts";
@@ -123,24 +123,24 @@ async function settle(editor: Editor, file: string): Promise<void> {
 }
 
 // One queue for all connections: Neovim may hold two, and either may notice a save.
-const turns = new Turns();
+const queue = new SerialQueue();
 
-const inTurn = (work: () => Promise<void>): Promise<void> => turns.take(work).catch(logFault);
+const enqueue = (work: () => Promise<void>): Promise<void> => queue.run(work).catch(logFault);
 
 export function draftSaved(editor: Editor, file: string): Promise<void> {
-  return inTurn(() => settle(editor, file));
+  return enqueue(() => settle(editor, file));
 }
 
 /** Acts on the saves that no server heard of, because it was down or the editor quit at once. */
 export function catchUpOnDrafts(editor: Editor): Promise<void> {
-  return inTurn(async () => {
+  return enqueue(async () => {
     for (const file of editor.documents.unseenDrafts()) await settle(editor, file);
   });
 }
 
 /** Keeps what is typed and not yet saved, so that it outlives the editor. */
 export function draftChanged(editor: Editor, { file, text }: OpenBuffer): Promise<void> {
-  return inTurn(async () => {
+  return enqueue(async () => {
     const record = editor.documents.draftAt(file);
     if (record && !record.posted) await editor.ask("draft/save", { id: keptAs(record.purpose), text: wordsOf(text) });
   });

@@ -1,7 +1,7 @@
 import { agentLabel } from "../../shared/plan/labels.ts";
 import type { Plan, PlanOutcome } from "../../shared/protocol/index.ts";
+import { coalesced } from "../../shared/serial-queue.ts";
 import type { Lines } from "../../shared/text/lines.ts";
-import { coalesced } from "../../shared/turns.ts";
 import type { App } from "../app.ts";
 import { contains, type Painter, type Rect } from "../draw/painter.ts";
 import { prepareDiagrams } from "../markdown/diagram/diagram.ts";

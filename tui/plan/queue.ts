@@ -1,8 +1,8 @@
 import { agentLabel, decisionLabel, planSubject } from "../../shared/plan/labels.ts";
 import type { HeldSession, PlanSummary } from "../../shared/protocol/index.ts";
+import { coalesced } from "../../shared/serial-queue.ts";
 import { plural } from "../../shared/text/lines.ts";
 import { visibleLine } from "../../shared/text/visible.ts";
-import { coalesced } from "../../shared/turns.ts";
 import type { App, Tone } from "../app.ts";
 import { type Row, span } from "../draw/text.ts";
 import type { Color } from "../draw/theme.ts";

@@ -1,7 +1,7 @@
 import type { Client } from "../../shared/client/client.ts";
 import { messageOf } from "../../shared/errors.ts";
+import { LruCache } from "../../shared/lru-cache.ts";
 import type { FileDiff, FileEntry, Result, Scope, Side } from "../../shared/protocol/index.ts";
-import { Recent } from "../../shared/recent.ts";
 import { splitLines } from "../../shared/text/lines.ts";
 
 const FILES_KEPT = 8;
@@ -28,9 +28,9 @@ export class Files {
   ignoreWhitespace = false;
   /** Generated and very large files that the person asked to see. */
   readonly unfolded = new Set<string>();
-  private readonly contents = new Recent<{ key: string; content: Promise<Content> }>(FILES_KEPT);
-  private readonly placed = new Recent<{ of: Content; file: Promise<LoadedFile> }>(FILES_KEPT);
-  private readonly texts = new Recent<string[]>(2 * FILES_KEPT);
+  private readonly contents = new LruCache<{ key: string; content: Promise<Content> }>(FILES_KEPT);
+  private readonly placed = new LruCache<{ of: Content; file: Promise<LoadedFile> }>(FILES_KEPT);
+  private readonly texts = new LruCache<string[]>(2 * FILES_KEPT);
 
   constructor(private readonly client: Client) {}
 

@@ -8,8 +8,8 @@ import type {
   Snapshot,
   Thread,
 } from "../../shared/protocol/index.ts";
+import { coalesced } from "../../shared/serial-queue.ts";
 import { isOpen, openCounts } from "../../shared/threads/open.ts";
-import { coalesced } from "../../shared/turns.ts";
 import { Files } from "./files.ts";
 
 export type PlanMark = "planned" | "unplanned" | "unsure";

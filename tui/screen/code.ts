@@ -1,7 +1,7 @@
 // The code of a line as it is drawn: syntax colours, changed words and search matches.
 import { diffWordsWithSpace } from "@pierre/patches";
+import { LruCache } from "../../shared/lru-cache.ts";
 import type { DiffLine, Side } from "../../shared/protocol/index.ts";
-import { Recent } from "../../shared/recent.ts";
 import { Highlighter, languageOf } from "../draw/highlight.ts";
 import type { Row } from "../draw/text.ts";
 import type { Color } from "../draw/theme.ts";
@@ -78,7 +78,7 @@ export function withMatches(row: Row, text: string, pattern: RegExp | undefined)
 
 /** Syntax colours for the file on the screen and its neighbours. A side whose text stays the same keeps its lexer. */
 export class Syntax {
-  private readonly highlighters = new Recent<Lexed>(LEXERS_KEPT, ({ highlighter }) => highlighter.release());
+  private readonly highlighters = new LruCache<Lexed>(LEXERS_KEPT, ({ highlighter }) => highlighter.release());
 
   /** Raw spans: pass them through `expandRow` to draw them. */
   line({ diff, texts }: Content, line: DiffLine): Row {

@@ -1,8 +1,8 @@
 // The view's two-way talk with the server: changes come in, the selection goes out.
 import { messageOf } from "../../shared/errors.ts";
 import type { Selection } from "../../shared/protocol/index.ts";
+import { coalesced } from "../../shared/serial-queue.ts";
 import { versionOf } from "../../shared/sides.ts";
-import { coalesced } from "../../shared/turns.ts";
 import type { App } from "../app.ts";
 import { span } from "../draw/text.ts";
 import { sameScope } from "../review/review.ts";

@@ -1,8 +1,8 @@
 import { Failure } from "../../shared/errors.ts";
+import { LruCache } from "../../shared/lru-cache.ts";
 import type { Draft, FileDiff, FileEntry, Scope } from "../../shared/protocol/index.ts";
-import { Recent } from "../../shared/recent.ts";
+import { coalesced } from "../../shared/serial-queue.ts";
 import { plural } from "../../shared/text/lines.ts";
-import { coalesced } from "../../shared/turns.ts";
 import type { App, Destination } from "../app.ts";
 import type { Rect } from "../draw/painter.ts";
 import type { LoadedFile } from "../review/files.ts";
@@ -42,7 +42,7 @@ export class Viewer implements PaneHost {
   private lost: Place | undefined;
   private lastIndex = 0;
   private shownDrafts: readonly Draft[] = [];
-  private readonly places = new Recent<Place>(PLACES_KEPT);
+  private readonly places = new LruCache<Place>(PLACES_KEPT);
 
   constructor(private readonly app: App) {
     this.wantsSideBySide = app.config.layout === "side-by-side";

@@ -1,7 +1,7 @@
 import { Failure } from "../../../shared/errors.ts";
 import { describeBytes, LIMITS } from "../../../shared/limits.ts";
+import { LruCache } from "../../../shared/lru-cache.ts";
 import type { Block } from "../../../shared/protocol/index.ts";
-import { Recent } from "../../../shared/recent.ts";
 import type { Counts } from "../../git/changes.ts";
 import { looksBinary, readFromDisk, readStart, statWithin } from "../../git/disk.ts";
 import { type Git, TooMuchOutput } from "../../git/git.ts";
@@ -63,8 +63,8 @@ export function tooLargeToShow(path: string): Failure {
 
 /** Reads and compares the two sides of rows. */
 export class Contents {
-  private readonly blobs = new Recent<Buffer>(8 * MIB);
-  private readonly diffs = new Recent<{ stamp: string; diff: LoadedDiff }>(16 * MIB);
+  private readonly blobs = new LruCache<Buffer>(8 * MIB);
+  private readonly diffs = new LruCache<{ stamp: string; diff: LoadedDiff }>(16 * MIB);
   private readonly loading = new Map<string, Promise<LoadedDiff>>();
 
   constructor(private readonly git: Git) {}

@@ -1,4 +1,4 @@
-import { coalesced } from "../../../shared/turns.ts";
+import { coalesced } from "../../../shared/serial-queue.ts";
 import { type Counts, countAgainstDisk, renamesOnDisk } from "../../git/changes.ts";
 import { contentId, isReachable, lookAt, readStart, statOf } from "../../git/disk.ts";
 import { type Git, GitFailure } from "../../git/git.ts";

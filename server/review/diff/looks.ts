@@ -1,6 +1,6 @@
 import { Failure } from "../../../shared/errors.ts";
 import { KEPT_MS } from "../../../shared/limits.ts";
-import { Turns } from "../../../shared/turns.ts";
+import { SerialQueue } from "../../../shared/serial-queue.ts";
 import { contentId, lookAt, type OnDisk, readStart } from "../../git/disk.ts";
 import { isRegular } from "../../git/modes.ts";
 import { keepPrivately, prunePrivateObjects, type Stored, storePrivately } from "../../git/objects.ts";
@@ -21,7 +21,7 @@ export class Looks {
   revision = 0;
   private loaded: { branch: string; contents: Map<string, Set<string>> } | undefined;
   /** Keeps pruning from removing a blob whose checkpoint is not yet written. */
-  private readonly writes = new Turns();
+  private readonly writes = new SerialQueue();
 
   constructor(
     private readonly store: Store,
@@ -42,7 +42,7 @@ export class Looks {
   /** `current`: the row shows work in progress, not history, so "since my last look" starts from it. */
   mark(row: Row, current: boolean): Promise<void> {
     const { git, position } = this.tree;
-    return this.writes.take(async () => {
+    return this.writes.run(async () => {
       const { path, oldPath, new: now } = row;
       const content = this.contentOf(row);
       const files = new Map<string, Stored | undefined>(oldPath ? [[oldPath, undefined]] : []);
@@ -86,7 +86,7 @@ export class Looks {
   /** Records the whole working tree. */
   record(kind: CheckpointKind): Promise<void> {
     const { tree } = this;
-    return this.writes.take(() =>
+    return this.writes.run(() =>
       despiteSaves(async () => {
         await tree.refresh();
         const { head, branch } = tree.position;
@@ -141,7 +141,7 @@ export class Looks {
   }
 
   pruneBlobs(): Promise<void> {
-    return this.writes.take(async () => prunePrivateObjects(this.tree.git, this.checkpoints.blobsInUse()));
+    return this.writes.run(async () => prunePrivateObjects(this.tree.git, this.checkpoints.blobsInUse()));
   }
 
   private marksChanged(): void {

@@ -1,6 +1,6 @@
 import { Failure } from "../../../shared/errors.ts";
+import { LruCache } from "../../../shared/lru-cache.ts";
 import type { Scope } from "../../../shared/protocol/index.ts";
-import { Recent } from "../../../shared/recent.ts";
 import { changesBetween, pathsBetween, stagedChanges } from "../../git/changes.ts";
 import type { Stored } from "../../git/objects.ts";
 import { branchPoint, fileInIndex, filesInTree, findCommit, resolveRange, wholeTree } from "../../git/revisions.ts";
@@ -23,13 +23,13 @@ type Committed = Map<string, { old?: Stored; head?: Stored }>;
 
 /** Turns a scope into its listing, and keeps the few that are in use. */
 export class Scopes {
-  private readonly live = new Recent<LiveListing>(12);
+  private readonly live = new LruCache<LiveListing>(12);
   refsWereRead = false;
   /** What names meant when they were last resolved. */
-  private readonly names = new Recent<Promise<unknown>>(32);
+  private readonly names = new LruCache<Promise<unknown>>(32);
   /** What follows from ids alone. */
-  private readonly derived = new Recent<Promise<unknown>>(24);
-  private readonly headTree = new Recent<Promise<unknown>>(1);
+  private readonly derived = new LruCache<Promise<unknown>>(24);
+  private readonly headTree = new LruCache<Promise<unknown>>(1);
   private sinceCheckpoint = new Map<CheckpointKind, { key: string; baseline: Promise<Baseline | undefined> }>();
 
   constructor(
@@ -229,7 +229,7 @@ export class Scopes {
 }
 
 /** Shares one result for a key. A failure is not kept. */
-function once<T>(cache: Recent<Promise<unknown>>, key: string, make: () => Promise<T>): Promise<T> {
+function once<T>(cache: LruCache<Promise<unknown>>, key: string, make: () => Promise<T>): Promise<T> {
   const kept = cache.get(key);
   if (kept) return kept as Promise<T>;
   const made = make();

@@ -1,5 +1,5 @@
 import { Failure } from "../../../shared/errors.ts";
-import { Recent } from "../../../shared/recent.ts";
+import { LruCache } from "../../../shared/lru-cache.ts";
 
 /** An immutable text, named by its content hash. */
 export interface VersionedText {
@@ -17,7 +17,7 @@ export function versioned(text: string): VersionedText {
 
 /** The texts that clients were shown lately. */
 export class Texts {
-  private readonly recent = new Recent<VersionedText>(MOST_CHARACTERS);
+  private readonly recent = new LruCache<VersionedText>(MOST_CHARACTERS);
 
   put(text: string): VersionedText {
     return this.keep(versioned(text));

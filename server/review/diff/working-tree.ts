@@ -1,5 +1,5 @@
 import { DEFAULT_CONFIG, loadConfig } from "../../../shared/config/load.ts";
-import { coalesced } from "../../../shared/turns.ts";
+import { coalesced } from "../../../shared/serial-queue.ts";
 import type { Git } from "../../git/git.ts";
 import { isWithin } from "../../git/names.ts";
 import { branchBehindDetachedHead, DETACHED, readStatus, type Status } from "../../git/status.ts";

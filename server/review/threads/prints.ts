@@ -1,5 +1,5 @@
 import type { Database } from "bun:sqlite";
-import { Recent } from "../../../shared/recent.ts";
+import { LruCache } from "../../../shared/lru-cache.ts";
 import { splitLines } from "../../../shared/text/lines.ts";
 import { decodeFingerprint, encodeFingerprint, type Fingerprint, fingerprintOf } from "../anchor/fingerprint.ts";
 import { type Match, matchLines } from "../anchor/match.ts";
@@ -9,8 +9,8 @@ const MOST_LINES = 500_000;
 
 /** The fingerprints of versions, stored or lately shown, and the matches between them. */
 export class Prints {
-  private readonly prints = new Recent<Fingerprint>(MOST_LINES);
-  private readonly matches = new Recent<Match>(MOST_LINES);
+  private readonly prints = new LruCache<Fingerprint>(MOST_LINES);
+  private readonly matches = new LruCache<Match>(MOST_LINES);
 
   constructor(
     private readonly db: Database,

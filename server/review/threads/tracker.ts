@@ -1,5 +1,5 @@
 import type { Stats } from "node:fs";
-import { Turns } from "../../../shared/turns.ts";
+import { SerialQueue } from "../../../shared/serial-queue.ts";
 import type { Core } from "../../core.ts";
 import { statWithin } from "../../git/disk.ts";
 import { attempt } from "../../log.ts";
@@ -30,7 +30,7 @@ export class Tracker {
   readonly moved = new Signal<string[]>();
   private entries = new Map<number, Entry>();
   private changedPaths: Set<string> | "all" = new Set();
-  private readonly turns = new Turns();
+  private readonly queue = new SerialQueue();
 
   constructor(
     private readonly core: Core,
@@ -51,7 +51,7 @@ export class Tracker {
 
   /** The branch's threads, each where it is now. */
   settle(): Promise<Tracked[]> {
-    return this.turns.take(() =>
+    return this.queue.run(() =>
       this.derive().catch((error: unknown) => {
         this.invalidate();
         throw error;

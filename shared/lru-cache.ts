@@ -1,11 +1,11 @@
-/** A cache that forgets what was used longest ago, once its values weigh more than `most`. The newest always stays. */
-export class Recent<Value> {
+/** Evicts the least recently used values once their total weight exceeds `capacity`. The newest always stays. */
+export class LruCache<Value> {
   private readonly entries = new Map<string, { value: Value; weight: number }>();
   private weight = 0;
 
   constructor(
-    private readonly most: number,
-    private readonly onCrowdedOut?: (value: Value) => void,
+    private readonly capacity: number,
+    private readonly onEvicted?: (value: Value) => void,
   ) {}
 
   get(key: string): Value | undefined {
@@ -21,9 +21,9 @@ export class Recent<Value> {
     this.entries.set(key, { value, weight });
     this.weight += weight;
     for (const [oldest, dropped] of this.entries) {
-      if (this.weight <= this.most || oldest === key) break;
+      if (this.weight <= this.capacity || oldest === key) break;
       this.delete(oldest);
-      this.onCrowdedOut?.(dropped.value);
+      this.onEvicted?.(dropped.value);
     }
     return value;
   }
