@@ -1,21 +1,13 @@
+import { AGENTS } from "../bridge/agents/main.ts";
 import { Client } from "../shared/client/client.ts";
 import { loadConfig } from "../shared/config/load.ts";
 import { pathInWorktree, requireRoot } from "../shared/places.ts";
 import type { SessionRef } from "../shared/protocol/index.ts";
 import { tell } from "./output.ts";
 
-/** The variables with which agents mark the shells that they start. */
-const AGENT_MARKS: Record<string, string> = {
-  CLAUDECODE: "claude",
-  CODEX_THREAD_ID: "codex",
-  CODEX_SANDBOX: "codex",
-  GEMINI_CLI: "gemini",
-  OPENCODE: "opencode",
-};
-
 /** The agent whose shell this is. */
 export function shellAgent(): string | undefined {
-  return Object.entries(AGENT_MARKS).find(([variable]) => process.env[variable])?.[1];
+  return AGENTS.find(({ shell }) => shell.marks.some((variable) => process.env[variable]))?.name;
 }
 
 export function shellSession(): SessionRef | undefined {

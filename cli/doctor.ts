@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { type Finding, SETUP_TARGETS } from "../bridge/setup/main.ts";
+import { type Finding, setupTargets } from "../bridge/main.ts";
 import { Client } from "../shared/client/client.ts";
 import { loadConfig } from "../shared/config/load.ts";
 import { messageOf } from "../shared/errors.ts";
@@ -48,7 +48,7 @@ async function checkServer(root: string | undefined): Promise<Finding> {
 }
 
 async function checkIntegrations(root: string | undefined): Promise<Finding[]> {
-  const checks = SETUP_TARGETS.map(async (target): Promise<Finding[]> => {
+  const checks = (await setupTargets()).map(async (target): Promise<Finding[]> => {
     try {
       const { present, installed, findings } = await target.inspect(root);
       if (findings.length) return findings.map((finding) => ({ ...finding, text: `${target.title}: ${finding.text}` }));

@@ -10,7 +10,7 @@ async function run(args: string[]): Promise<number | undefined> {
     return undefined;
   }
   if (command === "hook" && rest[0] && !rest[0].startsWith("-")) {
-    return (await import("../bridge/hooks/main.ts")).runHook(rest);
+    return (await import("../bridge/main.ts")).runHook(rest);
   }
   const { isatty } = await import("node:tty");
   if (command === undefined && isatty(0) && isatty(1)) {

@@ -10,6 +10,7 @@ import { PLANNING_RULES } from "../../shared/plan/rules.ts";
 import type { SessionRef } from "../../shared/protocol/index.ts";
 import { visibleLine } from "../../shared/text/visible.ts";
 import { RELEASE } from "../../shared/wire.ts";
+import { AGENTS, agentNamed } from "../agents/main.ts";
 import { TOOLS } from "../tools/index.ts";
 
 export interface McpOptions {
@@ -18,23 +19,8 @@ export interface McpOptions {
   waitMs: number;
 }
 
-interface HookedAgent {
-  /** What its MCP client calls itself. Claude Desktop's `claude-ai` is not Claude Code, and has no hooks. */
-  client: RegExp;
-  /** How its own plan mode presents a plan. The hooks review that, and an approval there also ends the mode. */
-  ownPlan?: string;
-}
-
-/** These have hooks too, which know the session's id. */
-const HOOKED_AGENTS = new Map<string, HookedAgent>([
-  ["claude", { client: /^claude(-code|$)/, ownPlan: "ExitPlanMode" }],
-  ["codex", { client: /^codex/, ownPlan: "a proposed_plan block" }],
-  ["gemini", { client: /^gemini/, ownPlan: "exit_plan_mode" }],
-  ["opencode", { client: /^opencode/ }],
-]);
-
 function rulesFor(agent = ""): string {
-  const own = HOOKED_AGENTS.get(agent)?.ownPlan;
+  const own = agentNamed(agent)?.mcp?.ownPlan;
   if (own === undefined) return PLANNING_RULES;
   return `${PLANNING_RULES}\n- In your own plan mode, present the plan with ${own} instead: that opens the same review.`;
 }
@@ -44,7 +30,7 @@ const CallMeta = z.object({ sessionId: z.string().min(1).optional() }).catch({})
 const answer = (text: string): CallToolResult => ({ content: [{ type: "text", text }] });
 
 function agentName(options: McpOptions, clientName = ""): string {
-  const [hooked] = [...HOOKED_AGENTS].find(([, { client }]) => client.test(clientName)) ?? [];
+  const hooked = AGENTS.find(({ mcp }) => mcp?.client.test(clientName))?.name;
   return options.agent ?? hooked ?? (clientName.slice(0, 200) || "agent");
 }
 
@@ -58,7 +44,7 @@ export async function runMcp(options: McpOptions): Promise<void> {
   let client: Client | undefined;
 
   function sessionOf(agent: string, meta: unknown): SessionRef {
-    if (!HOOKED_AGENTS.has(agent)) return { agent, id: ownSessionId, pid: process.pid };
+    if (!agentNamed(agent)) return { agent, id: ownSessionId, pid: process.pid };
     return { agent, id: CallMeta.parse(meta).sessionId, pid: process.ppid > 1 ? process.ppid : undefined };
   }
 
@@ -82,7 +68,7 @@ export async function runMcp(options: McpOptions): Promise<void> {
       const tool = TOOLS.find(({ name }) => name === params.name);
       if (!tool) throw new Failure("invalid", `there is no tool ${params.name}; use review or plan_review`);
       const agent = agentName(options, server.getClientVersion()?.name);
-      const project = (agent === "claude" && process.env.CLAUDE_PROJECT_DIR) || ".";
+      const project = process.env[agentNamed(agent)?.mcp?.projectVariable ?? ""] || ".";
       client ??= new Client({ root: requireRoot(project), hello: { role: "agent", name: agent } });
       const session = sessionOf(agent, params._meta);
       return answer(await tool.run(params.arguments, { client, session, waitMs: options.waitMs, signal, onRound }));

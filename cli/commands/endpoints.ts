@@ -1,4 +1,5 @@
 import { Argument, type Command } from "commander";
+import { AGENT_NAMES } from "../../shared/agents.ts";
 import { secondsAsMs } from "../options.ts";
 
 const DEFAULT_WAIT_MS = 50_000;
@@ -20,8 +21,8 @@ export function addEndpointCommands(program: Command): void {
   program
     .command("hook")
     .description("answer one of an agent's hook events")
-    .addArgument(new Argument("<agent>").choices(["claude", "codex", "gemini"]))
+    .addArgument(new Argument("<agent>").choices(AGENT_NAMES))
     .action(async (agent: string) => {
-      process.exitCode = await (await import("../../bridge/hooks/main.ts")).runHook([agent]);
+      process.exitCode = await (await import("../../bridge/main.ts")).runHook([agent]);
     });
 }

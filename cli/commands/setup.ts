@@ -1,11 +1,15 @@
 import { Argument, type Command } from "commander";
+import type { SetupTarget } from "../../bridge/main.ts";
+import { AGENT_NAMES } from "../../shared/agents.ts";
 import { requireRoot, rootAround } from "../../shared/places.ts";
 import { completionScript, SHELLS, type Shell } from "../completions.ts";
 import { withJson } from "../options.ts";
 import { EXIT, type JsonOption, print, report, UsageError } from "../output.ts";
 
 // Named here as well, so that help and completions need not load the installers.
-const SETUP_TARGET_NAMES = ["claude", "opencode", "codex", "gemini", "vscode", "neovim", "helix"];
+const SETUP_TARGET_NAMES = [...AGENT_NAMES, "vscode", "neovim", "helix"];
+
+const setupTargets = async (): Promise<SetupTarget[]> => (await import("../../bridge/main.ts")).setupTargets();
 
 interface SetupFlags extends JsonOption {
   project?: boolean;
@@ -16,10 +20,9 @@ interface SetupFlags extends JsonOption {
 
 async function listTargets(flags: SetupFlags): Promise<void> {
   if (flags.remove || flags.trust) throw new UsageError(`name what to set up: ${SETUP_TARGET_NAMES.join(", ")}`);
-  const { SETUP_TARGETS } = await import("../../bridge/setup/main.ts");
   const root = rootAround(".");
   const targets = await Promise.all(
-    SETUP_TARGETS.map(async (target) => {
+    (await setupTargets()).map(async (target) => {
       const { present, installed } = await target.inspect(root);
       return { name: target.name, title: target.title, present, installed };
     }),
@@ -33,7 +36,7 @@ async function listTargets(flags: SetupFlags): Promise<void> {
 }
 
 async function setup(name: string | undefined, flags: SetupFlags): Promise<void> {
-  const target = (await import("../../bridge/setup/main.ts")).SETUP_TARGETS.find((known) => known.name === name);
+  const target = (await setupTargets()).find((known) => known.name === name);
   if (!target) return listTargets(flags);
   const { trust = false, dryRun = false, remove = false } = flags;
   const lines = await target.apply({

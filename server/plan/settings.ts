@@ -1,6 +1,7 @@
 // The user's configuration as plans and the gate need it. A broken file never opens the gate or stops a decision.
 import { readFileSync } from "node:fs";
 import * as z from "zod";
+import { traitsOf } from "../../shared/agents.ts";
 import { type Config, DEFAULT_CONFIG, loadConfig } from "../../shared/config/load.ts";
 import { messageOf } from "../../shared/errors.ts";
 import { configFile } from "../../shared/places.ts";
@@ -9,10 +10,6 @@ import type { Store } from "../store/store.ts";
 
 const LAST_REQUIRE_PLAN = "requirePlan";
 const Flag = z.boolean();
-
-/** These have modes instead of agents, and `default` is the one that still asks before an edit. */
-const HAS_PERMISSION_MODES = ["claude", "gemini"];
-const SWITCHED_BY_ADAPTER = ["claude", "opencode"];
 
 export interface PlanRequirement {
   required: boolean;
@@ -24,18 +21,16 @@ export async function exitAgentFor(agent: string | null | undefined): Promise<st
   const { agents, planExitAgent }: Config = await loadConfig().catch(() => DEFAULT_CONFIG);
   if (!agent) return planExitAgent;
   const isDefault = planExitAgent === DEFAULT_CONFIG.planExitAgent;
-  return (
-    agents[agent]?.planExitAgent ?? (isDefault && HAS_PERMISSION_MODES.includes(agent) ? "default" : planExitAgent)
-  );
+  return agents[agent]?.planExitAgent ?? (isDefault && traitsOf(agent)?.hasModes ? "default" : planExitAgent);
 }
 
 export const switchableByDefault = (agent: string | undefined): boolean =>
-  agent === undefined || SWITCHED_BY_ADAPTER.includes(agent);
+  agent === undefined || (traitsOf(agent)?.switchable ?? false);
 
 /** What the person must do after approving, where nothing switches the agent for them. */
 export function afterApproval(agent: string | null): string {
-  if (agent === "codex") return 'If Codex is in Plan mode, answer yes when it asks "Implement this plan?".';
-  if (agent === "gemini") return "If Gemini CLI is in plan mode, confirm there when it asks to leave it.";
+  const own = traitsOf(agent)?.afterApproval;
+  if (own) return own;
   return `If ${agent ? agentLabel(agent) : "the agent"} is in a plan or read-only mode, take it out of that mode yourself.`;
 }
 

@@ -1,4 +1,5 @@
 // The words that every surface uses for plans and the gate.
+import { traitsOf } from "../agents.ts";
 import { linesLabel } from "../labels.ts";
 import type { HeldSession, PlanComment, PlanOutcome, PlanRevision, PlanSummary } from "../protocol/index.ts";
 
@@ -20,16 +21,9 @@ export const OUTCOME_ACTIONS: Record<PlanOutcome, string> = {
   closed: "Close",
 };
 
-const AGENT_NAMES = new Map([
-  ["claude", "Claude Code"],
-  ["codex", "Codex"],
-  ["gemini", "Gemini CLI"],
-  ["opencode", "OpenCode"],
-]);
-
 /** An unknown agent's name is as it gave it: pass the result through `visibleLine` for a terminal. */
 export function agentLabel(agent: string | undefined): string {
-  return agent === undefined ? "the command line" : (AGENT_NAMES.get(agent) ?? agent);
+  return agent === undefined ? "the command line" : (traitsOf(agent)?.label ?? agent);
 }
 
 /** The title for a label that says "plan" itself. The planning rules ask for a heading that starts with "Plan:". */

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { execFileSync } from "node:child_process";
-import { SETUP_TARGETS } from "../../bridge/setup/main.ts";
+import { setupTargets } from "../../bridge/main.ts";
 import { Repo } from "../support/repo.ts";
 
 async function bashOffers(...typed: string[]) {
@@ -20,5 +20,5 @@ test("bash completes commands, flags and choices", async () => {
 
 test("setup offers exactly the targets that exist", async () => {
   const offered = (await bashOffers("setup", "")).filter((word) => !word.startsWith("-"));
-  expect(offered.toSorted()).toEqual(SETUP_TARGETS.map((target) => target.name).toSorted());
+  expect(offered.toSorted()).toEqual((await setupTargets()).map((target) => target.name).toSorted());
 });

@@ -1,4 +1,5 @@
 import { accessSync, constants, existsSync } from "node:fs";
+import type { AgentName } from "../../../shared/agents.ts";
 import { launcherPath } from "../../../shared/install.ts";
 import { agentLabel } from "../../../shared/plan/labels.ts";
 import { applyEdits, inspectEdits } from "../files/apply.ts";
@@ -11,7 +12,7 @@ export type Project = string | undefined;
 /** One agent's settings. */
 export interface AgentSetup {
   /** Also the name of its program. */
-  name: string;
+  name: AgentName;
   home(): string;
   /** Without `trust` they add no permission, and leave those that are there. */
   edits(project: Project, trust: boolean): FileEdit[];

@@ -1,7 +1,7 @@
 // The policy that `lookover setup gemini --trust` writes, and the hook's side of it.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { geminiHome } from "./homes.ts";
+import { geminiHome } from "./names.ts";
 
 /**
  * The argument that the hook adds to an approved `exit_plan_mode`. The rule asks for it because a policy holds also

@@ -1,11 +1,10 @@
 import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import * as z from "zod/mini";
-import { type Adapter, COMMON_FIELDS, isMarkdownIn, looseText, parsePayload } from "./adapter.ts";
-import { asBlock, asContext, asDenial, type HookOutput, notice } from "./common-output.ts";
-import { claudeHome } from "./homes.ts";
-import type { Hook } from "./hook.ts";
-import { CLAUDE_PLAN_REVIEW, CLAUDE_TOOLS } from "./tool-names.ts";
+import { type Adapter, COMMON_FIELDS, isMarkdownIn, looseText, parsePayload } from "../../hooks/adapter.ts";
+import { asBlock, asContext, asDenial, type HookOutput, notice } from "../../hooks/common-output.ts";
+import type { Hook } from "../../hooks/hook.ts";
+import { CLAUDE_PLAN_REVIEW, CLAUDE_TOOLS, claudeHome } from "./names.ts";
 
 const Event = z.object({
   ...COMMON_FIELDS,
@@ -63,7 +62,7 @@ async function denial(event: Event, hook: Hook): Promise<string | undefined> {
 }
 
 async function exitPlanMode({ tool_input: input }: Event, hook: Hook): Promise<HookOutput | undefined> {
-  const { reviewPlan, saveEdit } = await import("./plan-mode.ts");
+  const { reviewPlan, saveEdit } = await import("../../hooks/plan-mode.ts");
   const outcome = await reviewPlan(hook, {
     read() {
       if (input.plan) return input.plan;

@@ -1,10 +1,10 @@
 import * as z from "zod/mini";
-import { type Adapter, COMMON_FIELDS, looseText, parsePayload } from "./adapter.ts";
-import { proposedPlan } from "./codex-transcript.ts";
-import { asBlock, asContext, asDenial, type HookOutput, notice } from "./common-output.ts";
-import type { Hook } from "./hook.ts";
-import { OPEN_COMMANDS, openReview } from "./open-command.ts";
-import { CODEX_TOOLS } from "./tool-names.ts";
+import { type Adapter, COMMON_FIELDS, looseText, parsePayload } from "../../hooks/adapter.ts";
+import { asBlock, asContext, asDenial, type HookOutput, notice } from "../../hooks/common-output.ts";
+import type { Hook } from "../../hooks/hook.ts";
+import { OPEN_COMMANDS, openReview } from "../../hooks/open-command.ts";
+import { CODEX_TOOLS } from "./names.ts";
+import { proposedPlan } from "./transcript.ts";
 
 const Event = z.object({
   ...COMMON_FIELDS,
@@ -41,7 +41,7 @@ async function denial({ tool_name = "", tool_input: { command } }: Event, hook: 
 async function stop(event: Event, hook: Hook): Promise<HookOutput | undefined> {
   const markdown = proposedPlan(event.transcript_path, event.turn_id);
   if (markdown === undefined) return asBlock(await hook.newsAtStop(event.stop_hook_active));
-  const { reviewPlan } = await import("./plan-mode.ts");
+  const { reviewPlan } = await import("../../hooks/plan-mode.ts");
   const outcome = await reviewPlan(hook, { read: () => markdown, promptAsksPerson: true, switchable: false });
   if (outcome.kind === "denied") return { decision: "block", reason: outcome.reason };
   if (outcome.kind === "handed-over") return notice(outcome.notice);

@@ -1,11 +1,10 @@
 import { join } from "node:path";
-import { claudeHome, claudeStateFile } from "../../hooks/homes.ts";
 import { HOOK_TIMEOUT_SECONDS, WAIT_TIMEOUT_SECONDS } from "../../hooks/timing.ts";
-import { CLAUDE_PLAN_REVIEW, CLAUDE_TOOLS } from "../../hooks/tool-names.ts";
-import { type JsonItem, jsonFile } from "../files/json.ts";
-import { markdownCommands } from "./commands.ts";
-import { commandLine, hookCommand, hookGroup, mcpServer, settingIn } from "./entries.ts";
-import type { AgentSetup, Project } from "./target.ts";
+import { markdownCommands } from "../../setup/agents/commands.ts";
+import { commandLine, hookCommand, hookGroup, mcpServer, settingIn } from "../../setup/agents/entries.ts";
+import type { AgentSetup, Project } from "../../setup/agents/target.ts";
+import { type JsonItem, jsonFile } from "../../setup/files/json.ts";
+import { CLAUDE_PLAN_REVIEW, CLAUDE_TOOLS, claudeHome, claudeStateFile } from "./names.ts";
 
 const OUR_TOOLS = "mcp__lookover";
 
@@ -29,7 +28,7 @@ const commandSettings = (): string[] => [
   "disable-model-invocation: true",
 ];
 
-export const claude: AgentSetup = {
+export const setup: AgentSetup = {
   name: "claude",
   home: claudeHome,
   edits(project, trust) {

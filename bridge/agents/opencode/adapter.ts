@@ -2,12 +2,11 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import * as z from "zod/mini";
-import { PLANNING_RULES } from "../../shared/plan/rules.ts";
-import { type Adapter, isMarkdownIn, looseText, parsePayload } from "./adapter.ts";
-import { opencodeData } from "./homes.ts";
-import { causeOf, type Hook } from "./hook.ts";
-import type { Answers, Question } from "./opencode/program.ts";
-import { OPENCODE_TOOLS } from "./tool-names.ts";
+import { PLANNING_RULES } from "../../../shared/plan/rules.ts";
+import { type Adapter, isMarkdownIn, looseText, parsePayload } from "../../hooks/adapter.ts";
+import { causeOf, type Hook } from "../../hooks/hook.ts";
+import { OPENCODE_TOOLS, opencodeData } from "./names.ts";
+import type { Answers, Question } from "./plugin/program.ts";
 
 const Event = z.object({
   event: z.enum(["hello", "request", "gate", "tool", "stop", "end"] satisfies Question[]),
@@ -27,7 +26,7 @@ const ToolInput = z.catch(
 const PATCHED_FILE = /(?<=^\s*\*\*\* (?:(?:Add|Update|Delete) File|Move to):).*/gm;
 
 async function hello(): Promise<Answers["hello"]> {
-  const { TOOLS } = await import("../tools/index.ts");
+  const { TOOLS } = await import("../../tools/index.ts");
   const tools = TOOLS.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }));
   return { rules: PLANNING_RULES, tools, gated: [...OPENCODE_TOOLS.keys()] };
 }
@@ -49,7 +48,7 @@ async function gate(event: Event, hook: Hook): Promise<Answers["gate"]> {
 }
 
 async function runTool({ tool: name, args, waitSeconds = 0 }: Event, hook: Hook): Promise<Answers["tool"]> {
-  const { TOOLS } = await import("../tools/index.ts");
+  const { TOOLS } = await import("../../tools/index.ts");
   const tool = TOOLS.find((known) => known.name === name);
   if (!tool) return { error: `there is no tool ${name}; restart OpenCode` };
   let approvedExitAgent: string | undefined;

@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { launcherPath, packageDir } from "../../../shared/install.ts";
-import { opencodeHome } from "../../hooks/homes.ts";
-import type { PluginSettings } from "../../hooks/opencode/program.ts";
 import { WAIT_SECONDS } from "../../hooks/timing.ts";
-import { ownEnvironment } from "../environment.ts";
-import { OWN_MARK, ownFile } from "../files/own.ts";
-import { markdownCommands } from "./commands.ts";
-import type { AgentSetup } from "./target.ts";
+import { markdownCommands } from "../../setup/agents/commands.ts";
+import type { AgentSetup } from "../../setup/agents/target.ts";
+import { ownEnvironment } from "../../setup/environment.ts";
+import { OWN_MARK, ownFile } from "../../setup/files/own.ts";
+import { opencodeHome } from "./names.ts";
+import type { PluginSettings } from "./plugin/program.ts";
 
 const pluginSource = (): string => join(packageDir(), "bridge", "hooks", "opencode", "plugin.ts");
 
@@ -21,7 +21,7 @@ export default lookoverPlugin(${JSON.stringify(settings, null, 2)});
 `;
 }
 
-export const opencode: AgentSetup = {
+export const setup: AgentSetup = {
   name: "opencode",
   home: opencodeHome,
   edits(project) {

@@ -1,20 +1,19 @@
 import { join } from "node:path";
 import { LIMITS } from "../../../shared/limits.ts";
 import { PANE_VARIABLES } from "../../../shared/panes.ts";
-import { codexHome } from "../../hooks/homes.ts";
 import { OPEN_COMMANDS, OPEN_DESCRIPTION } from "../../hooks/open-command.ts";
 import { HOOK_TIMEOUT_SECONDS, WAIT_TIMEOUT_SECONDS } from "../../hooks/timing.ts";
-import { CODEX_TOOLS } from "../../hooks/tool-names.ts";
-import { readText } from "../files/apply.ts";
-import { behindLinks } from "../files/disk.ts";
-import type { FileEdit } from "../files/edit.ts";
-import { type JsonItem, jsonFile } from "../files/json.ts";
-import { OWN_MARK, ownFile } from "../files/own.ts";
-import { parseToml, tomlFile } from "../files/toml.ts";
-import type { Finding } from "../target.ts";
-import { openByModel } from "./commands.ts";
-import { hookCommand, hookGroup, isOurHookGroup, mcpServer, settingIn } from "./entries.ts";
-import type { AgentSetup, Project } from "./target.ts";
+import { openByModel } from "../../setup/agents/commands.ts";
+import { hookCommand, hookGroup, isOurHookGroup, mcpServer, settingIn } from "../../setup/agents/entries.ts";
+import type { AgentSetup, Project } from "../../setup/agents/target.ts";
+import { readText } from "../../setup/files/apply.ts";
+import { behindLinks } from "../../setup/files/disk.ts";
+import type { FileEdit } from "../../setup/files/edit.ts";
+import { type JsonItem, jsonFile } from "../../setup/files/json.ts";
+import { OWN_MARK, ownFile } from "../../setup/files/own.ts";
+import { parseToml, tomlFile } from "../../setup/files/toml.ts";
+import type { Finding } from "../../setup/target.ts";
+import { CODEX_TOOLS, codexHome } from "./names.ts";
 
 const SERVER = ["mcp_servers", "lookover"];
 
@@ -93,7 +92,7 @@ function obstacles(project: Project): Finding[] {
   return findings;
 }
 
-export const codex: AgentSetup = {
+export const setup: AgentSetup = {
   name: "codex",
   home: codexHome,
   edits: (project, trust) => [

@@ -2,8 +2,8 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { withoutOurRules } from "./gemini-policy.ts";
-import { geminiHome } from "./homes.ts";
+import { geminiHome } from "./names.ts";
+import { withoutOurRules } from "./policy.ts";
 
 const SYSTEM_FOLDER = process.platform === "darwin" ? "/Library/Application Support/GeminiCli" : "/etc/gemini-cli";
 /** Its parser also takes `-dp` and `--allowedTools`. */

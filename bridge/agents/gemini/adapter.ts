@@ -1,12 +1,12 @@
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import * as z from "zod/mini";
-import { type Adapter, COMMON_FIELDS, isMarkdownIn, looseText, parsePayload } from "./adapter.ts";
-import { asBlock, asContext, notice } from "./common-output.ts";
-import { APPROVAL_MARK, hasPlanRule } from "./gemini-policy.ts";
-import type { Hook } from "./hook.ts";
-import { OPEN_DESCRIPTION, openReview } from "./open-command.ts";
-import { GEMINI_OUR_TOOLS, GEMINI_TOOLS } from "./tool-names.ts";
+import { type Adapter, COMMON_FIELDS, isMarkdownIn, looseText, parsePayload } from "../../hooks/adapter.ts";
+import { asBlock, asContext, notice } from "../../hooks/common-output.ts";
+import type { Hook } from "../../hooks/hook.ts";
+import { OPEN_DESCRIPTION, openReview } from "../../hooks/open-command.ts";
+import { GEMINI_OUR_TOOLS, GEMINI_TOOLS } from "./names.ts";
+import { APPROVAL_MARK, hasPlanRule } from "./policy.ts";
 
 const Event = z.object({
   ...COMMON_FIELDS,
@@ -43,7 +43,7 @@ function planFile(path: string | undefined, ...from: string[]): string | undefin
 
 /** The model can copy the mark from a session that was resumed. Our rule would then answer the prompt. */
 async function asksPerson({ tool_input, cwd }: Event, hook: Hook): Promise<boolean> {
-  const { planPromptAsksPerson } = await import("./gemini-prompt.ts");
+  const { planPromptAsksPerson } = await import("./prompt.ts");
   return tool_input[APPROVAL_MARK] === undefined && planPromptAsksPerson(hook.agentPid, cwd);
 }
 
@@ -54,7 +54,7 @@ async function outsideRepository(event: Event, hook: Hook): Promise<object | und
 }
 
 async function exitPlanMode(event: Event, hook: Hook): Promise<object | undefined> {
-  const { reviewPlan, saveEdit } = await import("./plan-mode.ts");
+  const { reviewPlan, saveEdit } = await import("../../hooks/plan-mode.ts");
   const { plan_filename } = event.tool_input;
   const file = planFile(plan_filename, event.cwd, process.env.GEMINI_PLANS_DIR ?? "");
   const promptAsksPerson = await asksPerson(event, hook);

@@ -1,16 +1,15 @@
 import { join } from "node:path";
-import { POLICY_RULES, policyFile } from "../../hooks/gemini-policy.ts";
-import { geminiHome } from "../../hooks/homes.ts";
 import { OPEN_COMMANDS, OPEN_DESCRIPTION } from "../../hooks/open-command.ts";
 import { HOOK_TIMEOUT_SECONDS, WAIT_TIMEOUT_SECONDS } from "../../hooks/timing.ts";
-import { GEMINI_OUR_TOOLS, GEMINI_TOOLS } from "../../hooks/tool-names.ts";
-import { readText } from "../files/apply.ts";
-import { type JsonItem, jsonFile } from "../files/json.ts";
-import { OWN_MARK, ownFile } from "../files/own.ts";
-import type { Finding } from "../target.ts";
-import { openByModel } from "./commands.ts";
-import { commandLine, hookCommand, hookGroup, mcpServer, settingIn } from "./entries.ts";
-import type { AgentSetup, Project } from "./target.ts";
+import { openByModel } from "../../setup/agents/commands.ts";
+import { commandLine, hookCommand, hookGroup, mcpServer, settingIn } from "../../setup/agents/entries.ts";
+import type { AgentSetup, Project } from "../../setup/agents/target.ts";
+import { readText } from "../../setup/files/apply.ts";
+import { type JsonItem, jsonFile } from "../../setup/files/json.ts";
+import { OWN_MARK, ownFile } from "../../setup/files/own.ts";
+import type { Finding } from "../../setup/target.ts";
+import { GEMINI_OUR_TOOLS, GEMINI_TOOLS, geminiHome } from "./names.ts";
+import { POLICY_RULES, policyFile } from "./policy.ts";
 
 const POLICY = `# ${OWN_MARK} gemini --trust. Gemini CLI need not ask about a plan that you approved in Lookover.
 ${POLICY_RULES}`;
@@ -52,7 +51,7 @@ function obstacles(project: Project): Finding[] {
     }));
 }
 
-export const gemini: AgentSetup = {
+export const setup: AgentSetup = {
   name: "gemini",
   home: geminiHome,
   edits(project, trust) {

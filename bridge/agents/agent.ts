@@ -1,0 +1,33 @@
+import type { AgentName } from "../../shared/agents.ts";
+import type { Adapter } from "../hooks/adapter.ts";
+import type { AgentSetup } from "../setup/agents/target.ts";
+
+/** What each folder's `agent.ts` exports as `agent`. Every command loads those files, so they import the rest lazily. */
+export interface Agent {
+  /** Its line in shared/agents.ts, its folder here, and its program. */
+  name: AgentName;
+  /** How the shells that it starts are told from the person's, whose words and decisions count differently. */
+  shell: {
+    marks: [string, ...string[]];
+    /** The variable that holds the session's id, as its hooks report that. Null: there is none. */
+    sessionVariable: string | null;
+  };
+  /** Null: it gets the tools from a plugin, and has no MCP client. */
+  mcp: {
+    /** What its client calls itself. */
+    client: RegExp;
+    /** How its own plan mode presents a plan. The hooks review that, and an approval there also ends the mode. */
+    ownPlan?: string;
+    /** The variable that names the project, where the MCP server may be started elsewhere. */
+    projectVariable?: string;
+  } | null;
+  adapter(): Promise<{ answer: Adapter }>;
+  setup(): Promise<{ setup: AgentSetup }>;
+}
+
+export type GatedTools = ReadonlyMap<string, "edit" | "shell">;
+
+/** An agent's tools that the gate holds. `setup` makes the hooks' matchers from them. */
+export function gatedTools(edit: string[], shell: string[]): GatedTools {
+  return new Map([...edit.map((name) => [name, "edit"] as const), ...shell.map((name) => [name, "shell"] as const)]);
+}

@@ -1,0 +1,10 @@
+import type { Agent } from "../agent.ts";
+
+export const agent: Agent = {
+  name: "claude",
+  shell: { marks: ["CLAUDECODE"], sessionVariable: "CLAUDE_CODE_SESSION_ID" },
+  // Claude Desktop, `claude-ai`, is not Claude Code, and has no hooks.
+  mcp: { client: /^claude(-code|$)/, ownPlan: "ExitPlanMode", projectVariable: "CLAUDE_PROJECT_DIR" },
+  adapter: () => import("./adapter.ts"),
+  setup: () => import("./setup.ts"),
+};

@@ -1,0 +1,9 @@
+import type { Agent } from "../agent.ts";
+
+export const agent: Agent = {
+  name: "codex",
+  shell: { marks: ["CODEX_THREAD_ID", "CODEX_SANDBOX"], sessionVariable: "CODEX_THREAD_ID" },
+  mcp: { client: /^codex/, ownPlan: "a proposed_plan block" },
+  adapter: () => import("./adapter.ts"),
+  setup: () => import("./setup.ts"),
+};
