@@ -16,11 +16,11 @@ export interface Anchor {
   blob?: string;
   /** Its file had no uncommitted changes. */
   clean?: boolean;
-  /** Names the trail by which its file is found after renames. */
+  /** The id of its file's trail: the record by which `RenameTracker` finds the file after renames. */
   trail: string;
   /** Its file was not in the scope's diff. */
   outside: boolean;
-  /** Its code was in the scope's new side, but not in the working tree. */
+  /** Its code was in the scope's new side but not in the working tree, so it is followed in that scope. */
   pinned?: boolean;
   /** Its file was not in the working tree. */
   absent?: boolean;

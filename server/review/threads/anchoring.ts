@@ -8,9 +8,9 @@ import { matchLines } from "../anchor/match.ts";
 import { findQuote } from "../anchor/quote.ts";
 import type { VersionedText } from "../diff/texts.ts";
 import { type Anchor, quotable, quoteOf } from "./anchor.ts";
-import type { Prints } from "./prints.ts";
-import { type Reading, WORKTREE } from "./reading.ts";
-import type { Trails } from "./trails.ts";
+import { type CachedReader, WORKTREE } from "./cached-reader.ts";
+import type { FingerprintCache } from "./fingerprint-cache.ts";
+import type { RenameTracker } from "./rename-tracker.ts";
 
 export interface TakenAnchor {
   anchor: Anchor;
@@ -23,11 +23,11 @@ interface Code {
   range: Lines;
 }
 
-/** A block stands for its changed lines, on the side that has some. */
-async function blockAsLines(reading: Reading, place: Place, index: number): Promise<Place> {
+/** A comment on a diff block is anchored to the block's changed lines, on the side that has some. */
+async function blockAsLines(reader: CachedReader, place: Place, index: number): Promise<Place> {
   const { scope, path, ignoreWhitespace, stamp } = place;
   const request = { scope, path, ignoreWhitespace, live: true, force: true };
-  const diff = await reading.once(`blocks ${JSON.stringify(request)}`, () => reading.diffs.file(request));
+  const diff = await reader.once(`blocks ${JSON.stringify(request)}`, () => reader.diffs.file(request));
   const otherText = place.version && ![diff.oldVersion, diff.newVersion].includes(place.version);
   if (otherText || (stamp && stamp !== diff.stamp)) {
     throw new Failure("conflict", `${path} has changed since that diff block was shown; choose the block again`);
@@ -48,30 +48,30 @@ async function blockAsLines(reading: Reading, place: Place, index: number): Prom
 }
 
 /** A renamed file goes by its new name, on either side. */
-async function nameInScope(reading: Reading, { scope, path }: Place): Promise<string> {
-  const files = await reading.files(scope);
-  if (files.has(path) || reading.stat(path)?.isDirectory() === false) return path;
+async function nameInScope(reader: CachedReader, { scope, path }: Place): Promise<string> {
+  const files = await reader.files(scope);
+  if (files.has(path) || reader.stat(path)?.isDirectory() === false) return path;
   const renamed = [...files.values()].find((file) => file.oldPath === path);
   if (renamed) return renamed.path;
-  if (!reading.stat(path) && !endsInWorkingTree(scope) && (await reading.side(scope, path, "new"))) return path;
+  if (!reader.stat(path) && !endsInWorkingTree(scope) && (await reader.side(scope, path, "new"))) return path;
   throw new Failure("not-found", `${path} is not a file in this worktree; check the path`);
 }
 
-function textOf(reading: Reading, { scope, path, side }: Place): Promise<VersionedText | undefined> {
-  return side === "new" && endsInWorkingTree(scope) ? reading.working(path) : reading.side(scope, path, side);
+function textOf(reader: CachedReader, { scope, path, side }: Place): Promise<VersionedText | undefined> {
+  return side === "new" && endsInWorkingTree(scope) ? reader.working(path) : reader.side(scope, path, side);
 }
 
-async function codeAt(reading: Reading, place: Place, line: number): Promise<Code> {
+async function codeAt(reader: CachedReader, place: Place, line: number): Promise<Code> {
   const { path, side, version, endLine = line } = place;
   if (endLine < line) throw new Failure("invalid", `the range ${line}-${endLine} ends before it starts; turn it round`);
   // Read in any case: after a restart, that is how the server comes to know the version again.
-  const current = await textOf(reading, place);
-  const text = version && version !== current?.version ? reading.diffs.texts.get(version) : current;
+  const current = await textOf(reader, place);
+  const text = version && version !== current?.version ? reader.diffs.texts.get(version) : current;
   if (!text) {
-    const fix = side === "new" && !reading.stat(path) ? "the old side" : "the whole file";
+    const fix = side === "new" && !reader.stat(path) ? "the old side" : "the whole file";
     throw new Failure("invalid", `${path} has no text on the ${side} side; comment on ${fix} instead`);
   }
-  const count = reading.lines(text).length;
+  const count = reader.lines(text).length;
   if (endLine > count) {
     const has = `${plural(count, "line")}${side === "old" ? " on the old side" : ""}`;
     throw new Failure("invalid", `line ${endLine} is past the end of ${path}, which has ${has}`);
@@ -82,77 +82,75 @@ async function codeAt(reading: Reading, place: Place, line: number): Promise<Cod
 /** Turns places into anchors. */
 export class Anchoring {
   constructor(
-    private readonly prints: Prints,
-    private readonly trails: Trails,
+    private readonly fingerprints: FingerprintCache,
+    private readonly renames: RenameTracker,
   ) {}
 
-  async take(reading: Reading, given: Place): Promise<TakenAnchor> {
+  async take(reader: CachedReader, given: Place): Promise<TakenAnchor> {
     if (given.line === undefined && given.endLine !== undefined) {
       throw new Failure("invalid", "a range needs its first line; give `line` with `endLine`");
     }
-    let place = { ...given, path: await nameInScope(reading, given) };
-    if (place.block && !place.line) place = await blockAsLines(reading, place, place.block);
-    return this.anchorOn(reading, place, place.line ? await codeAt(reading, place, place.line) : undefined);
+    let place = { ...given, path: await nameInScope(reader, given) };
+    if (place.block && !place.line) place = await blockAsLines(reader, place, place.block);
+    return this.anchorOn(reader, place, place.line ? await codeAt(reader, place, place.line) : undefined);
   }
 
   /** An exported comment goes on its quoted code, wherever that is now. Without the code it comes in stale. */
-  async takeImported(reading: Reading, comment: Imported): Promise<TakenAnchor> {
+  async takeImported(reader: CachedReader, comment: Imported): Promise<TakenAnchor> {
     const { quote, line, surroundings, stale, staleReason } = comment;
-    if (!quote) return this.take(reading, comment);
-    const scope = (await reading.files(comment.scope).catch(nothingIfGone)) ? comment.scope : WORKTREE;
+    if (!quote) return this.take(reader, comment);
+    const scope = (await reader.files(comment.scope).catch(nothingIfGone)) ? comment.scope : WORKTREE;
     const place = { ...comment, scope };
     const inWorkingTree = place.side === "new" && !place.pinned;
-    const text = await (inWorkingTree ? reading.working(place.path) : textOf(reading, place));
-    const lines = text ? reading.lines(text) : [];
+    const text = await (inWorkingTree ? reader.working(place.path) : textOf(reader, place));
+    const lines = text ? reader.lines(text) : [];
     if (text && line && quote.length > 0 && (!stale || surroundings)) {
-      const print = reading.once(`quotable ${text.version}`, () => fingerprintOf(lines.map(quotable)));
-      const range = findQuote(print, { quote, line, surroundings });
-      if (range) return this.anchorOn(reading, place, { text, range });
+      const fingerprint = reader.once(`quotable ${text.version}`, () => fingerprintOf(lines.map(quotable)));
+      const range = findQuote(fingerprint, { quote, line, surroundings });
+      if (range) return this.anchorOn(reader, place, { text, range });
     }
     const near = Math.min(line ?? 0, lines.length);
     const range = { line: near, endLine: Math.max(near, Math.min(comment.endLine ?? near, lines.length)) };
-    const taken = await this.anchorOn(reading, place, text && near > 0 ? { text, range } : undefined);
+    const taken = await this.anchorOn(reader, place, text && near > 0 ? { text, range } : undefined);
     if (quote.length === 0 && !(stale && taken.anchor.absent)) return taken;
     const replaced = staleReason === "edited" && Bun.deepEquals(comment.now, taken.anchor.quote);
     const lost = replaced ? "edited" : staleReason === "left-diff" ? staleReason : "removed";
     return { ...taken, anchor: { ...taken.anchor, quote: quote.map(quotable), lost } };
   }
 
-  private async anchorOn(reading: Reading, place: Place, code?: Code): Promise<TakenAnchor> {
+  private async anchorOn(reader: CachedReader, place: Place, code?: Code): Promise<TakenAnchor> {
     const { path, side, block } = place;
-    const scope = await reading.once(`pinned ${JSON.stringify(place.scope)}`, () =>
-      reading.diffs.pinScope(place.scope),
-    );
-    const trail = await reading.once(`start ${path}`, () => this.trails.start(reading, path));
+    const scope = await reader.once(`pinned ${JSON.stringify(place.scope)}`, () => reader.diffs.pinScope(place.scope));
+    const trail = await reader.once(`start ${path}`, () => this.renames.start(reader, path));
     const anchor: Anchor = {
       path,
       side,
       block,
       scope,
-      head: reading.position.head,
-      blob: await reading.diffs.blobInHead(path),
-      clean: !(await reading.files(WORKTREE)).has(path),
+      head: reader.position.head,
+      blob: await reader.diffs.blobInHead(path),
+      clean: !(await reader.files(WORKTREE)).has(path),
       trail: trail.id,
       lines: code && { ...code.range, version: code.text.version },
-      quote: code ? quoteOf(reading.lines(code.text), code.range) : [],
-      outside: !(await reading.files(place.scope)).has(path),
-      absent: reading.stat(path) ? undefined : true,
+      quote: code ? quoteOf(reader.lines(code.text), code.range) : [],
+      outside: !(await reader.files(place.scope)).has(path),
+      absent: reader.stat(path) ? undefined : true,
     };
     if (side === "new" && !endsInWorkingTree(scope)) {
-      if (code ? !(await this.isInWorkingTree(reading, path, code)) : anchor.absent) anchor.pinned = true;
+      if (code ? !(await this.isInWorkingTree(reader, path, code)) : anchor.absent) anchor.pinned = true;
     }
     const save = (): void => {
       trail.save();
-      if (code) this.prints.store(code.text.version, code.text.text);
+      if (code) this.fingerprints.store(code.text.version, code.text.text);
     };
     return { anchor, save };
   }
 
-  private async isInWorkingTree(reading: Reading, path: string, { text, range }: Code): Promise<boolean> {
-    const working = await reading.working(path);
+  private async isInWorkingTree(reader: CachedReader, path: string, { text, range }: Code): Promise<boolean> {
+    const working = await reader.working(path);
     if (!working) return false;
-    const match = reading.once(`match ${text.version} ${working.version}`, () =>
-      matchLines(this.prints.of(text.version, text.text), this.prints.of(working.version, working.text)),
+    const match = reader.once(`match ${text.version} ${working.version}`, () =>
+      matchLines(this.fingerprints.of(text.version, text.text), this.fingerprints.of(working.version, working.text)),
     );
     return locate(match, range).state === "live";
   }

@@ -1,7 +1,7 @@
 import type { Database } from "bun:sqlite";
 import type { Draft } from "../../../shared/protocol/index.ts";
 import { type Anchor, shownRange } from "./anchor.ts";
-import { type Sources, standingOf } from "./standing.ts";
+import { type AnchorContext, resolveAnchor } from "./resolved-anchor.ts";
 
 interface DraftRow {
   id: string;
@@ -35,7 +35,7 @@ export class Drafts {
     if (id) this.db.run("DELETE FROM drafts WHERE id = ?", [id]);
   }
 
-  list(sources: Sources): Promise<Draft[]> {
+  list(context: AnchorContext): Promise<Draft[]> {
     const rows = this.db.query<DraftRow, []>(
       "SELECT * FROM drafts WHERE text != '' ORDER BY updated_at DESC, rowid DESC",
     );
@@ -44,7 +44,7 @@ export class Drafts {
         const draft = { id: row.id, text: row.text, updatedAt: new Date(row.updated_at).toISOString() };
         if (!row.anchor) return draft;
         const anchor: Anchor = JSON.parse(row.anchor);
-        const { path, range } = await standingOf(sources, anchor);
+        const { path, range } = await resolveAnchor(context, anchor);
         return { ...draft, place: { path, side: anchor.side, ...shownRange(range), quote: anchor.quote } };
       }),
     );

@@ -19,7 +19,8 @@ export function placementOf(thread: Thread, locations: Locations): Placement | u
   });
   if (thread.archived && (own?.state !== "live" || other?.state === "live")) return undefined;
   if (own?.state === "live") return at(side, "on");
-  // In a diff, what differs from a thread that is not stale may as well be older than its code. In a buffer it is newer.
+  // A diff may show a text older than the thread's code, so only a stale thread is drawn as replaced there.
+  // An editor's buffer (one text alone) is always newer.
   if (own?.state === "edited" && (thread.now || (!other && !thread.pinned))) return at(side, "replacement");
   if (other?.state === "live") return at(opposite, "on");
   const nearSide = own ? side : opposite;

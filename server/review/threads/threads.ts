@@ -5,22 +5,22 @@ import { Signal } from "../../signal.ts";
 import { type FollowedLine, followMatched } from "../anchor/follow.ts";
 import type { BranchChange, Diffs } from "../diff/diffs.ts";
 import { shownRange } from "./anchor.ts";
+import { AnchorTracker, type Tracked } from "./anchor-tracker.ts";
 import { Anchoring } from "./anchoring.ts";
+import { CachedReader } from "./cached-reader.ts";
 import { Deliveries, type Recipient, type Wording } from "./deliveries.ts";
 import { Drafts } from "./drafts.ts";
+import { FingerprintCache } from "./fingerprint-cache.ts";
 import { placementOf } from "./placement.ts";
-import { Prints } from "./prints.ts";
-import { Reading } from "./reading.ts";
 import { Records, type ThreadRecord, threadId, unknownComment } from "./records.ts";
-import { locateIn, type Sources, standingOf } from "./standing.ts";
-import { type Tracked, Tracker } from "./tracker.ts";
-import { Trails } from "./trails.ts";
+import { RenameTracker } from "./rename-tracker.ts";
+import { type AnchorContext, locateIn, resolveAnchor } from "./resolved-anchor.ts";
 import { Writes } from "./writes.ts";
 
 export type { Recipient, Wording };
 
 function byPlace(a: Tracked, b: Tracked): number {
-  const [one, other] = [a.standing, b.standing];
+  const [one, other] = [a.current, b.current];
   if (one.path !== other.path) return one.path < other.path ? -1 : 1;
   return (one.range?.line ?? 0) - (other.range?.line ?? 0) || a.number - b.number;
 }
@@ -32,9 +32,9 @@ export class Threads {
   readonly drafts: Drafts;
   private readonly records: Records;
   private readonly deliveries: Deliveries;
-  private readonly prints: Prints;
-  private readonly trails: Trails;
-  private readonly tracker: Tracker;
+  private readonly fingerprints: FingerprintCache;
+  private readonly renames: RenameTracker;
+  private readonly tracker: AnchorTracker;
 
   constructor(
     private readonly core: Core,
@@ -44,16 +44,20 @@ export class Threads {
     this.records = new Records(db);
     this.deliveries = new Deliveries(db);
     this.drafts = new Drafts(db);
-    this.prints = new Prints(db, diffs.texts);
-    this.trails = new Trails(db, this.prints);
-    this.tracker = new Tracker(core, diffs, { records: this.records, prints: this.prints, trails: this.trails });
-    this.writes = new Writes(core, this, this.records, new Anchoring(this.prints, this.trails));
+    this.fingerprints = new FingerprintCache(db, diffs.texts);
+    this.renames = new RenameTracker(db, this.fingerprints);
+    this.tracker = new AnchorTracker(core, diffs, {
+      records: this.records,
+      fingerprints: this.fingerprints,
+      renames: this.renames,
+    });
+    this.writes = new Writes(core, this, this.records, new Anchoring(this.fingerprints, this.renames));
     this.changed.listen((change) => core.peers.broadcast("thread/changed", change));
     this.tracker.moved.listen((paths) => this.changed.emit({ paths }));
     diffs.branchChanged.listen((change) => this.switchBranch(change));
     diffs.changed.listen(({ paths }) => {
       this.tracker.invalidate(paths);
-      return this.tracker.settle();
+      return this.tracker.resolveAll();
     });
   }
 
@@ -65,17 +69,17 @@ export class Threads {
 
   /** This branch's threads, as of the last check of git. */
   async list({ path, includeArchived }: { path?: string; includeArchived?: boolean } = {}): Promise<Thread[]> {
-    const tracked = await this.tracker.settle();
-    const threads = this.present(tracked.filter(({ standing }) => path === undefined || standing.path === path));
+    const tracked = await this.tracker.resolveAll();
+    const threads = this.present(tracked.filter(({ current }) => path === undefined || current.path === path));
     return includeArchived ? threads : threads.filter((thread) => !thread.archived);
   }
 
   /** One thread, also of another branch. */
   async get(number: number): Promise<Thread> {
-    let tracked = (await this.tracker.settle()).find((known) => known.number === number);
+    let tracked = (await this.tracker.resolveAll()).find((known) => known.number === number);
     if (!tracked) {
       const anchor = this.records.anchor(number);
-      tracked = { number, anchor, standing: await standingOf(await this.sources(), anchor) };
+      tracked = { number, anchor, current: await resolveAnchor(await this.context(), anchor) };
     }
     const [thread] = this.present([tracked]);
     if (!thread) throw unknownComment(threadId(number));
@@ -86,9 +90,9 @@ export class Threads {
     const names = [request.path, request.oldPath];
     const shown = [request.oldVersion, request.newVersion];
     // A commit's diff knows the file by the name it had then.
-    const tracked = (await this.tracker.settle()).filter(
-      ({ anchor, standing }) =>
-        names.includes(standing.path) ||
+    const tracked = (await this.tracker.resolveAll()).filter(
+      ({ anchor, current }) =>
+        names.includes(current.path) ||
         (names.includes(anchor.path) && anchor.lines !== undefined && shown.includes(anchor.lines.version)),
     );
     if (tracked.length === 0) return [];
@@ -102,19 +106,19 @@ export class Threads {
       const placement =
         anchor &&
         placementOf(thread, {
-          old: locateIn(this.prints, anchor, oldText, oldLines),
-          new: locateIn(this.prints, anchor, newText, newLines),
+          old: locateIn(this.fingerprints, anchor, oldText, oldLines),
+          new: locateIn(this.fingerprints, anchor, newText, newLines),
         });
       return placement ? [{ thread, placement }] : [];
     });
   }
 
   follow({ from, to, lines }: ValidParams<"text/follow">): FollowedLine[] {
-    return followMatched(this.prints.match(from, to), lines);
+    return followMatched(this.fingerprints.match(from, to), lines);
   }
 
   async listDrafts(): Promise<Draft[]> {
-    return this.drafts.list(await this.sources());
+    return this.drafts.list(await this.context());
   }
 
   /** Whether any thread is unresolved or undelivered. Asks only the database, so hooks can afford it. */
@@ -134,13 +138,13 @@ export class Threads {
     if (news.length > 0) this.changed.emit({});
   }
 
-  /** A look at the repository as of the last check of git. */
-  read(): Promise<Reading> {
-    return Reading.begin(this.core.places.root, this.diffs);
+  /** A reader of the worktree as the last check found it. */
+  read(): Promise<CachedReader> {
+    return CachedReader.begin(this.core.places.root, this.diffs);
   }
 
-  private async sources(): Promise<Sources> {
-    return { reading: await this.read(), prints: this.prints, trails: this.trails };
+  private async context(): Promise<AnchorContext> {
+    return { reader: await this.read(), fingerprints: this.fingerprints, renames: this.renames };
   }
 
   private switchBranch(change: BranchChange): void {
@@ -156,7 +160,7 @@ export class Threads {
     const goesAlong = ({ number, resolved, undelivered }: ThreadRecord): boolean => {
       const { path, trail, scope, outside } = this.records.anchor(number);
       if (scope.kind === "commit") return false;
-      if (carried.has(path) || carried.has(this.trails.lastKnownPath(trail))) return true;
+      if (carried.has(path) || carried.has(this.renames.lastKnownPath(trail))) return true;
       return outside && (undelivered ? created || carried.size > 0 : !resolved && carried.size > 0);
     };
     const threads = this.records.threads(this.records.numbersOn(from));
@@ -167,12 +171,12 @@ export class Threads {
     const numbers = tracked.map(({ number }) => number);
     const messages = this.records.messages(numbers);
     const records = new Map(this.records.threads(numbers).map((record) => [record.number, record]));
-    return tracked.toSorted(byPlace).flatMap(({ number, anchor, standing }) => {
+    return tracked.toSorted(byPlace).flatMap(({ number, anchor, current }) => {
       const [first, ...replies] = messages.get(number) ?? [];
       const record = records.get(number);
       if (!first || !record) return [];
       const { side, block, scope, pinned, quote } = anchor;
-      const { path, range, now, surroundings, staleReason } = standing;
+      const { path, range, now, surroundings, staleReason } = current;
       return {
         ...first,
         path,

@@ -4,7 +4,7 @@ import type { Core } from "../../core.ts";
 import { logFault } from "../../log.ts";
 import type { Call } from "../../rpc/handlers.ts";
 import type { Anchoring, TakenAnchor } from "./anchoring.ts";
-import type { Reading } from "./reading.ts";
+import type { CachedReader } from "./cached-reader.ts";
 import { type NewMessage, type Records, threadId } from "./records.ts";
 import { RemovalNotice } from "./removal-notice.ts";
 import type { Threads } from "./threads.ts";
@@ -36,11 +36,11 @@ export class Writes {
 
   async add({ place, draft, body }: ValidParams<"thread/add">, call: Call): Promise<Thread> {
     const prepare = async (): Promise<TakenAnchor & { branch: string }> => {
-      const reading = await this.freshReading();
-      const { branch } = reading.position;
+      const reader = await this.freshReader();
+      const { branch } = reader.position;
       const anchor = draft && byPerson(call.peer) ? this.threads.drafts.anchorOf(draft) : undefined;
       if (anchor) return { anchor, save: () => {}, branch };
-      if (place) return { ...(await this.anchoring.take(reading, place)), branch };
+      if (place) return { ...(await this.anchoring.take(reader, place)), branch };
       throw draft
         ? new Failure("not-found", "that draft was sent or discarded already; start the comment again")
         : new Failure("invalid", "a comment needs a place; give `place` or `draft`");
@@ -55,13 +55,13 @@ export class Writes {
 
   async import(comments: Imported[], { writeId, peer }: Call): Promise<Result<"thread/import">> {
     const prepare = async () => {
-      const reading = await this.freshReading();
+      const reader = await this.freshReader();
       const taken: (TakenAnchor & { messages: NewMessage[]; resolved?: boolean })[] = [];
       for (const comment of comments) {
         try {
           const messages = importedMessages(comment, peer.author);
           taken.push({
-            ...(await this.anchoring.takeImported(reading, comment)),
+            ...(await this.anchoring.takeImported(reader, comment)),
             messages,
             resolved: comment.resolved,
           });
@@ -73,7 +73,7 @@ export class Writes {
           );
         }
       }
-      return { taken, branch: reading.position.branch };
+      return { taken, branch: reader.position.branch };
     };
     const ids = await this.core.store.prepareAndWriteOnce(writeId, prepare, ({ taken, branch }) =>
       taken.map(({ anchor, save, messages, resolved }) => {
@@ -159,7 +159,7 @@ export class Writes {
   async undo({ writeId, peer }: Call): Promise<Result<"thread/undo">> {
     const count = await this.core.store.prepareAndWriteOnce(
       writeId,
-      () => this.freshReading(),
+      () => this.freshReader(),
       ({ position }) => {
         if (byPerson(peer)) this.notice.forget();
         return this.records.restore(position.branch, peer.author);
@@ -170,14 +170,14 @@ export class Writes {
   }
 
   openDraft(place: Place, { writeId }: Call): Promise<Draft> {
-    const prepare = async (): Promise<TakenAnchor> => this.anchoring.take(await this.freshReading(), place);
+    const prepare = async (): Promise<TakenAnchor> => this.anchoring.take(await this.freshReader(), place);
     return this.core.store.prepareAndWriteOnce(writeId, prepare, ({ anchor, save }) => {
       save();
       return this.threads.drafts.open(anchor);
     });
   }
 
-  private async freshReading(): Promise<Reading> {
+  private async freshReader(): Promise<CachedReader> {
     await this.threads.refresh();
     return this.threads.read();
   }

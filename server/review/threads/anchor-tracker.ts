@@ -6,26 +6,26 @@ import { attempt } from "../../log.ts";
 import { Signal } from "../../signal.ts";
 import type { Diffs } from "../diff/diffs.ts";
 import type { Anchor } from "./anchor.ts";
-import type { Prints } from "./prints.ts";
-import { Reading } from "./reading.ts";
+import { CachedReader } from "./cached-reader.ts";
+import type { FingerprintCache } from "./fingerprint-cache.ts";
 import type { Records } from "./records.ts";
-import { type Standing, standingOf } from "./standing.ts";
-import type { Trails } from "./trails.ts";
+import type { RenameTracker } from "./rename-tracker.ts";
+import { type ResolvedAnchor, resolveAnchor } from "./resolved-anchor.ts";
 
 export interface Tracked {
   number: number;
   anchor: Anchor;
-  standing: Standing;
+  current: ResolvedAnchor;
 }
 
 interface Entry extends Tracked {
-  /** Of its file, when the standing was derived. Empty if there was none. */
+  /** Its file's inode, size and time when the anchor was resolved. Empty if there was none. */
   stamp: string;
   outdated: boolean;
 }
 
-/** Keeps the standing of each of the branch's threads, and derives again only what a change can have touched. */
-export class Tracker {
+/** Keeps each of the branch's threads resolved, and resolves again only those that a change can have touched. */
+export class AnchorTracker {
   /** The files in which threads moved, went stale or were archived. */
   readonly moved = new Signal<string[]>();
   private entries = new Map<number, Entry>();
@@ -35,7 +35,7 @@ export class Tracker {
   constructor(
     private readonly core: Core,
     private readonly diffs: Diffs,
-    private readonly parts: { records: Records; prints: Prints; trails: Trails },
+    private readonly parts: { records: Records; fingerprints: FingerprintCache; renames: RenameTracker },
   ) {}
 
   invalidate(paths?: string[]): void {
@@ -45,12 +45,12 @@ export class Tracker {
 
   /** Notices saves that git does not report, as of an ignored file. */
   checkFiles(): void {
-    const stamps = new Map([...this.entries.values()].map((entry) => [entry.standing.path, entry.stamp]));
+    const stamps = new Map([...this.entries.values()].map((entry) => [entry.current.path, entry.stamp]));
     this.invalidate([...stamps].filter(([path, stamp]) => this.stampOf(path) !== stamp).map(([path]) => path));
   }
 
   /** The branch's threads, each where it is now. */
-  settle(): Promise<Tracked[]> {
+  resolveAll(): Promise<Tracked[]> {
     return this.queue.run(() =>
       this.derive().catch((error: unknown) => {
         this.invalidate();
@@ -61,21 +61,21 @@ export class Tracker {
 
   private async derive(): Promise<Tracked[]> {
     this.markOutdated();
-    const { records, prints, trails } = this.parts;
-    const reading = await Reading.begin(this.core.places.root, this.diffs);
+    const { records, fingerprints, renames } = this.parts;
+    const reader = await CachedReader.begin(this.core.places.root, this.diffs);
     const entries = new Map<number, Entry>();
     const moved = new Set<string>();
-    for (const number of records.numbersOn(reading.position.branch)) {
+    for (const number of records.numbersOn(reader.position.branch)) {
       const known = this.entries.get(number);
       if (known && !known.outdated) {
         entries.set(number, known);
         continue;
       }
       const anchor = known?.anchor ?? records.anchor(number);
-      const standing = await standingOf({ reading, prints, trails }, anchor);
-      const stamp = stampFrom(reading.stat(standing.path));
-      entries.set(number, { number, anchor, standing, stamp, outdated: false });
-      if (known && !Bun.deepEquals(known.standing, standing)) moved.add(known.standing.path).add(standing.path);
+      const current = await resolveAnchor({ reader, fingerprints, renames }, anchor);
+      const stamp = stampFrom(reader.stat(current.path));
+      entries.set(number, { number, anchor, current, stamp, outdated: false });
+      if (known && !Bun.deepEquals(known.current, current)) moved.add(known.current.path).add(current.path);
     }
     for (const path of this.archive(entries)) moved.add(path);
     this.entries = entries;
@@ -91,19 +91,19 @@ export class Tracker {
       // Any new file may be a missing one, renamed.
       const missing = entry.stamp === "" && !entry.anchor.absent;
       entry.outdated ||=
-        changed === "all" || missing || changed.has(entry.standing.path) || changed.has(entry.anchor.path);
+        changed === "all" || missing || changed.has(entry.current.path) || changed.has(entry.anchor.path);
     }
   }
 
   /** Moves threads into and out of the archive, and returns their files. */
   private archive(entries: Map<number, Entry>): string[] {
     const { records } = this.parts;
-    const concerned = [...entries.values()].filter(({ number, standing }) => {
+    const concerned = [...entries.values()].filter(({ number, current }) => {
       const before = this.entries.get(number);
-      return standing.committed || !before || before.standing.committed;
+      return current.committed || !before || before.current.committed;
     });
     const changes = records.threads(concerned.map((entry) => entry.number)).flatMap((record) => {
-      const { path, committed } = (entries.get(record.number) as Entry).standing;
+      const { path, committed } = (entries.get(record.number) as Entry).current;
       const committedAt = committed ? (record.committedAt ?? Date.now()) : null;
       const seen = (since: number): boolean => this.diffs.lookedAtSince(path, Math.max(since, record.touchedAt));
       const settled = record.resolved === 1 && !record.resolvedByAgent;

@@ -7,8 +7,8 @@ import { attempt } from "../../log.ts";
 import { likeness } from "../anchor/fingerprint.ts";
 import { ALIKE, type Candidate, successorAmong } from "../anchor/successor.ts";
 import type { VersionedText } from "../diff/texts.ts";
-import type { Prints } from "./prints.ts";
-import { type Reading, WORKTREE } from "./reading.ts";
+import { type CachedReader, WORKTREE } from "./cached-reader.ts";
+import type { FingerprintCache } from "./fingerprint-cache.ts";
 
 /** What is known of a commented file, by which it is recognised under another name. */
 interface Trail {
@@ -19,10 +19,10 @@ interface Trail {
   before?: string;
   head?: string;
   startedAt: number;
-  /** Names the list of the new files that stood beside it, and so are not it. */
+  /** The id of a stored list of the files that were already new when it was commented. None can be its new name. */
   listing: string;
   identity?: string;
-  /** Its text when it was commented, and more or less its latest. */
+  /** The versions of its text when it was commented, and when it last differed much from the one on record. */
   version?: string;
   seen?: string;
 }
@@ -46,26 +46,26 @@ function identityOf(stat?: Stats): string | undefined {
 }
 
 /** Follows commented files through renames, also those that git does not know of. */
-export class Trails {
+export class RenameTracker {
   constructor(
     private readonly db: Database,
-    private readonly prints: Prints,
+    private readonly fingerprints: FingerprintCache,
   ) {}
 
-  async start(reading: Reading, path: string): Promise<StartedTrail> {
-    const [files, text] = await Promise.all([reading.files(WORKTREE), reading.working(path)]);
-    const listing = reading.once("listing", () => {
+  async start(reader: CachedReader, path: string): Promise<StartedTrail> {
+    const [files, text] = await Promise.all([reader.files(WORKTREE), reader.working(path)]);
+    const listing = reader.once("listing", () => {
       const paths = JSON.stringify([...files.values()].filter(isNew).map((file) => file.path));
       return { id: Bun.hash(paths).toString(36), paths };
     });
-    const identity = identityOf(reading.stat(path));
+    const identity = identityOf(reader.stat(path));
     // Another file may take the name later, with the same text or with none.
     const id = `${identity ?? ""} ${text?.version ?? ""} ${path}`;
     const trail: Trail = {
       origin: path,
       at: path,
       before: files.get(path)?.oldPath,
-      head: reading.position.head,
+      head: reader.position.head,
       startedAt: Date.now(),
       listing: listing.id,
       identity,
@@ -73,10 +73,10 @@ export class Trails {
       seen: text?.version,
     };
     const save = (): void => {
-      reading.once(listing, () =>
+      reader.once(listing, () =>
         this.db.run("INSERT OR IGNORE INTO listings VALUES (?, ?)", [listing.id, listing.paths]),
       );
-      reading.once(`saved ${id}`, () => this.write(id, trail, text));
+      reader.once(`saved ${id}`, () => this.write(id, trail, text));
     };
     return { id, save };
   }
@@ -86,11 +86,11 @@ export class Trails {
   }
 
   /** The file's name now, or its last one if it is gone. */
-  follow(reading: Reading, id: string): Promise<string> {
-    return reading.once(`trail ${id}`, async () => {
+  follow(reader: CachedReader, id: string): Promise<string> {
+    return reader.once(`trail ${id}`, async () => {
       const trail = this.read(id);
-      const at = await this.find(reading, trail);
-      const text = await reading.working(at);
+      const at = await this.find(reader, trail);
+      const text = await reader.working(at);
       const drifted = text !== undefined && text.text !== "" && this.likeness(trail.seen, text) < DRIFTED;
       if (at !== trail.at || (drifted && text.version !== trail.seen)) {
         attempt(() => this.write(id, { ...trail, at, seen: text?.version ?? trail.seen }, text));
@@ -99,42 +99,42 @@ export class Trails {
     });
   }
 
-  private async find(reading: Reading, trail: Trail): Promise<string> {
+  private async find(reader: CachedReader, trail: Trail): Promise<string> {
     // The first name comes first: an editor's save may pass through a backup name, and leave the backup there.
-    const present = [...new Set([trail.origin, trail.at])].filter((path) => reading.stat(path));
+    const present = [...new Set([trail.origin, trail.at])].filter((path) => reader.stat(path));
     for (const path of present) {
-      if (this.likenessToTrail(trail, await reading.working(path)) >= ALIKE) return path;
+      if (this.likenessToTrail(trail, await reader.working(path)) >= ALIKE) return path;
     }
     const rewritten = present.at(-1);
-    if (rewritten === undefined) return successorAmong(await this.candidates(reading, trail)) ?? trail.at;
+    if (rewritten === undefined) return successorAmong(await this.candidates(reader, trail)) ?? trail.at;
     // Another file may have taken the name. Likeness cannot tell that from a rewrite beside a copy.
     const isIt = (path: string): boolean =>
-      trail.identity !== undefined && identityOf(reading.stat(path)) === trail.identity;
+      trail.identity !== undefined && identityOf(reader.stat(path)) === trail.identity;
     if (isIt(rewritten)) return rewritten;
-    return (await this.newcomers(reading, trail)).find((file) => isIt(file.path))?.path ?? rewritten;
+    return (await this.newFiles(reader, trail)).find((file) => isIt(file.path))?.path ?? rewritten;
   }
 
   /** The files that have appeared since the trail began, committed or not. */
-  private async newcomers(reading: Reading, trail: Trail): Promise<FileEntry[]> {
+  private async newFiles(reader: CachedReader, trail: Trail): Promise<FileEntry[]> {
     const listed = this.db.query<{ paths: string }, [string]>("SELECT paths FROM listings WHERE id = ?");
-    const bystanders = reading.once(
-      `bystanders ${trail.listing}`,
+    const alreadyNew = reader.once(
+      `alreadyNew ${trail.listing}`,
       () => new Set<string>(JSON.parse(listed.get(trail.listing)?.paths ?? "[]")),
     );
     const committed =
-      (await reading.committedSince(trail.head)) ??
-      (await reading.files({ kind: "commit", revision: "HEAD" }).catch(nothingIfGone));
-    const files = [...(await reading.files(WORKTREE)).values(), ...(committed?.values() ?? [])];
-    return files.filter((file) => isNew(file) && !bystanders.has(file.path));
+      (await reader.committedSince(trail.head)) ??
+      (await reader.files({ kind: "commit", revision: "HEAD" }).catch(nothingIfGone));
+    const files = [...(await reader.files(WORKTREE)).values(), ...(committed?.values() ?? [])];
+    return files.filter((file) => isNew(file) && !alreadyNew.has(file.path));
   }
 
-  private async candidates(reading: Reading, trail: Trail): Promise<Candidate[]> {
-    const newcomers = await this.newcomers(reading, trail);
+  private async candidates(reader: CachedReader, trail: Trail): Promise<Candidate[]> {
+    const newFiles = await this.newFiles(reader, trail);
     // A set visits what is added to it on the way, which follows a chain of renames.
     const names = new Set([trail.at, trail.origin, trail.before ?? trail.origin]);
-    for (const name of names) for (const file of newcomers) if (file.oldPath === name) names.add(file.path);
-    const clues = [...new Set([...names, ...newcomers.map((file) => file.path)])].flatMap((path) => {
-      const stat = reading.stat(path);
+    for (const name of names) for (const file of newFiles) if (file.oldPath === name) names.add(file.path);
+    const clues = [...new Set([...names, ...newFiles.map((file) => file.path)])].flatMap((path) => {
+      const stat = reader.stat(path);
       if (!stat) return [];
       const sameFile = trail.identity !== undefined && identityOf(stat) === trail.identity;
       const older = stat.birthtimeMs > 0 && stat.birthtimeMs < trail.startedAt - CLOCK_SLACK_MS;
@@ -144,8 +144,10 @@ export class Trails {
     const hinted = clues.filter((clue) => clue.sameFile || clue.paired || clue.sameName);
     const candidates: Candidate[] = [];
     for (const clue of clues.length > MOST_CANDIDATES ? hinted.slice(0, MOST_CANDIDATES) : clues) {
-      const text = await reading.working(clue.path);
-      const weight = text ? this.prints.of(text.version, text.text).weights.reduce((sum, one) => sum + one, 0) : 0;
+      const text = await reader.working(clue.path);
+      const weight = text
+        ? this.fingerprints.of(text.version, text.text).weights.reduce((sum, one) => sum + one, 0)
+        : 0;
       candidates.push({ ...clue, likeness: this.likenessToTrail(trail, text), weight });
     }
     return candidates;
@@ -157,7 +159,9 @@ export class Trails {
 
   private likeness(version: string | undefined, text?: VersionedText): number {
     if (!version || !text) return 0;
-    return version === text.version ? 1 : likeness(this.prints.of(version), this.prints.of(text.version, text.text));
+    return version === text.version
+      ? 1
+      : likeness(this.fingerprints.of(version), this.fingerprints.of(text.version, text.text));
   }
 
   private read(id: string): Trail {
@@ -167,7 +171,7 @@ export class Trails {
   }
 
   private write(id: string, trail: Trail, text?: VersionedText): void {
-    if (text) this.prints.store(text.version, text.text);
+    if (text) this.fingerprints.store(text.version, text.text);
     this.db.run("INSERT OR REPLACE INTO trails VALUES (?, ?)", [id, JSON.stringify(trail)]);
   }
 }

@@ -8,8 +8,8 @@ import type { Texts } from "../diff/texts.ts";
 const MOST_LINES = 500_000;
 
 /** The fingerprints of versions, stored or lately shown, and the matches between them. */
-export class Prints {
-  private readonly prints = new LruCache<Fingerprint>(MOST_LINES);
+export class FingerprintCache {
+  private readonly fingerprints = new LruCache<Fingerprint>(MOST_LINES);
   private readonly matches = new LruCache<Match>(MOST_LINES);
 
   constructor(
@@ -19,14 +19,14 @@ export class Prints {
 
   /** Give the text where it is at hand: the server remembers texts only for a while. */
   of(version: string, text?: string): Fingerprint {
-    const known = this.prints.get(version);
+    const known = this.fingerprints.get(version);
     if (known) return known;
     const query = "SELECT lines FROM fingerprints WHERE version = ?";
     const stored = this.db.query<{ lines: Uint8Array }, [string]>(query).get(version);
-    const print = stored
+    const fingerprint = stored
       ? decodeFingerprint(stored.lines)
       : fingerprintOf(splitLines(text ?? this.texts.get(version).text));
-    return this.prints.set(version, print, print.hashes.length + 1);
+    return this.fingerprints.set(version, fingerprint, fingerprint.hashes.length + 1);
   }
 
   match(from: string, to: string, toText?: string): Match {

@@ -10,12 +10,12 @@ export const WORKTREE: Scope = { kind: "worktree" };
 
 export type Files = ReadonlyMap<string, FileEntry>;
 
-/** One look at the repository, in which each thing is read once however many threads need it. */
-export class Reading {
+/** Reads the worktree for one piece of work, each thing once however many threads need it. */
+export class CachedReader {
   private readonly known = new Map<unknown, unknown>();
 
-  static async begin(root: string, diffs: Diffs): Promise<Reading> {
-    return new Reading(root, diffs, await diffs.position());
+  static async begin(root: string, diffs: Diffs): Promise<CachedReader> {
+    return new CachedReader(root, diffs, await diffs.position());
   }
 
   private constructor(
