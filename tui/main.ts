@@ -3,7 +3,7 @@ import type { Client } from "../shared/client/client.ts";
 import type { Config } from "../shared/config/load.ts";
 import type { Scope } from "../shared/protocol/index.ts";
 import { prepareLexer } from "./draw/lexer.ts";
-import { Review } from "./review/review.ts";
+import { Review } from "./model/review.ts";
 
 export interface TerminalOptions {
   /** A terminal surface's client. It is connecting already, so the server starts while this module loads. */
@@ -16,19 +16,19 @@ export interface TerminalOptions {
 export async function runTerminal({ client, scope, config }: TerminalOptions): Promise<void> {
   const review = new Review(client, scope);
   const started = Promise.all([review.start(), prepareLexer()]).then(([place]) => place);
-  // The session reports a failure, once it has loaded.
+  // The app reports a failure, once it has loaded.
   started.catch(() => {});
   // The build fills this in. Bun reads and hashes the embedded copy at each start, so that serves only a moved package.
   const installed = process.env.LOOKOVER_OPENTUI_LIBRARY;
   if (installed && existsSync(installed)) process.env.OPENTUI_LIB_PATH ??= installed;
-  const { Session } = await import("./session.ts");
-  await new Session(client, config, review).show(started);
+  const { TerminalApp } = await import("./terminal-app.ts");
+  await new TerminalApp(client, config, review).show(started);
 }
 
 /** Fails as the start of the review would, if the configuration's keys have a mistake. */
 export async function checkKeys(config: Config): Promise<void> {
   const [{ Keymap }, { COMMAND_GROUPS }] = await Promise.all([
-    import("./commands/keymap.ts"),
+    import("./widgets/keymap.ts"),
     import("./commands/table.ts"),
   ]);
   new Keymap(COMMAND_GROUPS, config.keys);

@@ -4,8 +4,8 @@ import { dirname, join } from "node:path";
 import { PACKAGE_DIR } from "../../scripts/build-program.ts";
 import { currentPages } from "../../scripts/generate-docs.ts";
 import { parseConfig } from "../../shared/config/parse.ts";
-import { Keymap } from "../../tui/commands/keymap.ts";
 import { COMMAND_GROUPS } from "../../tui/commands/table.ts";
+import { Keymap } from "../../tui/widgets/keymap.ts";
 import { LOOKOVER, Repo } from "../support/repo.ts";
 
 const page = (path: string) => readFileSync(join(PACKAGE_DIR, path), "utf8");

@@ -1,15 +1,15 @@
 import { plural } from "../../shared/text/lines.ts";
-import type { App } from "../app.ts";
-import { comment, edit, reply, resumeDraft } from "../viewer/composer.ts";
-import type { MessageItem } from "../viewer/items.ts";
-import { refreshThreads } from "../viewer/live.ts";
-import type { Pane } from "../viewer/pane.ts";
-import { type Command, inFile } from "./command.ts";
+import type { MessageItem } from "../diff/layout/items.ts";
+import type { Pane } from "../diff/layout/pane.ts";
+import { comment, edit, reply, resumeDraft } from "../diff/view/composer.ts";
+import { refreshThreads } from "../diff/view/refresh.ts";
+import type { Command } from "../widgets/command.ts";
+import { type App, inFile } from "./app.ts";
 
 function onCard(
   run: (app: App, pane: Pane, card: MessageItem) => unknown,
   fits: (card: MessageItem) => boolean = () => true,
-): Pick<Command, "when" | "needs" | "run"> {
+): Pick<Command<App>, "when" | "needs" | "run"> {
   return {
     ...inFile(
       (pane, app) => pane.card && run(app, pane, pane.card),
@@ -69,7 +69,7 @@ function copyLines(pane: Pane, app: App): void {
 
 const onDraft = (pane: Pane): boolean => pane.item.kind === "draft";
 
-export const COMMENT_COMMANDS: readonly Command[] = [
+export const COMMENT_COMMANDS: readonly Command<App>[] = [
   {
     name: "comment",
     keys: ["c"],

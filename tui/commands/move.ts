@@ -1,10 +1,10 @@
 import { Failure } from "../../shared/errors.ts";
-import type { App } from "../app.ts";
-import type { Item } from "../viewer/items.ts";
-import type { Pane } from "../viewer/pane.ts";
-import { ask } from "../viewer/prompt.ts";
-import { findMatch } from "../viewer/search.ts";
-import { type Command, inFile } from "./command.ts";
+import type { Item } from "../diff/layout/items.ts";
+import type { Pane } from "../diff/layout/pane.ts";
+import { findMatch } from "../diff/view/search.ts";
+import type { Command } from "../widgets/command.ts";
+import { ask } from "../widgets/prompt.ts";
+import { type App, inFile } from "./app.ts";
 
 type Step = 1 | -1;
 
@@ -61,7 +61,7 @@ function askForLine(app: App, pane: Pane): void {
       const [, old, digits] = LINE_NUMBER.exec(text.trim()) ?? [];
       if (!digits) throw new Failure("invalid", `“${text}” is not a line; type 42, or -42 for the old side`);
       const { path, status } = pane.file.diff;
-      return app.goTo({ path, line: Number(digits), side: old || status === "deleted" ? "old" : "new" });
+      return app.viewer.goTo({ path, line: Number(digits), side: old || status === "deleted" ? "old" : "new" });
     },
   });
 }
@@ -80,7 +80,7 @@ function askForSearch(app: App): void {
 
 const searching = { when: (app: App) => app.viewer.query !== "", needs: "Search for something first." };
 
-export const MOVE_COMMANDS: readonly Command[] = [
+export const MOVE_COMMANDS: readonly Command<App>[] = [
   {
     name: "down",
     keys: ["j", "down"],

@@ -1,25 +1,35 @@
 // Importable without a terminal: the docs are generated from it. Commands load their heavy code when they run.
-import type { Command, CommandGroup } from "./command.ts";
+
+import { SEND_COMMANDS } from "../dialogs/send-commands.ts";
+import { COMPOSER_COMMANDS } from "../diff/view/composer-commands.ts";
+import { FIELD_COMMANDS, MODAL_COMMANDS } from "../plan/commands.ts";
+import type { Command, CommandGroup } from "../widgets/command.ts";
+import { LIST_COMMANDS } from "../widgets/picker-commands.ts";
+import type { App } from "./app.ts";
 import { COMMENT_COMMANDS } from "./comment.ts";
+import { DIALOG_COMMANDS } from "./dialogs.ts";
 import { MOVE_COMMANDS } from "./move.ts";
-import { OPENING_GROUPS, OVERLAY_GROUPS } from "./overlays.ts";
-import { COMPOSER_COMMANDS } from "./typing.ts";
+import { PLAN_COMMANDS } from "./plans.ts";
 import { LEAVE_COMMANDS, REVIEWING_COMMANDS, VIEW_COMMANDS } from "./view.ts";
 
 /** The commands of the review itself, by area, in the order that help shows them. */
-const REVIEW_GROUPS: { title: string; commands: readonly Command[] }[] = [
+const REVIEW_GROUPS: { title: string; commands: readonly Command<App>[] }[] = [
   { title: "Move", commands: MOVE_COMMANDS },
   { title: "Comment", commands: COMMENT_COMMANDS },
   { title: "Review", commands: REVIEWING_COMMANDS },
   { title: "View", commands: VIEW_COMMANDS },
-  ...OPENING_GROUPS,
+  { title: "Find and send", commands: DIALOG_COMMANDS },
+  { title: "Plans", commands: PLAN_COMMANDS },
   { title: "Leave", commands: LEAVE_COMMANDS },
 ];
 
-export const REVIEW_COMMANDS: readonly Command[] = REVIEW_GROUPS.flatMap((group) => group.commands);
+export const REVIEW_COMMANDS: readonly Command<App>[] = REVIEW_GROUPS.flatMap((group) => group.commands);
 
 export const COMMAND_GROUPS: readonly CommandGroup[] = [
   ...REVIEW_GROUPS.map((group) => ({ ...group, context: "review" })),
   { title: "While typing a comment", context: "comment", commands: COMPOSER_COMMANDS },
-  ...OVERLAY_GROUPS,
+  { title: "In a plan", context: "plan", commands: MODAL_COMMANDS },
+  { title: "Typing in a plan", context: "plan-field", commands: FIELD_COMMANDS },
+  { title: "In a list", context: "list", commands: LIST_COMMANDS },
+  { title: "Sending the review", context: "send", commands: SEND_COMMANDS },
 ];

@@ -2,10 +2,10 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Failure } from "../../shared/errors.ts";
 import { otherSide } from "../../shared/sides.ts";
-import type { App } from "../app.ts";
-import { refreshAll } from "../viewer/live.ts";
-import type { Pane } from "../viewer/pane.ts";
-import { type Command, inFile } from "./command.ts";
+import type { Pane } from "../diff/layout/pane.ts";
+import { refreshAll } from "../diff/view/refresh.ts";
+import type { Command } from "../widgets/command.ts";
+import { type App, inFile } from "./app.ts";
 
 async function reload(app: App): Promise<void> {
   await app.client.request("review/reload", {});
@@ -55,9 +55,9 @@ function toggleSideBySide({ viewer, flash }: App): void {
 }
 
 const toggleScope = (kind: "since-look" | "since-plan") => (app: App) =>
-  app.setScope(app.review.scope.kind === kind ? app.viewer.homeScope : { kind });
+  app.viewer.setScope(app.review.scope.kind === kind ? app.viewer.homeScope : { kind });
 
-export const REVIEWING_COMMANDS: readonly Command[] = [
+export const REVIEWING_COMMANDS: readonly Command<App>[] = [
   {
     name: "viewed",
     keys: ["space"],
@@ -82,7 +82,7 @@ export const REVIEWING_COMMANDS: readonly Command[] = [
   { name: "reload", keys: ["r"], title: "Read the diff again", label: "reload", run: reload },
 ];
 
-export const VIEW_COMMANDS: readonly Command[] = [
+export const VIEW_COMMANDS: readonly Command<App>[] = [
   {
     name: "expand",
     keys: ["enter"],
@@ -171,7 +171,7 @@ export const VIEW_COMMANDS: readonly Command[] = [
   { name: "theme", keys: ["T"], title: "Light or dark colours", run: (app) => app.switchTheme() },
 ];
 
-export const LEAVE_COMMANDS: readonly Command[] = [
+export const LEAVE_COMMANDS: readonly Command<App>[] = [
   {
     name: "cancel",
     keys: ["escape"],

@@ -1,37 +1,5 @@
-import type { Command } from "../commands/command.ts";
+import type { Command } from "../widgets/command.ts";
 import type { PlanModal } from "./modal.ts";
-import { planQueue } from "./queue.ts";
-
-/** In the review. */
-export const PLAN_COMMANDS: readonly Command[] = [
-  {
-    name: "plan",
-    keys: ["tab"],
-    title: "Show the plan that is waiting",
-    label: "plan",
-    when: (app) => planQueue(app).waiting.length > 0,
-    needs: "No plan is waiting.",
-    run: (app) => planQueue(app).bringBack(),
-  },
-  {
-    name: "plans",
-    keys: ["H"],
-    title: "List the plans, past and waiting",
-    run: async (app) => (await import("../pickers/plans.ts")).listPlans(app),
-  },
-  {
-    name: "coverage",
-    keys: ["P"],
-    title: "Hold the approved plan against the diff",
-    run: async (app) => (await import("../pickers/plans.ts")).showCoverage(app),
-  },
-  {
-    name: "release",
-    keys: ["R"],
-    title: "Let held agents edit without an approval",
-    run: (app) => planQueue(app).release(),
-  },
-];
 
 type ModalCommand = Command<PlanModal>;
 
@@ -158,9 +126,9 @@ export const READING_COMMANDS: readonly ModalCommand[] = [
     title: "Next waiting plan",
     label: "next plan",
     short: "next",
-    when: (modal) => planQueue(modal.app).waiting.some(({ id }) => id !== modal.review.plan.id),
+    when: (modal) => modal.host.plans.waiting.some(({ id }) => id !== modal.review.plan.id),
     needs: "No other plan is waiting.",
-    run: (modal) => planQueue(modal.app).showNext(),
+    run: (modal) => modal.host.plans.showNext(),
   },
   {
     name: "plan-older",
@@ -228,14 +196,14 @@ export const READING_COMMANDS: readonly ModalCommand[] = [
     short: "release",
     when: (modal) => modal.review.plan.holdsGate,
     needs: "This plan holds no agent's edits.",
-    run: (modal) => planQueue(modal.app).release(modal.review.plan.id),
+    run: (modal) => modal.host.plans.release(modal.review.plan.id),
   },
   {
     name: "plan-help",
     keys: ["?"],
     title: "Show these keys",
     label: "help",
-    run: async ({ app }) => (await import("../pickers/help.ts")).showHelp(app, "plan"),
+    run: async ({ host }) => (await import("../widgets/help.ts")).showHelp(host, "plan"),
   },
 ];
 

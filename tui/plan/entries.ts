@@ -3,9 +3,9 @@
 import { planCommentPlace } from "../../shared/plan/labels.ts";
 import type { PlanComment } from "../../shared/protocol/index.ts";
 import type { Lines } from "../../shared/text/lines.ts";
-import type { App } from "../app.ts";
 import type { Color } from "../draw/theme.ts";
-import type { TextField } from "../shell/field.ts";
+import type { TextField } from "../terminal/field.ts";
+import type { PlanHost } from "./host.ts";
 import type { PlanReview, Remark } from "./review.ts";
 
 export interface Entry {
@@ -20,8 +20,8 @@ export interface Entry {
   leave: { label: string; run(): void };
 }
 
-export function editEntry(app: App, review: PlanReview, line: number): Entry {
-  const field = app.field({ text: review.text, draft: review.draftId("markdown") });
+export function editEntry(host: PlanHost, review: PlanReview, line: number): Entry {
+  const field = host.field({ text: review.text, draft: review.draftId("markdown") });
   field.line = line - 1;
   // The field shows control characters as marks, which is no edit by itself.
   const [before, opened] = [review.text, field.text];
@@ -29,13 +29,13 @@ export function editEntry(app: App, review: PlanReview, line: number): Entry {
 }
 
 /** Goes on with the unfinished comment if there is one, and else rewords `saved` or starts a new one. */
-export function commentEntry(app: App, review: PlanReview, lines: Lines | undefined, saved?: PlanComment): Entry {
+export function commentEntry(host: PlanHost, review: PlanReview, lines: Lines | undefined, saved?: PlanComment): Entry {
   const replaced = review.unfinished ? undefined : saved;
   const start: Remark = review.unfinished ?? replaced ?? { body: "", ...review.placeOf(lines) };
   const onLines = start.line === undefined ? review.placeOf(lines) : start;
   let isOnLines = start.line !== undefined;
   const placeholder = "What should the agent know?";
-  const field = app.field({ text: start.body, placeholder, draft: review.draftId("comment") });
+  const field = host.field({ text: start.body, placeholder, draft: review.draftId("comment") });
   const remark = (): Remark => ({ ...(isOnLines ? onLines : {}), body: field.text });
   const isNew = (): boolean => field.text !== replaced?.body || isOnLines !== (replaced.line !== undefined);
   review.setUnfinished(remark());
@@ -69,9 +69,9 @@ export function commentEntry(app: App, review: PlanReview, lines: Lines | undefi
   };
 }
 
-export function reasonEntry(app: App, review: PlanReview, reject: () => Promise<void>): Entry {
+export function reasonEntry(host: PlanHost, review: PlanReview, reject: () => Promise<void>): Entry {
   const placeholder = "Why not? The agent is told to revise or explain.";
-  const field = app.field({ text: review.reason, placeholder, draft: review.draftId("reason") });
+  const field = host.field({ text: review.reason, placeholder, draft: review.draftId("reason") });
   const keep = (): void => {
     review.reason = field.text;
   };

@@ -1,14 +1,13 @@
 // How the plan modal looks.
 import { agentLabel, decisionLabel, PLAN_STATE_LABELS, planSubject } from "../../shared/plan/labels.ts";
 import { plural } from "../../shared/text/lines.ts";
+import { dialog } from "../draw/dialog.ts";
 import type { Painter, Rect } from "../draw/painter.ts";
 import { clamp, joinRows, type Row, rowWidth, spaces, span, spread, wrap } from "../draw/text.ts";
 import type { Color } from "../draw/theme.ts";
-import { dialog } from "../pickers/dialog.ts";
-import type { Hint } from "../shell/overlay.ts";
+import type { Hint } from "../terminal/overlay.ts";
 import { FIELD_COMMANDS, GATE_COMMANDS } from "./commands.ts";
 import type { PlanModal } from "./modal.ts";
-import { planQueue } from "./queue.ts";
 
 const MOST_WIDTH = 108;
 const LEAST_TEXT_ROWS = 6;
@@ -82,8 +81,8 @@ function drawText(painter: Painter, area: Rect, { pager, entry }: PlanModal): vo
   }
 }
 
-function origin({ app, review: { plan }, content }: PlanModal): Row {
-  const { waiting } = planQueue(app);
+function origin({ host, review: { plan }, content }: PlanModal): Row {
+  const { waiting } = host.plans;
   const at = waiting.findIndex(({ id }) => id === plan.id);
   const parts = [
     `from ${agentLabel(plan.agent)}`,
@@ -114,9 +113,9 @@ function position({ pager, content }: PlanModal): Row {
 }
 
 /** What the person should know before they decide. */
-function notices({ app, review, content, overtaken, entry }: PlanModal): Row[] {
+function notices({ host, review, content, overtaken, entry }: PlanModal): Row[] {
   const { plan, shelved, unfinished } = review;
-  const press = (name: string): string => app.keymap.press(name);
+  const press = (name: string): string => host.keymap.press(name);
   const say = (text: string | false | undefined, color: Color = "muted"): Row[] => (text ? [[span(text, color)]] : []);
   if (overtaken) {
     const news = overtaken.state === "pending" ? "revised" : decisionLabel(overtaken);
@@ -148,9 +147,9 @@ function notices({ app, review, content, overtaken, entry }: PlanModal): Row[] {
 }
 
 function actionsOf(modal: PlanModal): Hint[] {
-  const { app, entry } = modal;
+  const { host, entry } = modal;
   if (!entry) {
-    const hints = app.keymap.hints(GATE_COMMANDS, modal);
+    const hints = host.keymap.hints(GATE_COMMANDS, modal);
     const goesBack = modal.pager.anchor || (modal.review.isPending && !modal.content.isLatest);
     return hints.map((hint) => (hint.label === "close" && goesBack ? { ...hint, label: "back" } : hint));
   }
@@ -159,7 +158,7 @@ function actionsOf(modal: PlanModal): Hint[] {
     "plan-field-leave": entry.leave.label,
     "plan-field-target": entry.retarget?.label,
   };
-  return app.keymap.hints(
+  return host.keymap.hints(
     FIELD_COMMANDS.map((command) => ({ ...command, label: labels[command.name] })),
     modal,
   );

@@ -2,18 +2,18 @@ import { agentLabel } from "../../shared/plan/labels.ts";
 import type { Plan, PlanOutcome } from "../../shared/protocol/index.ts";
 import { coalesced } from "../../shared/serial-queue.ts";
 import type { Lines } from "../../shared/text/lines.ts";
-import type { App } from "../app.ts";
 import { contains, type Painter, type Rect } from "../draw/painter.ts";
 import { prepareDiagrams } from "../markdown/diagram/diagram.ts";
-import type { Key } from "../shell/keys.ts";
-import type { Hint, Mouse, Overlay } from "../shell/overlay.ts";
+import type { Key } from "../terminal/keys.ts";
+import type { Hint, Mouse, Overlay } from "../terminal/overlay.ts";
 import { FIELD_COMMANDS, MODAL_COMMANDS, READING_COMMANDS } from "./commands.ts";
 import { PlanContent } from "./content.ts";
 import { commentEntry, type Entry, editEntry, reasonEntry } from "./entries.ts";
 import { drawModal } from "./frame.ts";
+import type { PlanHost } from "./host.ts";
 import { Pager } from "./pager.ts";
 import { Pause } from "./pause.ts";
-import { decisionNews, planQueue } from "./queue.ts";
+import { decisionNews } from "./queue.ts";
 import { PlanReview } from "./review.ts";
 
 const WHEEL_ROWS = 3;
@@ -38,20 +38,20 @@ export class PlanModal implements Overlay {
   private layingOut: Timer | undefined;
 
   private constructor(
-    readonly app: App,
+    readonly host: PlanHost,
     public review: PlanReview,
     public pager: Pager,
   ) {
-    this.content = new PlanContent(review, app.config.tabWidth);
+    this.content = new PlanContent(review, host.config.tabWidth);
     this.pause = this.newPause({ asked: false });
   }
 
   /** It opens where the person left off, if `last` showed the same revision. */
-  static async load(app: App, id: string, last: PlanModal | undefined): Promise<PlanModal> {
-    const review = await PlanReview.load(app, id);
+  static async load(host: PlanHost, id: string, last: PlanModal | undefined): Promise<PlanModal> {
+    const review = await PlanReview.load(host, id);
     const same = last?.review.plan.id === id && last.content.revision === review.plan.revision;
     if (same) review.shelved ??= last.review.shelved;
-    return new PlanModal(app, review, same ? last.pager : new Pager());
+    return new PlanModal(host, review, same ? last.pager : new Pager());
   }
 
   get typing(): boolean {
@@ -64,8 +64,8 @@ export class PlanModal implements Overlay {
 
   open(how: { asked: boolean }): void {
     this.pause = this.newPause(how);
-    this.app.open(this);
-    this.follow().catch(this.app.report);
+    this.host.open(this);
+    this.follow().catch(this.host.report);
   }
 
   draw(painter: Painter, area: Rect): void {
@@ -75,17 +75,17 @@ export class PlanModal implements Overlay {
   }
 
   key(key: Key): unknown {
-    const { app, entry, pause } = this;
+    const { host, entry, pause } = this;
     if (entry) {
-      const command = app.keymap.find(FIELD_COMMANDS, key.name, this);
+      const command = host.keymap.find(FIELD_COMMANDS, key.name, this);
       return command ? command.run(this) : entry.field.key(key);
     }
-    const command = app.keymap.find(MODAL_COMMANDS, key.name, this);
+    const command = host.keymap.find(MODAL_COMMANDS, key.name, this);
     const isHarmless = !this.review.isPending || (pause.asked && READING_COMMANDS.some((each) => each === command));
     if (!pause.isOver && !isHarmless) return pause.ignored();
     if (command) return command.run(this);
-    const needs = MODAL_COMMANDS.find((each) => app.keymap.keysOf(each).includes(key.name))?.needs;
-    return needs && app.flash(needs);
+    const needs = MODAL_COMMANDS.find((each) => host.keymap.keysOf(each).includes(key.name))?.needs;
+    return needs && host.flash(needs);
   }
 
   paste(text: string): void {
@@ -107,7 +107,7 @@ export class PlanModal implements Overlay {
   }
 
   hints(): Hint[] {
-    const { keymap } = this.app;
+    const { keymap } = this.host;
     if (this.entry) {
       const newLine = this.entry.submit ? [{ keys: "Ctrl-J", label: "new line" }] : [];
       return [...newLine, ...keymap.hints(FIELD_COMMANDS, this)];
@@ -123,30 +123,30 @@ export class PlanModal implements Overlay {
   }
 
   async decide(outcome: PlanOutcome): Promise<void> {
-    const { app } = this;
+    const { host } = this;
     this.deciding = true;
     try {
       const plan = await this.review.decide(outcome);
-      const next = outcome === "approved" ? plan.afterApproval : holdNews(app, plan);
+      const next = outcome === "approved" ? plan.afterApproval : holdNews(host, plan);
       const news = [OUTCOME_NEWS[outcome], next].join(" ").trim();
-      planQueue(app).tellOutcome(news, outcome === "approved" ? "success" : "info");
+      host.plans.tellOutcome(news, outcome === "approved" ? "success" : "info");
       this.finish(plan);
     } finally {
       this.deciding = false;
-      this.follow().catch(app.report);
+      this.follow().catch(host.report);
     }
   }
 
   /** Esc goes back one step, and closes the plan only from the plan itself. */
   escape(): unknown {
     if (this.pager.anchor) return this.pager.toggleRange();
-    if (!this.review.isPending) return this.app.close(this);
+    if (!this.review.isPending) return this.host.close(this);
     return this.content.isLatest ? this.decide("closed") : this.showRevision(this.review.plan.revision);
   }
 
   stepAside(): void {
-    planQueue(this.app).stepAside();
-    this.app.close(this);
+    this.host.plans.stepAside();
+    this.host.close(this);
   }
 
   showRevision(revision: number): void {
@@ -155,24 +155,24 @@ export class PlanModal implements Overlay {
   }
 
   startEdit(): void {
-    this.entry = editEntry(this.app, this.review, this.pager.line);
+    this.entry = editEntry(this.host, this.review, this.pager.line);
   }
 
   startComment(lines: Lines | undefined): void {
-    const { app, review, pager } = this;
+    const { host, review, pager } = this;
     const saved = review.plan.comments.find((comment) => !pager.anchor && comment === pager.current?.comment);
-    this.entry = commentEntry(app, review, lines, saved);
+    this.entry = commentEntry(host, review, lines, saved);
     pager.anchor = undefined;
   }
 
   startReason(): void {
-    this.entry = reasonEntry(this.app, this.review, () => this.decide("rejected"));
+    this.entry = reasonEntry(this.host, this.review, () => this.decide("rejected"));
   }
 
   async deleteComment(): Promise<void> {
     const comment = this.pager.current?.comment;
     if (comment) await this.review.deleteComment(comment);
-    this.app.flash(`Comment deleted. ${this.app.keymap.press("plan-restore-comment")} brings it back.`);
+    this.host.flash(`Comment deleted. ${this.host.keymap.press("plan-restore-comment")} brings it back.`);
   }
 
   /** A refused text stays in its field. */
@@ -181,7 +181,7 @@ export class PlanModal implements Overlay {
     await this.entry?.submit?.run();
     this.dropEntry();
     // The card of a comment on the whole plan is above the plan, and may be out of sight.
-    if (isOnPlan && this.pager.top > 0 && this.isOpen) this.app.flash("The comment is at the top of the plan.");
+    if (isOnPlan && this.pager.top > 0 && this.isOpen) this.host.flash("The comment is at the top of the plan.");
   }
 
   async leaveEntry(): Promise<void> {
@@ -197,17 +197,17 @@ export class PlanModal implements Overlay {
 
   async entryOutside(): Promise<void> {
     const field = this.entry?.field;
-    if (field) field.text = await this.app.editText(field.text, field.line + 1);
+    if (field) field.text = await this.host.editText(field.text, field.line + 1);
   }
 
   async editOutside(): Promise<void> {
     // An open field holds back a revision or a decision from elsewhere until the edit is safe.
     const { review } = this;
-    this.entry = { field: this.app.field(), leave: { label: "done", run: () => {} } };
+    this.entry = { field: this.host.field(), leave: { label: "done", run: () => {} } };
     try {
       const before = review.edit;
-      review.setEdit(await this.app.editText(review.text, this.pager.line));
-      if (review.edit === before) this.app.flash("The plan is unchanged.");
+      review.setEdit(await this.host.editText(review.text, this.pager.line));
+      if (review.edit === before) this.host.flash("The plan is unchanged.");
       await prepareDiagrams(review.text);
     } finally {
       this.dropEntry();
@@ -218,11 +218,11 @@ export class PlanModal implements Overlay {
   }
 
   private get isOpen(): boolean {
-    return this.app.overlays.includes(this);
+    return this.host.overlays.includes(this);
   }
 
   private newPause({ asked }: { asked: boolean }): Pause {
-    return new Pause(asked, this.app);
+    return new Pause(asked, this.host);
   }
 
   private dropEntry(): void {
@@ -231,31 +231,31 @@ export class PlanModal implements Overlay {
   }
 
   private finish(plan: Plan): void {
-    this.app.close(this);
-    planQueue(this.app).settled(plan);
+    this.host.close(this);
+    this.host.plans.settled(plan);
   }
 
   private async catchUp(): Promise<void> {
-    const { app } = this;
+    const { host } = this;
     if (!this.isOpen) return;
     const { id, revision, state } = this.review.plan;
-    const plan = await app.client.request("plan/get", { id });
-    const revised = plan.revision !== revision && !this.entry ? await PlanReview.load(app, id) : undefined;
+    const plan = await host.client.request("plan/get", { id });
+    const revised = plan.revision !== revision && !this.entry ? await PlanReview.load(host, id) : undefined;
     if (!this.isOpen || this.deciding) return;
     const now = revised?.plan ?? plan;
     if (now.revision === revision && now.state === state) this.review.plan = now;
     else if (this.entry) this.overtaken = now;
     else if (now.state !== "pending") {
-      planQueue(app).tellOutcome(decisionNews(now));
+      host.plans.tellOutcome(decisionNews(now));
       this.finish(now);
     } else if (revised) {
       this.review = revised;
       this.overtaken = undefined;
-      this.content = new PlanContent(revised, app.config.tabWidth);
+      this.content = new PlanContent(revised, host.config.tabWidth);
       this.pager = new Pager();
       this.pause = this.newPause({ asked: false });
     }
-    app.redraw();
+    host.redraw();
   }
 
   /** A long plan is laid out between keys, so that its end is ready when it is asked for. */
@@ -265,7 +265,7 @@ export class PlanModal implements Overlay {
   }
 }
 
-function holdNews(app: App, plan: Plan): string | undefined {
+function holdNews(host: PlanHost, plan: Plan): string | undefined {
   if (!plan.holdsGate) return undefined;
-  return `${agentLabel(plan.agent)} cannot edit until you approve a plan, or press ${app.keymap.press("release")}.`;
+  return `${agentLabel(plan.agent)} cannot edit until you approve a plan, or press ${host.keymap.press("release")}.`;
 }

@@ -1,4 +1,4 @@
-import type { App } from "../app.ts";
+import type { PlanHost } from "./host.ts";
 
 /** Longer than a held key takes to start repeating. */
 const PAUSE_MS = 600;
@@ -14,7 +14,7 @@ export class Pause {
   constructor(
     /** The person asked for the plan, so they may already move through it. */
     readonly asked: boolean,
-    private readonly app: Pick<App, "inTurn">,
+    private readonly host: Pick<PlanHost, "enqueue">,
   ) {}
 
   /** The time runs from the first frame that shows the plan. */
@@ -32,7 +32,7 @@ export class Pause {
     const endsAt = performance.now() + milliseconds;
     this.endsAt = endsAt;
     const end = (): void =>
-      this.app.inTurn(() => {
+      this.host.enqueue(() => {
         this.isOver ||= this.endsAt === endsAt;
       });
     // If the program was busy meanwhile, keys from within the pause are still to be read, and they go first.

@@ -3,18 +3,11 @@ import type { HeldSession, PlanSummary } from "../../shared/protocol/index.ts";
 import { coalesced } from "../../shared/serial-queue.ts";
 import { plural } from "../../shared/text/lines.ts";
 import { visibleLine } from "../../shared/text/visible.ts";
-import type { App, Tone } from "../app.ts";
 import { type Row, span } from "../draw/text.ts";
 import type { Color } from "../draw/theme.ts";
+import type { Tone } from "../widgets/ui.ts";
+import type { PlanHost } from "./host.ts";
 import type { PlanModal } from "./modal.ts";
-
-const queues = new WeakMap<App, PlanQueue>();
-
-export function planQueue(app: App): PlanQueue {
-  const queue = queues.get(app) ?? new PlanQueue(app);
-  queues.set(app, queue);
-  return queue;
-}
 
 const revisionOf = ({ id, revision }: PlanSummary): string => `${id}:${revision}`;
 
@@ -33,23 +26,23 @@ export class PlanQueue {
   private readonly aside = new Set<string>();
   readonly refresh = coalesced(() => this.load());
 
-  constructor(private readonly app: App) {}
+  constructor(private readonly host: PlanHost) {}
 
   watch(): void {
-    const { app } = this;
-    const refresh = (): void => void this.refresh().catch(app.report);
+    const { host } = this;
+    const refresh = (): void => void this.refresh().catch(host.report);
     const follow = (): void => {
       refresh();
-      this.modal?.follow().catch(app.report);
+      this.modal?.follow().catch(host.report);
     };
-    app.client.on("plan/changed", follow);
-    app.client.on("gate/changed", refresh);
-    app.client.on("view/raised", () => {
+    host.client.on("plan/changed", follow);
+    host.client.on("gate/changed", refresh);
+    host.client.on("view/raised", () => {
       this.aside.clear();
       this.popUp();
     });
-    app.client.onConnection(({ connected }) => connected && follow());
-    app.onSettled(() => this.popUp());
+    host.client.onConnection(({ connected }) => connected && follow());
+    host.onInputIdle(() => this.popUp());
     refresh();
   }
 
@@ -72,7 +65,7 @@ export class PlanQueue {
 
   tellOutcome(text: string, tone?: Tone): void {
     this.lastOutcome = text;
-    this.app.flash(text, tone);
+    this.host.flash(text, tone);
   }
 
   /** The modal has said how this revision ended, so it is neither said again nor shown again. */
@@ -89,29 +82,32 @@ export class PlanQueue {
   }
 
   async release(id?: string): Promise<void> {
-    const held = (await this.app.client.request("gate/list", {})).filter(({ planId }) => !id || planId === id);
-    const { released } = await this.app.client.request("plan/release", { id });
+    const held = (await this.host.client.request("gate/list", {})).filter(({ planId }) => !id || planId === id);
+    const { released } = await this.host.client.request("plan/release", { id });
     const agents = [...new Set(held.map(({ agent }) => agentLabel(agent)))].join(" and ") || "the agent";
-    if (released) this.app.flash(`Released: ${agents} may edit without an approval.`, "warning");
-    else this.app.flash("No agent's edits are held.");
+    if (released) this.host.flash(`Released: ${agents} may edit without an approval.`, "warning");
+    else this.host.flash("No agent's edits are held.");
   }
 
   private get isShowing(): boolean {
-    return this.modal !== undefined && this.app.overlays.includes(this.modal);
+    return this.modal !== undefined && this.host.overlays.includes(this.modal);
   }
 
   private async load(): Promise<void> {
-    const { app } = this;
-    const [plans, held] = await Promise.all([app.client.request("plan/list", {}), app.client.request("gate/list", {})]);
+    const { host } = this;
+    const [plans, held] = await Promise.all([
+      host.client.request("plan/list", {}),
+      host.client.request("gate/list", {}),
+    ]);
     for (const plan of plans) {
       const waited = this.waiting.some(({ id }) => id === plan.id);
       const inModal = this.isShowing && this.modal?.review.plan.id === plan.id;
       if (waited && plan.state !== "pending" && !inModal) this.tellOutcome(decisionNews(plan));
       if (!plan.popsUp || this.announced.has(revisionOf(plan))) continue;
       // "Plan rejected." would read as news of the revision that has just come.
-      app.retract(this.lastOutcome);
+      host.retract(this.lastOutcome);
       this.announced.add(revisionOf(plan));
-      app.notify("Lookover", visibleLine(`A plan from ${agentLabel(plan.agent)} is waiting: ${planSubject(plan)}`));
+      host.notify("Lookover", visibleLine(`A plan from ${agentLabel(plan.agent)} is waiting: ${planSubject(plan)}`));
     }
     this.waiting = plans.filter((plan) => plan.popsUp);
     this.held = held;
@@ -120,18 +116,21 @@ export class PlanQueue {
   }
 
   private showBadges(): void {
-    const { app, waiting } = this;
+    const { host, waiting } = this;
     const badge = (text: string, command: string, bg: Color): Row => [
-      span(` ${text} · ${app.keymap.press(command)} `, { fg: "background", bg, bold: true }),
+      span(` ${text} · ${host.keymap.press(command)} `, { fg: "background", bg, bold: true }),
     ];
     // A waiting plan holds its agent as a matter of course. The badge is for a hold that nothing on screen explains.
     const stuck = this.held.some(({ planId }) => !waiting.some(({ id }) => id === planId));
-    app.badge("plan", waiting.length ? badge(`${plural(waiting.length, "plan")} waiting`, "plan", "agent") : undefined);
-    app.badge("release", stuck ? badge("agent's edits held", "release", "warning") : undefined);
+    host.badge(
+      "plan",
+      waiting.length ? badge(`${plural(waiting.length, "plan")} waiting`, "plan", "agent") : undefined,
+    );
+    host.badge("release", stuck ? badge("agent's edits held", "release", "warning") : undefined);
   }
 
   private get due(): PlanSummary | undefined {
-    if (this.isShowing || this.app.typing) return undefined;
+    if (this.isShowing || this.host.typing) return undefined;
     return this.waiting.find((plan) => !this.aside.has(revisionOf(plan)));
   }
 
@@ -139,33 +138,33 @@ export class PlanQueue {
     const plan = this.due;
     if (!plan || this.opening) return;
     this.opening = true;
-    // Its turn comes after the keys typed so far, one of which may open a text field.
-    const inTurn = (work: () => void): void =>
-      this.app.inTurn(() => {
+    // Queued behind the keys typed so far, one of which may open a text field.
+    const enqueue = (work: () => void): void =>
+      this.host.enqueue(() => {
         this.opening = false;
         work();
       });
     this.prepare(plan.id).then(
       (modal) =>
-        inTurn(() => {
+        enqueue(() => {
           if (!modal.review.isPending) this.aside.add(revisionOf(plan));
           else if (this.due?.id === plan.id) this.present(modal, { asked: false });
         }),
       (error: unknown) =>
-        inTurn(() => {
+        enqueue(() => {
           this.aside.add(revisionOf(plan));
-          this.app.report(error);
+          this.host.report(error);
         }),
     );
   }
 
   private async prepare(id: string): Promise<PlanModal> {
     const { PlanModal } = await import("./modal.ts");
-    return PlanModal.load(this.app, id, this.modal);
+    return PlanModal.load(this.host, id, this.modal);
   }
 
   private present(modal: PlanModal, how: { asked: boolean }): void {
-    if (this.modal) this.app.close(this.modal);
+    if (this.modal) this.host.close(this.modal);
     this.modal = modal;
     modal.open(how);
   }

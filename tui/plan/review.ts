@@ -2,8 +2,8 @@ import { draftIds, type PlanDraft } from "../../shared/drafts.ts";
 import { type PlanPlace, placeAsDraft, placeInDraft } from "../../shared/plan/remarks.ts";
 import type { Plan, PlanComment, PlanOutcome, PlanRevision } from "../../shared/protocol/index.ts";
 import { type Lines, splitLines } from "../../shared/text/lines.ts";
-import type { App } from "../app.ts";
 import { prepareDiagrams } from "../markdown/diagram/diagram.ts";
+import type { PlanHost } from "./host.ts";
 
 /** A comment that the server does not have. With no lines, it is on the whole plan. */
 export type Remark = PlanPlace & { body: string };
@@ -19,15 +19,15 @@ export class PlanReview {
   deleted: Remark | undefined;
 
   private constructor(
-    private readonly app: App,
+    private readonly host: PlanHost,
     public plan: Plan,
     readonly revisions: PlanRevision[],
   ) {}
 
-  static async load(app: App, id: string): Promise<PlanReview> {
-    const plan = await app.client.request("plan/get", { id });
-    const history = await app.client.request("plan/history", { id });
-    const review = new PlanReview(app, plan, history.slice(0, plan.revision));
+  static async load(host: PlanHost, id: string): Promise<PlanReview> {
+    const plan = await host.client.request("plan/get", { id });
+    const history = await host.client.request("plan/history", { id });
+    const review = new PlanReview(host, plan, history.slice(0, plan.revision));
     await review.loadDrafts();
     for (const { markdown } of history) await prepareDiagrams(markdown);
     await prepareDiagrams(review.text);
@@ -75,7 +75,7 @@ export class PlanReview {
 
   async addComment({ body, line, endLine, quote }: Remark): Promise<void> {
     const { id, revision } = this.plan;
-    this.plan = await this.app.client.request("plan/comment", { id, revision, body, line, endLine, quote });
+    this.plan = await this.host.client.request("plan/comment", { id, revision, body, line, endLine, quote });
   }
 
   async deleteComment(comment: Remark): Promise<void> {
@@ -86,7 +86,7 @@ export class PlanReview {
   }
 
   async uncomment(comment: PlanComment): Promise<void> {
-    const plan = await this.app.client.request("plan/uncomment", { id: this.plan.id, commentId: comment.id });
+    const plan = await this.host.client.request("plan/uncomment", { id: this.plan.id, commentId: comment.id });
     if (plan.revision === this.plan.revision) this.plan = plan;
   }
 
@@ -97,13 +97,13 @@ export class PlanReview {
 
   /** The decision is on the revision and the wording that are on screen, and takes a half-typed comment along. */
   async decide(outcome: PlanOutcome): Promise<Plan> {
-    const { app, unfinished, edit: markdown } = this;
+    const { host, unfinished, edit: markdown } = this;
     const { id, revision } = this.plan;
     // Another surface may have finished or dropped it since.
-    if (unfinished && (await app.drafts.find(this.draftId("comment")))) await this.addComment(unfinished);
+    if (unfinished && (await host.drafts.find(this.draftId("comment")))) await this.addComment(unfinished);
     if (unfinished) this.setUnfinished(undefined);
     const reason = outcome === "rejected" ? this.reason : undefined;
-    const decided = await app.client.request("plan/decide", { id, revision, outcome, markdown, reason });
+    const decided = await host.client.request("plan/decide", { id, revision, outcome, markdown, reason });
     if (markdown !== undefined) this.keep("markdown", undefined);
     if (this.shelved) this.keep("markdown", undefined, this.shelved.revision);
     if (this.reason) this.keep("reason", undefined);
@@ -112,7 +112,7 @@ export class PlanReview {
 
   /** Takes up what was typed in an earlier run, in another surface, or on an earlier revision. */
   async loadDrafts(): Promise<void> {
-    const drafts = await this.app.drafts.all();
+    const drafts = await this.host.drafts.all();
     const find = (part: PlanDraft, revision?: number): string | undefined => drafts.get(this.draftId(part, revision));
     const remark = (revision?: number): Remark | undefined => {
       const body = find("comment", revision);
@@ -138,6 +138,6 @@ export class PlanReview {
 
   /** An empty draft is no draft, and going through `keep` holds the writes in order. */
   private keep(part: PlanDraft, text: string | undefined, revision?: number): void {
-    this.app.drafts.keep(this.draftId(part, revision), text ?? "");
+    this.host.drafts.keep(this.draftId(part, revision), text ?? "");
   }
 }

@@ -1,0 +1,22 @@
+import type { Command } from "../widgets/command.ts";
+import type { SendDialog } from "./send.ts";
+
+/** Every other key writes the summary. */
+export const SEND_COMMANDS: readonly Command<SendDialog>[] = [
+  { name: "send-confirm", keys: ["enter"], title: "Send it", label: "send", run: (dialog) => dialog.send() },
+  {
+    name: "send-verdict",
+    keys: ["tab", "shift+tab"],
+    title: "Go between approve and request changes",
+    label: "change verdict",
+    short: "verdict",
+    run: (dialog) => dialog.switchVerdict(),
+  },
+  {
+    name: "send-leave",
+    keys: ["escape"],
+    title: "Go back, and keep the summary",
+    label: "back",
+    run: (dialog) => dialog.close(),
+  },
+];

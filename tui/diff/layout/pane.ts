@@ -1,0 +1,232 @@
+import type { Draft, Selection, Side } from "../../../shared/protocol/index.ts";
+import { otherSide } from "../../../shared/sides.ts";
+import type { LoadedFile } from "../../model/files.ts";
+import { around, type CodeItem, type Item, type Lines, layOut, type MessageItem, numberOn } from "./items.ts";
+import { indexOfSpot, isStop, type Spot, spotOf, startOf, TITLE_INDEX } from "./spots.ts";
+import { Viewport } from "./viewport.ts";
+
+const EXPANDED_LINES = 20;
+
+/** What a pane needs of the screen that it is on. */
+export interface PaneHost {
+  readonly height: number;
+  readonly sideBySide: boolean;
+  readonly drafts: readonly Draft[];
+  heightOf(pane: Pane, index: number): number;
+}
+
+/** What the person has done in a file, by line number. It is carried over when the file changes. */
+export interface Marks {
+  cursor: Spot;
+  /** The other end of a range. */
+  anchor?: Spot;
+  revealed: Lines[];
+  wholeFile: boolean;
+  /** The cursor's row on the screen. */
+  row: number;
+}
+
+export type Range = Pick<Selection, "line" | "endLine" | "block"> & { side: Side };
+
+/** One file on the screen: its items, the cursor and the scroll position. */
+export class Pane {
+  items: Item[] = [];
+  cursor = TITLE_INDEX;
+  anchor: number | undefined;
+  /** Columns scrolled sideways. */
+  shift = 0;
+  readonly viewport: Viewport;
+  private preferredSide: Side = "new";
+  private revealed: Lines[] = [];
+  private wholeFile = false;
+  private readonly opened = new Set<string>();
+
+  constructor(
+    private readonly host: PaneHost,
+    public file: LoadedFile,
+  ) {
+    this.viewport = new Viewport({
+      count: () => this.items.length,
+      height: () => host.height,
+      heightOf: (index) => host.heightOf(this, index),
+    });
+    this.arrange();
+    this.cursor = startOf(this.items);
+  }
+
+  get item(): Item {
+    return this.items[this.cursor] ?? { kind: "title" };
+  }
+
+  get side(): Side {
+    return this.host.sideBySide ? this.preferredSide : "new";
+  }
+
+  set side(side: Side) {
+    this.preferredSide = side;
+  }
+
+  get marks(): Marks {
+    const anchored = this.items[this.anchor ?? -1];
+    const { revealed, wholeFile } = this;
+    const [cursor, anchor] = [spotOf(this.item, this.side), anchored && spotOf(anchored, this.side)];
+    return { cursor, anchor, revealed, wholeFile, row: this.viewport.rowOf(this.cursor) ?? this.viewport.margin };
+  }
+
+  /** The message under the cursor, or the first one on the cursor's line. */
+  get card(): MessageItem | undefined {
+    const item = this.item.kind === "code" ? this.items[this.cursor + 1] : this.item;
+    return item?.kind === "message" ? item : undefined;
+  }
+
+  /** The diff block that the cursor is in. */
+  get block(): number | undefined {
+    const item = this.items[this.seek(this.cursor, -1, ({ kind }) => kind === "code" || kind === "fold") ?? -1];
+    return item?.kind === "fold" ? item.block?.index : item?.kind === "code" ? item.block : undefined;
+  }
+
+  /** The rows of code from the anchor to the cursor. */
+  get selected(): CodeItem[] {
+    const ends = [this.cursor, this.anchor ?? this.cursor];
+    return this.items.slice(Math.min(...ends), Math.max(...ends) + 1).filter((item) => item.kind === "code");
+  }
+
+  /** What a comment made now would be on: lines, a block, or with neither the file. */
+  get range(): Range {
+    const rows = this.selected;
+    const { item, block } = this;
+    if (!rows.length) {
+      const { side, line } = spotOf(item, this.side);
+      return item.kind === "fold" ? { side, block } : { side, line, block };
+    }
+    const has = (kind: string): boolean => rows.some((row) => row.old?.kind === kind || row.new?.kind === kind);
+    const wanted = this.host.sideBySide ? this.side : has("removed") && !has("added") ? "old" : "new";
+    const side = rows.some((row) => row[wanted]) ? wanted : otherSide(wanted);
+    const numbers = rows.flatMap((row) => numberOn(side, row[side]) ?? []);
+    return { side, line: numbers[0], endLine: numbers.length > 1 ? numbers.at(-1) : undefined, block };
+  }
+
+  /** Lays the file out again, with the cursor on the same code and the same row of the screen. */
+  update(file = this.file, marks = this.marks): void {
+    const atTop = this.viewport.top <= TITLE_INDEX && !this.viewport.skip && this.cursor === TITLE_INDEX;
+    this.file = file;
+    this.revealed = marks.revealed;
+    this.wholeFile = marks.wholeFile;
+    this.arrange();
+    this.cursor = indexOfSpot(this.items, marks.cursor);
+    this.anchor = marks.anchor && indexOfSpot(this.items, marks.anchor);
+    if (atTop) this.viewport.place(0, 0);
+    else this.viewport.place(this.cursor, marks.row);
+  }
+
+  /** The first item from `start` on, in a direction, that passes a test. */
+  seek(start: number, step: 1 | -1, test: (item: Item) => boolean): number | undefined {
+    for (let index = start, item = this.items[index]; item; index += step, item = this.items[index]) {
+      if (test(item)) return index;
+    }
+    return undefined;
+  }
+
+  moveTo(index: number): void {
+    this.cursor = index;
+    this.viewport.reveal(index);
+    // The title and the file list are no stops, so they come back with the first line.
+    if (this.seek(index - 1, -1, ({ kind }) => kind === "code" || kind === "message") !== undefined) return;
+    this.viewport.place(0, 0);
+    this.viewport.reveal(index);
+  }
+
+  /** Moves to an item that may be far away, and then shows what follows it. */
+  jumpTo(index: number): void {
+    const row = this.viewport.rowOf(index);
+    if (row === undefined || row > (2 * this.host.height) / 3) this.viewport.place(index, this.host.height >> 2);
+    this.moveTo(index);
+  }
+
+  step(direction: 1 | -1): void {
+    const { viewport, host, cursor } = this;
+    const top = viewport.rowOf(cursor) ?? 0;
+    const height = host.heightOf(this, cursor);
+    const goesOn = direction > 0 ? top + height > host.height : top < viewport.margin;
+    // A card that is taller than the screen is read row by row.
+    if (height > host.height - 2 * viewport.margin && goesOn && viewport.scroll(direction)) return;
+    this.moveTo(this.seek(cursor + direction, direction, isStop) ?? cursor);
+  }
+
+  page(direction: 1 | -1): void {
+    const { viewport } = this;
+    const row = viewport.rowOf(this.cursor) ?? 0;
+    const moved = viewport.scroll(direction * Math.max(1, this.host.height - viewport.margin));
+    if (moved) this.rest(row);
+    else this.moveTo(this.seek(direction > 0 ? this.items.length - 1 : 0, -direction as 1 | -1, isStop) ?? this.cursor);
+  }
+
+  /** Scrolls, and takes the cursor along when it would leave the screen. */
+  scroll(rows: number): void {
+    if (this.viewport.scroll(rows)) this.rest(this.viewport.rowOf(this.cursor) ?? (rows > 0 ? 0 : this.host.height));
+  }
+
+  /** Goes to a line, and opens the fold that it is in. Returns false, and stays, if there is no such line. */
+  goToLine(side: Side, line: number): boolean {
+    const find = (): number =>
+      this.items.findIndex((item) => item.kind === "code" && numberOn(side, item[side]) === line);
+    if (find() < 0 && line <= (this.file.texts[side]?.length ?? 0)) this.reveal([around(side, line)]);
+    const index = find();
+    if (index < 0) return false;
+    this.side = side;
+    this.jumpTo(index);
+    return true;
+  }
+
+  /** Shows more of the fold under the cursor, from the ends that touch code. */
+  expand(): void {
+    const { item, cursor } = this;
+    if (item.kind !== "fold" || !item.hidden) return;
+    const { from, to } = item.hidden;
+    const [above, below] = [from > 1 || !item.block, to < (this.file.texts.new?.length ?? 0)];
+    const count = above && below ? EXPANDED_LINES / 2 : EXPANDED_LINES;
+    const { top, skip } = this.viewport;
+    this.reveal([
+      ...(above ? [{ side: "new", from, to: Math.min(to, from + count - 1) } as const] : []),
+      ...(below ? [{ side: "new", from: Math.max(from, to - count + 1), to } as const] : []),
+    ]);
+    Object.assign(this.viewport, { top, skip });
+    const rest = cursor + (above ? count : 0);
+    this.moveTo(this.items[rest]?.kind === "fold" ? rest : cursor);
+  }
+
+  /** Shows the whole file, or else only its diff blocks. */
+  toggleWholeFile(): void {
+    this.update(this.file, { ...this.marks, revealed: [], wholeFile: !this.wholeFile });
+  }
+
+  /** Shows a resolved thread in full. */
+  openThread(id: string): void {
+    this.opened.add(id);
+    this.update();
+  }
+
+  collapseThread(id: string): void {
+    this.opened.delete(id);
+  }
+
+  private reveal(lines: Lines[]): void {
+    this.update(this.file, { ...this.marks, revealed: [...this.revealed, ...lines] });
+  }
+
+  /** Puts the cursor on the stop that is nearest to a row of the screen. */
+  private rest(row: number): void {
+    const { margin } = this.viewport;
+    const stops = this.viewport.visible().filter(({ index, y, height }) => {
+      const item = this.items[index];
+      return item && isStop(item) && y + height > margin && y < this.host.height - margin;
+    });
+    this.cursor = (stops.find(({ y, height }) => y + height > row) ?? stops.at(-1))?.index ?? this.cursor;
+  }
+
+  private arrange(): void {
+    const { revealed, wholeFile, opened } = this;
+    const { sideBySide, drafts } = this.host;
+    this.items = layOut(this.file, { sideBySide, drafts, revealed, wholeFile, opened });
+  }
+}

@@ -1,0 +1,70 @@
+// Items are made again whenever a file changes. A spot names one of them in a way that outlasts that.
+
+import type { Side } from "../../../shared/protocol/index.ts";
+import { otherSide } from "../../../shared/sides.ts";
+import { type CodeItem, firstLine, type Item, numberOn } from "./items.ts";
+
+export interface Spot {
+  kind: Item["kind"];
+  side: Side;
+  line?: number;
+  /** Of a message or a draft. */
+  id?: string;
+}
+
+export const TITLE_INDEX = 1;
+
+/** The side of a row that the cursor is on: the preferred one, if the row has it. */
+export const sideOf = (item: CodeItem, preferred: Side): Side => (item[preferred] ? preferred : otherSide(preferred));
+
+/** Where the cursor can rest. */
+export const isStop = ({ kind }: Item): boolean =>
+  kind === "code" || kind === "fold" || kind === "message" || kind === "draft";
+
+const isChange = (item: Item): boolean => item.kind === "code" && item.old !== item.new;
+
+export function spotOf(item: Item, preferred: Side): Spot {
+  const { kind } = item;
+  switch (kind) {
+    case "code": {
+      const side = sideOf(item, preferred);
+      return { kind, side, line: numberOn(side, item[side]) };
+    }
+    case "fold":
+      return { kind, side: "new", line: item.block ? firstLine(item.block, "new") : item.hidden?.from };
+    case "message":
+      return { kind, side: item.placement.side, line: item.placement.line, id: item.message.id };
+    case "draft":
+      return { kind, side: item.side, line: item.line, id: item.draft.id };
+    default:
+      return { kind, side: "new" };
+  }
+}
+
+/** The first change, or else the first stop, or else the file's title. */
+export function startOf(items: readonly Item[]): number {
+  return [items.findIndex(isChange), items.findIndex(isStop)].find((index) => index >= 0) ?? TITLE_INDEX;
+}
+
+/** The item at a spot, or the nearest one. */
+export function indexOfSpot(items: readonly Item[], { kind, side, line, id }: Spot): number {
+  if (id !== undefined) {
+    const card = items.findIndex(
+      (item) =>
+        (item.kind === "draft" && item.draft.id === id) ||
+        (item.kind === "message" &&
+          (item.message.id === id || (item.collapsed && item.thread.replies.some((reply) => reply.id === id)))),
+    );
+    if (card >= 0) return card;
+  }
+  if (line === undefined) return startOf(items);
+  let nearest = { index: -1, distance: Number.POSITIVE_INFINITY };
+  for (const [index, item] of items.entries()) {
+    const isFold = item.kind === "fold" && kind === "fold";
+    const at = isFold ? spotOf(item, side).line : item.kind === "code" ? numberOn(side, item[side]) : undefined;
+    if (at === undefined || Math.abs(at - line) >= nearest.distance) continue;
+    nearest = { index, distance: Math.abs(at - line) };
+    if (at === line) break;
+  }
+  return nearest.index < 0 ? startOf(items) : nearest.index;
+}

@@ -1,0 +1,111 @@
+// The code of a line as it is drawn: syntax colours, changed words and search matches.
+import { diffWordsWithSpace } from "@pierre/patches";
+import { LruCache } from "../../../shared/lru-cache.ts";
+import type { DiffLine, Side } from "../../../shared/protocol/index.ts";
+import { Highlighter, languageOf } from "../../draw/highlight.ts";
+import type { Row } from "../../draw/text.ts";
+import type { Color } from "../../draw/theme.ts";
+import type { Content } from "../../model/files.ts";
+import { numberOn } from "../layout/items.ts";
+
+const LONGEST_COMPARED_LINE = 1000;
+/** Both sides of a file, and of the files before and after it. */
+const LEXERS_KEPT = 6;
+const LINES_PREPARED = 40;
+const LONGEST_PREPARED_FILE = 5000;
+const MOST_MATCHES_IN_LINE = 500;
+/** Lines that share less than this are different lines, and marking their words is only noise. */
+const LEAST_SHARED = 0.4;
+
+type Lexed = { text: string[]; highlighter: Highlighter };
+type Stretch = [from: number, to: number];
+
+export const ROW_TINTS = { added: "addedRow", removed: "removedRow", context: "background" } as const;
+export const SIGN_COLORS = { added: "success", removed: "danger", context: "faint" } as const;
+
+/** Gives stretches of a row's text, in order and by UTF-16 offset, another background. */
+function tinted(row: Row, stretches: Stretch[], bg: Color): Row {
+  if (!stretches.length) return row;
+  const parts: Row = [];
+  let start = 0;
+  for (const part of row) {
+    const end = start + part.text.length;
+    let done = start;
+    const take = (until: number, style?: { bg: Color }): void => {
+      if (until > done) parts.push({ ...part, ...style, text: part.text.slice(done - start, until - start) });
+      done = Math.max(done, until);
+    };
+    for (const [from, to] of stretches) {
+      if (to <= start || from >= end) continue;
+      take(from);
+      take(Math.min(to, end), { bg });
+    }
+    take(end);
+    start = end;
+  }
+  return parts;
+}
+
+/** The words of a line that its partner does not have. */
+function changedWords(kind: "added" | "removed", text: string, partner: string): Stretch[] {
+  if (text.length + partner.length > 2 * LONGEST_COMPARED_LINE) return [];
+  const changes = kind === "added" ? diffWordsWithSpace(partner, text) : diffWordsWithSpace(text, partner);
+  const stretches: Stretch[] = [];
+  let [at, shared] = [0, 0];
+  for (const change of changes) {
+    const same = !change.added && !change.removed;
+    if (!same && !change[kind]) continue;
+    const last = stretches.at(-1);
+    const end = at + change.value.length;
+    if (same) shared += change.value.trim().length;
+    else if (last && text.slice(last[1], at).trim().length < 2) last[1] = end;
+    else stretches.push([at, end]);
+    at = end;
+  }
+  return shared >= LEAST_SHARED * Math.min(text.trim().length, partner.trim().length) ? stretches : [];
+}
+
+export function withChangedWords(row: Row, line: Pick<DiffLine, "kind" | "text">, partner: string | undefined): Row {
+  if (line.kind === "context" || partner === undefined) return row;
+  return tinted(row, changedWords(line.kind, line.text, partner), line.kind === "added" ? "addedWord" : "removedWord");
+}
+
+/** Finds the text as it is typed. Case matters only if it has a capital. */
+export function patternFor(query: string): RegExp {
+  return new RegExp(RegExp.escape(query), query === query.toLowerCase() ? "gi" : "g");
+}
+
+export function withMatches(row: Row, text: string, pattern: RegExp | undefined): Row {
+  if (!pattern) return row;
+  const found = text.matchAll(pattern).take(MOST_MATCHES_IN_LINE);
+  return tinted(row, [...found.map((match): Stretch => [match.index, match.index + match[0].length])], "match");
+}
+
+/** Syntax colours for the file on the screen and its neighbours. A side whose text stays the same keeps its lexer. */
+export class Syntax {
+  private readonly highlighters = new LruCache<Lexed>(LEXERS_KEPT, ({ highlighter }) => highlighter.release());
+
+  /** Raw spans: pass them through `expandRow` to draw them. */
+  line({ diff, texts }: Content, line: DiffLine): Row {
+    const side = line.kind === "removed" ? "old" : "new";
+    const index = (numberOn(side, line) ?? 0) - 1;
+    const text = texts[side];
+    if (text?.[index] !== line.text) return [{ text: line.text }];
+    return this.highlighterOf(diff.path, side, text).line(index);
+  }
+
+  /** Lexes the start of a file's diff before it is shown. A long file is left until it is. */
+  prepare(file: Content): void {
+    const lines = file.diff.blocks[0]?.lines.slice(0, LINES_PREPARED) ?? [];
+    if (Object.values(file.texts).some((text) => text && text.length > LONGEST_PREPARED_FILE)) return;
+    for (const line of lines) this.line(file, line);
+  }
+
+  private highlighterOf(path: string, side: Side, text: string[]): Highlighter {
+    const key = `${side} ${path}`;
+    const kept = this.highlighters.get(key);
+    if (kept?.text === text) return kept.highlighter;
+    kept?.highlighter.release();
+    return this.highlighters.set(key, { text, highlighter: new Highlighter(text, languageOf(path)) }).highlighter;
+  }
+}

@@ -1,0 +1,63 @@
+// The rows of the diff stream that are not code: the file's title, notes, folds, and what comes next.
+import { describeBytes, LIMITS } from "../../../shared/limits.ts";
+import { plural } from "../../../shared/text/lines.ts";
+import { cutLeft, joinRows, pathRow, type Row, rowWidth, spaces, span, spread, wrap } from "../../draw/text.ts";
+import type { LoadedFile } from "../../model/files.ts";
+import type { Review } from "../../model/review.ts";
+import type { Keymap } from "../../widgets/keymap.ts";
+import type { FoldItem } from "../layout/items.ts";
+import { countsRow, planMarkOf, statusSpan } from "./file-marks.ts";
+
+type Host = { review: Review; keymap: Keymap };
+
+export function titleRow({ review }: Host, { diff }: LoadedFile, width: number): Row {
+  const mark = planMarkOf(review, diff.path);
+  const facts = [
+    mark && width > 60 ? [span(`${mark.sign} ${mark.words}`, mark.color)] : [],
+    review.entry(diff.path)?.viewed ? [span("✓ viewed", "success")] : [],
+    countsRow(diff),
+  ];
+  const right = [...joinRows(facts, spaces(2)), spaces(1)];
+  const from = diff.oldPath ? [span(`${diff.oldPath} → `, "muted")] : [];
+  const name = cutLeft([...from, ...pathRow(diff.path, { bold: true })], width - rowWidth(right) - 4);
+  return spread([spaces(1), statusSpan(diff), spaces(1), ...name], right, width);
+}
+
+function notesOf({ keymap, review }: Host, { diff, folded, error }: LoadedFile): (string | undefined)[] {
+  const show = `${keymap.press("unfold")} shows its diff.`;
+  if (error) return [error];
+  if (folded) return [`A generated file, folded. ${show}`];
+  if (diff.tooLarge) return [`This file's patch is over the limit of ${describeBytes(LIMITS.patchBytes)}. ${show}`];
+  if (diff.status === "unchanged") return ["This file has no changes in this scope."];
+  if (diff.note || diff.binary || diff.blocks.length) {
+    return [
+      diff.note,
+      diff.binary && !diff.note?.includes("binary") ? "A binary file, which is not shown." : undefined,
+    ];
+  }
+  if (diff.status === "renamed") return ["Renamed, with the same content."];
+  const hidden = `Only whitespace changed. ${keymap.press("whitespace")} shows it.`;
+  return [review.files.ignoreWhitespace ? hidden : "No lines changed."];
+}
+
+export function noteRows(host: Host, file: LoadedFile, width: number): Row[] {
+  const rows = notesOf(host, file)
+    .flatMap((note) => (note ? wrap([span(note, file.error ? "danger" : "muted")], Math.max(8, width - 4)) : []))
+    .map((row) => [spaces(3), ...row]);
+  return rows.length ? [[], ...rows, []] : [];
+}
+
+export function foldRow({ hidden, block }: FoldItem, blocks: number, gutter: number, width: number): Row {
+  const count = hidden ? [span(plural(hidden.to - hidden.from + 1, "unchanged line"), "faint")] : [];
+  const heading = block?.heading ? [span(block.heading, "muted")] : [];
+  const lead = span((hidden ? "⋯" : "").padStart(gutter - 4).padEnd(gutter - 1), "faint");
+  const name = block ? [span(`${width > 70 ? "diff block" : "block"} ${block.index}/${blocks} `, "faint")] : [];
+  return spread([lead, ...joinRows([count, heading], span(" · ", "faint"))], name, width - 1);
+}
+
+export function endRows({ review, keymap }: Host, { diff }: LoadedFile, width: number): Row[] {
+  const next = review.entries[review.indexOf(diff.path) + 1];
+  if (!next) return [[]];
+  const lead = [spaces(3), span(keymap.press("next-file"), "accent"), span(" next file  ", "faint")];
+  return [[], [...lead, ...cutLeft([span(next.path, "muted")], width - rowWidth(lead) - 1)], []];
+}

@@ -1,0 +1,129 @@
+// Rows of code, unified and side by side.
+
+import { LINE_SIGNS } from "../../../shared/labels.ts";
+import type { DiffLine, Side } from "../../../shared/protocol/index.ts";
+import { otherSide } from "../../../shared/sides.ts";
+import {
+  cut,
+  expandRow,
+  pad,
+  type Row,
+  rowWidth,
+  sliceRow,
+  spaces,
+  span,
+  styled,
+  wrapAnywhere,
+} from "../../draw/text.ts";
+import type { Color } from "../../draw/theme.ts";
+import type { LoadedFile } from "../../model/files.ts";
+import { type CodeItem, firstLine, numberOn } from "../layout/items.ts";
+import { patternFor, ROW_TINTS, SIGN_COLORS, type Syntax, withChangedWords, withMatches } from "./code.ts";
+
+const LEAST_DIGITS = 3;
+const MOST_CACHED_LINES = 1000;
+const CURSOR_TINTS = { added: "addedCursor", removed: "removedCursor", context: "cursor" } as const;
+
+export interface LineStyle {
+  file: LoadedFile;
+  width: number;
+  sideBySide: boolean;
+  wrap: boolean;
+  shift: number;
+  tabWidth: number;
+  query: string;
+}
+
+/** Which side of a row has the cursor, and which is selected. In a unified diff either means the whole row. */
+export interface Emphasis {
+  cursor?: Side;
+  selected?: Side;
+}
+
+/** Draws one file's lines in one style. */
+export class LineRows {
+  /** Columns before the code: the cursor's mark, line numbers and the sign. */
+  readonly gutter: number;
+  readonly codeWidth: number;
+  /** The width of the old side. */
+  readonly half: number;
+  private readonly digits: number;
+  private readonly pattern: RegExp | undefined;
+  private readonly fitted = new Map<DiffLine, Row[]>();
+
+  constructor(
+    readonly style: LineStyle,
+    private readonly syntax: Syntax,
+  ) {
+    const { diff, texts } = style.file;
+    const last = diff.blocks.at(-1);
+    const ends = last ? [firstLine(last, "old") + last.oldCount, firstLine(last, "new") + last.newCount] : [];
+    this.digits = Math.max(LEAST_DIGITS, `${Math.max(texts.old?.length ?? 0, texts.new?.length ?? 0, ...ends)}`.length);
+    this.gutter = 1 + (style.sideBySide ? 1 : 2) * (this.digits + 1) + 2;
+    this.half = style.width >> 1;
+    this.codeWidth = Math.max(2, (style.sideBySide ? this.half : style.width) - this.gutter);
+    this.pattern = style.query ? patternFor(style.query) : undefined;
+  }
+
+  height(item: CodeItem): number {
+    if (!this.style.wrap) return item.old?.noNewline || item.new?.noNewline ? 2 : 1;
+    return Math.max(this.code(item, "old").length, this.code(item, "new").length);
+  }
+
+  /** One of the rows that an item takes. */
+  row(item: CodeItem, part: number, { cursor, selected }: Emphasis): Row {
+    const { width, sideBySide } = this.style;
+    if (!sideBySide) return this.cell(item, item.new ? "new" : "old", part, width, !!cursor, !!selected);
+    return [
+      ...this.cell(item, "old", part, this.half, cursor === "old", selected === "old"),
+      ...this.cell(item, "new", part, width - this.half, cursor === "new", selected === "new"),
+    ];
+  }
+
+  /** The columns that a line's text takes, up to an offset in it. */
+  columns(line: DiffLine | undefined, until?: number): number {
+    return rowWidth(expandRow([{ text: line?.text.slice(0, until) ?? "" }], this.style.tabWidth));
+  }
+
+  private cell(item: CodeItem, side: Side, part: number, width: number, cursor: boolean, selected: boolean): Row {
+    const line = item[side];
+    if (!line) return [spaces(width, { bg: "panel" })];
+    const { kind } = line;
+    const bg: Color = selected ? "selection" : cursor ? CURSOR_TINTS[kind] : ROW_TINTS[kind];
+    const numbers = (this.style.sideBySide ? [side] : (["old", "new"] as const))
+      .map((of) => `${(part ? undefined : numberOn(of, line)) ?? ""}`.padStart(this.digits))
+      .join(" ");
+    const mark = cursor ? span("▌", "accent") : this.isCommented(line, side) ? span("▏", "warning") : spaces(1);
+    const gutter: Row = [
+      mark,
+      { text: `${numbers} `, fg: cursor ? "text" : "faint" },
+      { text: `${part ? " " : LINE_SIGNS[kind]} `, fg: SIGN_COLORS[kind] },
+    ];
+    return styled(pad([...gutter, ...(this.code(item, side)[part] ?? [])], width), { bg });
+  }
+
+  private isCommented(line: DiffLine, shownSide: Side): boolean {
+    return this.style.file.threads.some(({ thread, placement: { side, fit, line: from, endLine = from } }) => {
+      if (thread.resolved || fit === "near" || (this.style.sideBySide && side !== shownSide)) return false;
+      const number = numberOn(side, line) ?? 0;
+      return from !== undefined && endLine !== undefined && number >= from && number <= endLine;
+    });
+  }
+
+  private code(item: CodeItem, side: Side): Row[] {
+    const line = item[side];
+    if (!line) return [];
+    const known = this.fitted.get(line);
+    if (known) return known;
+    const { file, wrap, shift, tabWidth } = this.style;
+    const partner = item.partner ?? item[otherSide(side)];
+    const marked = withChangedWords(this.syntax.line(file, line), line, partner?.text);
+    const whole = expandRow(withMatches(marked, line.text, this.pattern), tabWidth);
+    const shifted = shift && line.text ? [span("…", "faint"), ...sliceRow(whole, shift + 1, this.codeWidth)] : whole;
+    const rows = wrap ? wrapAnywhere(whole, this.codeWidth) : [cut(shifted, this.codeWidth)];
+    if (line.noNewline) rows.push([span("no newline at the end of the file", { fg: "faint", italic: true })]);
+    if (this.fitted.size >= MOST_CACHED_LINES) this.fitted.clear();
+    this.fitted.set(line, rows);
+    return rows;
+  }
+}

@@ -1,0 +1,199 @@
+import { draftIds } from "../../../shared/drafts.ts";
+import { Failure } from "../../../shared/errors.ts";
+import { linesLabel } from "../../../shared/labels.ts";
+import type { Draft, Side, Thread } from "../../../shared/protocol/index.ts";
+import { versionOf } from "../../../shared/sides.ts";
+import { fenced } from "../../../shared/threads/body.ts";
+import type { Painter, Rect } from "../../draw/painter.ts";
+import { clamp, span } from "../../draw/text.ts";
+import type { TextField } from "../../terminal/field.ts";
+import type { Key } from "../../terminal/keys.ts";
+import type { Hint, Overlay } from "../../terminal/overlay.ts";
+import type { DialogHost } from "../../widgets/ui.ts";
+import type { MessageItem } from "../layout/items.ts";
+import type { Pane, Range } from "../layout/pane.ts";
+import { indexOfSpot, TITLE_INDEX } from "../layout/spots.ts";
+import { COMPOSER_COMMANDS } from "./composer-commands.ts";
+import type { Needs } from "./context.ts";
+import { refreshThreads } from "./refresh.ts";
+
+type Host = DialogHost & Needs<"client" | "review" | "viewer" | "drafts" | "flash" | "report" | "editText">;
+
+const LEAST_ROWS = 2;
+const MOST_ROWS = 12;
+const FRAME = { rows: 2, columns: 4 };
+
+interface Writing {
+  title: string;
+  /** Missing where the server could not store a draft, as on a full disk. `openDraft` tries again. */
+  draftId?: string;
+  openDraft?(): Promise<Draft>;
+  side: Side;
+  /** The code that a suggestion starts from. */
+  quote: readonly string[];
+  text?: string;
+  /** Text that is not worth keeping as a draft. */
+  original?: string;
+  /** Uses the draft up. */
+  send(body: string, draft: string | undefined): Promise<Thread>;
+}
+
+/** The card in which a comment is typed. The diff stream draws it under the cursor's item. */
+export class Composer implements Overlay {
+  readonly typing = true;
+  readonly field: TextField;
+
+  constructor(
+    private readonly host: Host,
+    private readonly pane: Pane,
+    readonly writing: Writing,
+  ) {
+    this.field = host.field({ text: writing.text, draft: writing.draftId, placeholder: "Markdown works here" });
+    host.viewer.composer = this;
+    host.open(this);
+  }
+
+  get draftId(): string | undefined {
+    return this.writing.draftId;
+  }
+
+  height(width: number, room: number): number {
+    const most = clamp(room - FRAME.rows - 2, 1, MOST_ROWS);
+    return Math.min(most, Math.max(LEAST_ROWS, this.field.height(width - FRAME.columns))) + FRAME.rows;
+  }
+
+  drawCard(painter: Painter, area: Rect): void {
+    const { diff } = this.pane.file;
+    const changed = diff.status !== "unchanged" && this.host.review.entry(diff.path)?.stamp !== diff.stamp;
+    const title = [span(this.writing.title, { fg: "accent", bold: true })];
+    const footer = changed ? [span("the file has changed; this stays with the code shown", "warning")] : [];
+    this.field.draw(painter, painter.box(area, { title, footer, border: "accent", bg: "background" }), "background");
+  }
+
+  draw(): void {}
+
+  key(key: Key): unknown {
+    const command = this.host.keymap.find(COMPOSER_COMMANDS, key.name, this);
+    return command ? command.run(this) : this.field.key(key);
+  }
+
+  paste(text: string): void {
+    this.field.paste(text);
+  }
+
+  hints(): Hint[] {
+    return this.host.keymap.hints(COMPOSER_COMMANDS, this);
+  }
+
+  closed(): void {
+    this.host.viewer.composer = undefined;
+    this.field.close();
+  }
+
+  /** If the server refuses the text, the card stays open. */
+  async save(): Promise<void> {
+    const { host, pane } = this;
+    const body = this.field.text.trimEnd();
+    if (!body.trim() || body === this.writing.original) return this.leave();
+    await host.drafts.flush();
+    const thread = await this.writing.send(body, this.draftId);
+    if (this.draftId) host.drafts.forget(this.draftId);
+    pane.anchor = undefined;
+    await this.close();
+    const last = pane.items.findLastIndex((item) => item.kind === "message" && item.thread.id === thread.id);
+    if (last >= 0) pane.viewport.reveal(last);
+    if (last >= 0 && pane.item.kind === "message" && this.writing.original === undefined) pane.cursor = last;
+    pane.viewport.reveal(pane.cursor);
+  }
+
+  /** If the server cannot keep the text, the card stays open. */
+  async leave(): Promise<void> {
+    const { text } = this.field;
+    const kept = text.trim() !== "" && text !== this.writing.original;
+    const { drafts } = this.host;
+    if (kept && !this.draftId) this.writing.draftId = (await this.writing.openDraft?.())?.id;
+    if (kept && this.draftId) {
+      drafts.keep(this.draftId, text);
+      await drafts.confirm(this.draftId);
+    } else if (this.draftId) await drafts.discard(this.draftId);
+    this.pane.anchor = undefined;
+    await this.close();
+    if (kept) this.host.flash("Kept as a draft. No agent sees it until you save it.");
+  }
+
+  suggest(): void {
+    const { text } = this.field;
+    this.field.text = `${text && `${text.trimEnd()}\n`}${fenced(this.writing.quote, "suggestion")}`;
+    this.field.line = this.field.line - 1;
+  }
+
+  async editOutside(): Promise<void> {
+    this.field.text = (await this.host.editText(this.field.text)).trimEnd();
+  }
+
+  private close(): Promise<void> {
+    this.host.close(this);
+    return refreshThreads(this.host, [this.pane.file.diff.path]);
+  }
+}
+
+function titleFor(range: Partial<Range>): string {
+  return `Comment on ${linesLabel(range) || (range.block ? `diff block ${range.block}` : "this file")}`;
+}
+
+function fromDraft(host: Host, { id, text, place }: Draft, title: string): Writing {
+  const send = (body: string) => host.client.request("thread/add", { draft: id, body });
+  return { title, draftId: id, text, side: place?.side ?? "new", quote: place?.quote ?? [], send };
+}
+
+/** Starts a comment on the code that is on the screen now, whatever happens to the file during the typing. */
+export async function comment(host: Host, pane: Pane, range: Range): Promise<void> {
+  const { diff } = pane.file;
+  const block = range.line === undefined ? range.block : undefined;
+  // A block that only removes lines is on the old side.
+  const side = block && !diff.blocks[block - 1]?.newCount ? "old" : range.side;
+  const version = range.line || block ? versionOf(diff, side) : undefined;
+  const shown = { version, stamp: diff.stamp, ignoreWhitespace: host.review.files.ignoreWhitespace };
+  const place = { ...range, ...shown, side, block, scope: host.review.scope, path: diff.path };
+  const title = titleFor(range);
+  const openDraft = () => host.client.request("draft/open", { place });
+  const writing = await openDraft().then(
+    (draft) => fromDraft(host, draft, title),
+    (error: unknown): Writing => {
+      if (!(error instanceof Failure && error.kind === "unavailable")) throw error;
+      // The field opens all the same, or the words that follow would run as commands.
+      host.report(error);
+      const send = (body: string, draft?: string) => host.client.request("thread/add", { place, draft, body });
+      return { title, side, quote: [], openDraft, send };
+    },
+  );
+  if (pane.anchor !== undefined && pane.anchor > pane.cursor) [pane.anchor, pane.cursor] = [pane.cursor, pane.anchor];
+  if (range.line === undefined && !block) pane.moveTo(TITLE_INDEX);
+  new Composer(host, pane, writing);
+}
+
+export function resumeDraft(host: Host, pane: Pane, draft: Draft): void {
+  const above = pane.cursor - 1;
+  new Composer(host, pane, fromDraft(host, draft, titleFor(draft.place ?? {})));
+  pane.update();
+  pane.cursor = above;
+}
+
+export async function reply(host: Host, pane: Pane, { thread, placement }: MessageItem): Promise<void> {
+  const draftId = draftIds.reply(thread.id);
+  const text = await host.drafts.find(draftId);
+  pane.openThread(thread.id);
+  pane.cursor = pane.items.findLastIndex((item) => item.kind === "message" && item.thread.id === thread.id);
+  const send = (body: string) => host.client.request("thread/reply", { id: thread.id, body, draft: draftId });
+  new Composer(host, pane, { title: "Reply", draftId, text, side: placement.side, quote: thread.quote, send });
+}
+
+export async function edit(host: Host, pane: Pane, { thread, placement, message }: MessageItem): Promise<void> {
+  const { id, body: original } = message;
+  const draftId = draftIds.edit(id);
+  const text = (await host.drafts.find(draftId)) ?? original;
+  pane.openThread(thread.id);
+  pane.cursor = indexOfSpot(pane.items, { kind: "message", side: placement.side, id });
+  const send = (body: string) => host.client.request("thread/edit", { id, body, draft: draftId });
+  new Composer(host, pane, { title: "Edit", draftId, text, original, side: placement.side, quote: thread.quote, send });
+}

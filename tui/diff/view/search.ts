@@ -1,0 +1,48 @@
+import type { FileEntry } from "../../../shared/protocol/index.ts";
+import type { Item } from "../layout/items.ts";
+import type { Pane } from "../layout/pane.ts";
+import { patternFor } from "../rows/code.ts";
+import type { Needs } from "./context.ts";
+
+type Host = Needs<"review" | "viewer" | "flash" | "interrupted">;
+
+const FILES_AT_ONCE = 16;
+
+/** Moves to the next match in this file, then in the files after it, and round to the start. */
+export async function findMatch(host: Host, step: 1 | -1): Promise<void> {
+  const { viewer, review } = host;
+  const pattern = patternFor(viewer.query);
+  const matches = (line?: { text: string }): boolean => (line?.text.search(pattern) ?? -1) >= 0;
+  const isMatch = (item: Item): boolean => item.kind === "code" && (matches(item.new) || matches(item.old));
+  const jump = (pane: Pane | undefined, from?: number): boolean => {
+    const index = pane?.seek(from ?? (step > 0 ? 0 : pane.items.length - 1), step, isMatch);
+    const item = pane?.items[index ?? -1];
+    if (!pane || index === undefined || item?.kind !== "code") return false;
+    pane.side = matches(item.new) ? "new" : "old";
+    pane.jumpTo(index);
+    viewer.stream.revealMatch(pane, item[pane.side] ?? item.old);
+    return true;
+  };
+  const holdsMatch = async ({ path }: FileEntry): Promise<boolean> => {
+    // A file may leave the diff during the search.
+    const diff = await review.files.diff(review.scope, path).catch(() => undefined);
+    return diff?.blocks.some((block) => block.lines.some(matches)) ?? false;
+  };
+
+  if (jump(viewer.pane, (viewer.pane?.cursor ?? 0) + step)) return;
+  const at = review.indexOf(viewer.path);
+  const others = [...review.entries.slice(at + 1), ...review.entries.slice(0, at + (viewer.pane?.file.folded ? 1 : 0))];
+  if (step < 0) others.reverse();
+  for (let done = 0; done < others.length; done += FILES_AT_ONCE) {
+    if (host.interrupted) return host.flash("The search was stopped.");
+    if (done) host.flash(`Searching file ${done} of ${others.length}… Esc stops.`);
+    const batch = others.slice(done, done + FILES_AT_ONCE);
+    const found = batch[(await Promise.all(batch.map(holdsMatch))).indexOf(true)];
+    if (!found) continue;
+    host.flash("");
+    if (found.generated) review.files.unfolded.add(found.path);
+    return void jump(await viewer.open(found.path));
+  }
+  if (jump(viewer.pane)) host.flash("No match in other files; went round.");
+  else host.flash(`No match for “${viewer.query}” in this diff.`, "warning");
+}

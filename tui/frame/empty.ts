@@ -1,0 +1,40 @@
+import type { Scope } from "../../shared/protocol/index.ts";
+import type { Needs } from "../diff/view/context.ts";
+import { centred, type Painter, type Rect } from "../draw/painter.ts";
+import { type Row, rowWidth, span, wrap } from "../draw/text.ts";
+
+type Host = Needs<"review" | "viewer" | "keymap">;
+
+const HEADLINES: Record<Scope["kind"], string> = {
+  worktree: "No changes in the working tree",
+  staged: "Nothing is staged",
+  unstaged: "No unstaged changes",
+  branch: "No changes on this branch",
+  commit: "No changes in these commits",
+  patch: "No changes in this patch",
+  "since-look": "Nothing has changed since your last look",
+  "since-plan": "Nothing has changed since the plan was approved",
+};
+
+/** What the diff stream shows when the scope holds no file. */
+export function drawEmpty(painter: Painter, { review, viewer, keymap }: Host, area: Rect): void {
+  const { kind } = review.scope;
+  const offer = (command: string, words: string): Row => [
+    span(keymap.press(command).padEnd(3), { fg: "accent", bold: true }),
+    span(words, "muted"),
+  ];
+  const live = kind === "commit" || kind === "patch" ? [] : [[span("Edits show up here as they are saved.", "muted")]];
+  const home = viewer.homeScope.kind === "worktree" ? "the working tree" : "what you were reviewing";
+  const back = kind === "since-look" || kind === "since-plan" ? [offer(kind, `back to ${home}`)] : [];
+  const moved = review.coverage?.headMoved && kind !== "since-plan";
+  const rows = [
+    [span(HEADLINES[kind], { bold: true })],
+    ...live,
+    [],
+    ...back,
+    ...(moved ? [offer("since-plan", "see everything since the plan, commits included")] : []),
+    offer("scope", "review a branch, a commit or what is staged"),
+    offer("find-file", "open any file to comment on it"),
+  ].flatMap((row) => wrap(row, Math.max(8, area.width - 2)));
+  painter.rows(centred(area, Math.max(...rows.map(rowWidth)), rows.length), rows);
+}

@@ -1,0 +1,104 @@
+// The view's two-way talk with the server: changes come in, the selection goes out.
+
+import { messageOf } from "../shared/errors.ts";
+import type { Selection } from "../shared/protocol/index.ts";
+import { coalesced } from "../shared/serial-queue.ts";
+import { versionOf } from "../shared/sides.ts";
+import type { Needs } from "./diff/view/context.ts";
+import { refreshAll, refreshThreads } from "./diff/view/refresh.ts";
+import { span } from "./draw/text.ts";
+import { sameScope } from "./model/review.ts";
+
+type Host = Needs<"client" | "review" | "viewer" | "flash" | "report" | "badge" | "notify" | "enqueue" | "typing">;
+
+export class ServerSync {
+  /** The person has used this view since it last told the server. Opening it counts. */
+  used = true;
+  /** Settles once the server has the selection that was last sent. */
+  lastWords: Promise<void> = Promise.resolve();
+  private toldTyping = false;
+
+  constructor(private readonly host: Host) {
+    const { client, review } = host;
+    client.on("review/changed", ({ paths }) => {
+      // The others have a stamp that says whether they changed.
+      const unchanged = review.entries.slice(review.snapshot?.files.length).map((entry) => entry.path);
+      review.files.forgetContents(paths ? unchanged.filter((path) => paths.includes(path)) : unchanged);
+      this.show(review.loadSnapshot().then(() => this.afterSnapshot()));
+    });
+    client.on("thread/changed", ({ paths }) => this.show(refreshThreads(host, paths)));
+    client.on("plan/changed", () => this.show(review.loadCoverage()));
+    client.on("notice/show", ({ text }) => host.flash(text, "warning"));
+    client.on("view/raised", () => this.raise().catch(host.report));
+    client.on("view/reveal", ({ selection }) => host.enqueue(() => this.reveal(selection)));
+    client.onConnection((state) => {
+      host.badge("connection", state.connected ? undefined : [span("reconnecting…", "danger")]);
+      if (!state.connected && state.error) host.report(state.error);
+      if (!state.connected || !review.snapshot) return;
+      this.toldTyping = false;
+      this.tellTyping();
+      this.show(refreshAll(host));
+    });
+  }
+
+  /** Loads what the first frame could do without. */
+  start(): void {
+    this.show(
+      Promise.all([this.host.review.loadThreads().then(this.host.viewer.sync), this.host.review.loadCoverage()]),
+    );
+  }
+
+  /** Tells the server what the person is doing. */
+  tell(): void {
+    this.tellTyping();
+    if (!this.used || !this.host.viewer.pane) return;
+    this.used = false;
+    this.lastWords = this.tellSelection();
+  }
+
+  /** Another view may have taken the selection, so it is sent even if it has not moved. */
+  private readonly tellSelection = coalesced(async () => {
+    const { viewer, review, client } = this.host;
+    if (!viewer.pane || viewer.composer) return;
+    const { diff } = viewer.pane.file;
+    const { range } = viewer.pane;
+    const selection = { scope: review.scope, path: diff.path, ...range, version: versionOf(diff, range.side) };
+    await client.request("view/select", selection).catch(this.host.report);
+  });
+
+  tellTyping(): void {
+    const { typing, client } = this.host;
+    if (typing === this.toldTyping) return;
+    this.toldTyping = typing;
+    client.request("view/typing", { typing }).catch(this.host.report);
+  }
+
+  private async raise(): Promise<void> {
+    this.host.notify("Lookover", "The review is open here.");
+    await (await import("../shared/panes.ts")).focusOwnPane();
+  }
+
+  private async afterSnapshot(): Promise<void> {
+    const { viewer, review } = this.host;
+    await viewer.sync();
+    this.tell();
+    if (review.coverage) await review.loadCoverage();
+  }
+
+  private async reveal(selection: Selection): Promise<void> {
+    const { host } = this;
+    if (host.typing) return;
+    // A view's scope never changes by itself, and lines and blocks count differently in another.
+    await host.review.loadSnapshot();
+    await host.viewer.goTo(sameScope(selection.scope, host.review.scope) ? selection : { path: selection.path });
+    host.flash("The agent moved the cursor here.");
+  }
+
+  /** A failure stays in the header until a later update works: what is on the screen may be out of date. */
+  private show(update: Promise<unknown>): void {
+    update.then(
+      () => this.host.badge("outdated", undefined),
+      (error) => this.host.badge("outdated", [span(`not up to date: ${messageOf(error)}`, "danger")]),
+    );
+  }
+}
