@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
-import { pruneLongTexts } from "./agent/long-text.ts";
 import type { Core } from "./core.ts";
 import { attempt } from "./log.ts";
+import { pruneLongTexts } from "./prompt/long-text.ts";
 import { pruneThreads } from "./review/threads/prune.ts";
 import { pruneDeletedWorktrees } from "./store/prune.ts";
 

@@ -12,7 +12,7 @@ import type {
 } from "../../shared/protocol/index.ts";
 import { plural } from "../../shared/text/lines.ts";
 import { isOpen } from "../../shared/threads/open.ts";
-import { bytesOf, bytesOfLines, clip, inertLine } from "./prompt-text.ts";
+import { bytesOf, bytesOfLines, clip, inertLine } from "../prompt/prompt-text.ts";
 import { messagesOf, threadEntry, threadExcerpt } from "./thread-text.ts";
 
 const OPEN = "<lookover_review_context>";

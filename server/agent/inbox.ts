@@ -4,8 +4,8 @@ import type { Core } from "../core.ts";
 import type { Plans } from "../plan/plans.ts";
 import { instructionWithin, toldAbout } from "../plan/presentation.ts";
 import type { Recipient, Threads, Wording } from "../review/threads/threads.ts";
+import type { Session } from "../session/sessions.ts";
 import type { Announcement } from "./context.ts";
-import type { Session } from "./sessions.ts";
 import type { Verdict, Verdicts } from "./verdicts.ts";
 
 /** What a text holds. The client keeps it and hands it back, so it outlasts a restart of the server. */

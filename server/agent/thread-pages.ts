@@ -2,7 +2,7 @@
 import { Failure } from "../../shared/errors.ts";
 import type { Thread } from "../../shared/protocol/index.ts";
 import { plural } from "../../shared/text/lines.ts";
-import { bytesOf, quoted } from "./prompt-text.ts";
+import { bytesOf, quoted } from "../prompt/prompt-text.ts";
 import { byline, messagesOf, threadHeading } from "./thread-text.ts";
 
 const PAGE_BYTES = 10_000;

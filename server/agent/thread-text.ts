@@ -1,7 +1,7 @@
 // A thread as an agent reads it. Pure.
 import { placeLabel, STALE_LABELS } from "../../shared/labels.ts";
 import type { Message, Thread } from "../../shared/protocol/index.ts";
-import { bytesOf, clip, codeLines, inertLine, quoted } from "./prompt-text.ts";
+import { bytesOf, clip, codeLines, inertLine, quoted } from "../prompt/prompt-text.ts";
 
 const CODE_LINE_BYTES = 120;
 const REMINDER_BYTES = 240;

@@ -2,12 +2,12 @@ import { messageOf } from "../../shared/errors.ts";
 import type { SentReview, ValidParams } from "../../shared/protocol/index.ts";
 import type { Core } from "../core.ts";
 import { logFault } from "../log.ts";
+import { saveLongText } from "../prompt/long-text.ts";
+import { bytesOf, clip, inertLine, quoted } from "../prompt/prompt-text.ts";
 import type { Diffs } from "../review/diff/diffs.ts";
 import type { Call } from "../rpc/handlers.ts";
+import type { Session } from "../session/sessions.ts";
 import { Signal } from "../signal.ts";
-import { saveLongText } from "./long-text.ts";
-import { bytesOf, clip, inertLine, quoted } from "./prompt-text.ts";
-import type { Session } from "./sessions.ts";
 
 export interface Verdict {
   number: number;

@@ -1,7 +1,7 @@
 // Whether a session may use a tool. Pure.
 import { PLAN_STATE_LABELS } from "../../shared/plan/labels.ts";
 import type { PlanState } from "../../shared/protocol/index.ts";
-import { inertLine } from "../agent/prompt-text.ts";
+import { inertLine } from "../prompt/prompt-text.ts";
 import { holdsEdits } from "./machine.ts";
 import type { PlanRequirement } from "./settings.ts";
 

@@ -1,7 +1,7 @@
 // What an agent is told about a decision. Pure.
 import { PLAN_STATE_LABELS, planCommentPlace } from "../../shared/plan/labels.ts";
 import type { PlanComment } from "../../shared/protocol/index.ts";
-import { bytesOf, clip, codeLines, inert, inertLine, quoted } from "../agent/prompt-text.ts";
+import { bytesOf, clip, codeLines, inert, inertLine, quoted } from "../prompt/prompt-text.ts";
 import type { Revision } from "./machine.ts";
 
 const OPEN = "<lookover_plan>";

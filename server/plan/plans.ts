@@ -9,12 +9,13 @@ import type {
   SurfaceKind,
   ValidParams,
 } from "../../shared/protocol/index.ts";
-import { type Session, Sessions } from "../agent/sessions.ts";
 import type { Core } from "../core.ts";
 import { logFault } from "../log.ts";
 import type { Diffs } from "../review/diff/diffs.ts";
 import type { Call } from "../rpc/handlers.ts";
+import { type Session, Sessions } from "../session/sessions.ts";
 import { Signal } from "../signal.ts";
+import { waitUntil } from "../wait-until.ts";
 import { Approvals } from "./approvals.ts";
 import { denial, type GatedPlan, type Standing } from "./gate.ts";
 import { carriedBy, type NewComment, type PlanEvent, type Revision, resumes, step } from "./machine.ts";
@@ -22,7 +23,6 @@ import { cleanMarkdown, cleanTitle, titleOf } from "./markdown.ts";
 import { historyOf, planOf } from "./presentation.ts";
 import { holdsGate, type PlanHead, PlanRecords, planId, summaryOf } from "./records.ts";
 import { exitAgentFor, type PlanRequirement, planRequirement, switchableByDefault } from "./settings.ts";
-import { waitUntil } from "./waiting.ts";
 
 const EXIT_CHECK_MS = 2000;
 

@@ -1,7 +1,7 @@
 // A stored plan as clients and agents are given it.
 import type { Plan, PlanRevision } from "../../shared/protocol/index.ts";
-import { saveLongText } from "../agent/long-text.ts";
-import { bytesOf } from "../agent/prompt-text.ts";
+import { saveLongText } from "../prompt/long-text.ts";
+import { bytesOf } from "../prompt/prompt-text.ts";
 import { cutInstruction, type Told, wholeInstruction } from "./instruction.ts";
 import { carriedBy, type Revision } from "./machine.ts";
 import { type PlanHead, planId, summaryOf } from "./records.ts";

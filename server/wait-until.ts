@@ -1,4 +1,4 @@
-import type { Signal } from "../signal.ts";
+import type { Signal } from "./signal.ts";
 
 /** Returns once `done` holds, the time is up or the caller has gone. It is asked again on each `changed`. */
 export function waitUntil<T>(

@@ -1,7 +1,7 @@
 import type { SessionRef } from "../../shared/protocol/index.ts";
+import { runningProcess, sameOrWrapper } from "../../shared/sessions/process.ts";
 import { Signal } from "../signal.ts";
 import type { Store } from "../store/store.ts";
-import { runningProcess, sameOrWrapper } from "./process.ts";
 
 export interface Session {
   key: number;

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { codeOf } from "../../shared/errors.ts";
+import { codeOf } from "../errors.ts";
 
 export interface RunningProcess {
   /** Tells this process from a later one that is given the same pid. */
@@ -22,7 +22,9 @@ function fromProc(pid: number): RunningProcess | undefined {
 function fromPs(pid: number): RunningProcess | undefined {
   const known = askedPs.get(pid);
   if (known && Date.now() - known.at < PS_MEMORY_MS) return known.found;
-  const { stdout } = Bun.spawnSync(["/bin/ps", "-o", "stat=,ppid=,lstart=", "-p", String(pid)], {
+  // Loaded here, since every hook imports this file and Linux never needs it.
+  const { spawnSync } = process.getBuiltinModule("node:child_process");
+  const { stdout } = spawnSync("/bin/ps", ["-o", "stat=,ppid=,lstart=", "-p", String(pid)], {
     env: { LC_ALL: "C", TZ: "UTC" },
   });
   const [state, parent, ...start] = stdout.toString().trim().split(/\s+/);
@@ -46,4 +48,9 @@ export function runningProcess(pid: number): RunningProcess | undefined {
 /** An agent's hooks and its tools may each name a wrapper of the other's process. */
 export function sameOrWrapper(pid: number, other: number): boolean {
   return pid === other || runningProcess(pid)?.parent === other || runningProcess(other)?.parent === pid;
+}
+
+/** A process, then its parent, and so on. */
+export function* lineage(pid: number): Generator<number> {
+  for (let each = pid; each > 1; each = runningProcess(each)?.parent ?? 0) yield each;
 }
