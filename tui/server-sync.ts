@@ -1,4 +1,4 @@
-// The view's two-way talk with the server: changes come in, the selection goes out.
+// Keeps the screen and the server in step: it applies the server's events, and reports the cursor and typing.
 
 import { messageOf } from "../shared/errors.ts";
 import type { Selection } from "../shared/protocol/index.ts";
@@ -15,13 +15,13 @@ export class ServerSync {
   /** The person has used this view since it last told the server. Opening it counts. */
   used = true;
   /** Settles once the server has the selection that was last sent. */
-  lastWords: Promise<void> = Promise.resolve();
-  private toldTyping = false;
+  selectionSent: Promise<void> = Promise.resolve();
+  private sentTyping = false;
 
   constructor(private readonly host: Host) {
     const { client, review } = host;
     client.on("review/changed", ({ paths }) => {
-      // The others have a stamp that says whether they changed.
+      // A changed file has a stamp that shows when to reload it. Listed files without changes have none.
       const unchanged = review.entries.slice(review.snapshot?.files.length).map((entry) => entry.path);
       review.files.forgetContents(paths ? unchanged.filter((path) => paths.includes(path)) : unchanged);
       this.show(review.loadSnapshot().then(() => this.afterSnapshot()));
@@ -35,8 +35,8 @@ export class ServerSync {
       host.badge("connection", state.connected ? undefined : [span("reconnecting…", "danger")]);
       if (!state.connected && state.error) host.report(state.error);
       if (!state.connected || !review.snapshot) return;
-      this.toldTyping = false;
-      this.tellTyping();
+      this.sentTyping = false;
+      this.sendTyping();
       this.show(refreshAll(host));
     });
   }
@@ -48,28 +48,28 @@ export class ServerSync {
     );
   }
 
-  /** Tells the server what the person is doing. */
-  tell(): void {
-    this.tellTyping();
-    if (!this.used || !this.host.viewer.pane) return;
+  /** Reports whether the person is typing, and where the cursor is if they have used this view. */
+  sendActivity(): void {
+    this.sendTyping();
+    if (!this.used || !this.host.viewer.fileView) return;
     this.used = false;
-    this.lastWords = this.tellSelection();
+    this.selectionSent = this.sendSelection();
   }
 
   /** Another view may have taken the selection, so it is sent even if it has not moved. */
-  private readonly tellSelection = coalesced(async () => {
+  private readonly sendSelection = coalesced(async () => {
     const { viewer, review, client } = this.host;
-    if (!viewer.pane || viewer.composer) return;
-    const { diff } = viewer.pane.file;
-    const { range } = viewer.pane;
+    if (!viewer.fileView || viewer.composer) return;
+    const { diff } = viewer.fileView.file;
+    const { range } = viewer.fileView;
     const selection = { scope: review.scope, path: diff.path, ...range, version: versionOf(diff, range.side) };
     await client.request("view/select", selection).catch(this.host.report);
   });
 
-  tellTyping(): void {
+  sendTyping(): void {
     const { typing, client } = this.host;
-    if (typing === this.toldTyping) return;
-    this.toldTyping = typing;
+    if (typing === this.sentTyping) return;
+    this.sentTyping = typing;
     client.request("view/typing", { typing }).catch(this.host.report);
   }
 
@@ -81,7 +81,7 @@ export class ServerSync {
   private async afterSnapshot(): Promise<void> {
     const { viewer, review } = this.host;
     await viewer.sync();
-    this.tell();
+    this.sendActivity();
     if (review.coverage) await review.loadCoverage();
   }
 

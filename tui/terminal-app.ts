@@ -22,7 +22,7 @@ import type { Tone } from "./widgets/ui.ts";
 /** How long leaving waits for a server that does not answer. */
 const LAST_WRITES_MS = 2000;
 
-/** One run of the terminal UI: it joins the review, the screen and the keyboard. */
+/** One run of the terminal UI. It builds the parts, gives each what it needs, and routes input to them. */
 export class TerminalApp implements App {
   readonly keymap: Keymap;
   readonly drafts: Drafts;
@@ -150,13 +150,13 @@ export class TerminalApp implements App {
 
   quit(): void {
     this.inputs.stop();
-    this.sync.tell();
-    void Promise.race([this.sync.lastWords, delay(LAST_WRITES_MS)]).then(() => this.done.resolve());
+    this.sync.sendActivity();
+    void Promise.race([this.sync.selectionSent, delay(LAST_WRITES_MS)]).then(() => this.done.resolve());
   }
 
   private async begin(started: Promise<Destination | undefined>): Promise<void> {
     const { terminal } = this;
-    // A server that is only starting leaves time for a frame, which also warms up the drawing.
+    // While a new server starts there is time to draw an empty frame, which makes the first real one quicker.
     if (!this.client.welcome) terminal.startDrawing();
     const [resumed] = await Promise.all([started, terminal.ready]);
     this.frame.fit(terminal.size);
@@ -176,7 +176,7 @@ export class TerminalApp implements App {
 
   private async inEditor<T>(work: (editor: typeof import("./terminal/editor.ts")) => Promise<T>): Promise<T> {
     this.editing = true;
-    this.sync.tellTyping();
+    this.sync.sendTyping();
     try {
       return await work(await import("./terminal/editor.ts"));
     } finally {
@@ -193,7 +193,7 @@ export class TerminalApp implements App {
       if (name === "ctrl+z") return this.terminal.stopJob();
       this.frame.message = undefined;
       this.frame.fit(this.terminal.size);
-      this.viewer.settle();
+      this.viewer.acceptCursor();
       this.sync.used = true;
       return this.handle(input);
     });
@@ -214,6 +214,6 @@ export class TerminalApp implements App {
   private idle(): void {
     for (const listener of this.idleListeners) listener();
     this.redraw();
-    this.sync.tell();
+    this.sync.sendActivity();
   }
 }

@@ -1,4 +1,4 @@
-import type { Pane } from "../diff/layout/pane.ts";
+import type { FileView } from "../diff/layout/file-view.ts";
 import type { ReviewContext } from "../diff/view/context.ts";
 import type { PlanQueue } from "../plan/queue.ts";
 import type { Command } from "../widgets/command.ts";
@@ -8,14 +8,14 @@ export interface App extends ReviewContext {
   readonly plans: PlanQueue;
 }
 
-/** The part of a command that works on the file on the screen. */
+/** Spread this into a command that acts on the file on the screen. The command is unavailable while there is none. */
 export function inFile(
-  run: (pane: Pane, app: App) => unknown,
-  fits: (pane: Pane) => boolean = () => true,
+  run: (fileView: FileView, app: App) => unknown,
+  fits: (fileView: FileView) => boolean = () => true,
 ): Pick<Command<App>, "when" | "needs" | "run"> {
   return {
-    when: ({ viewer: { pane } }) => pane !== undefined && fits(pane),
+    when: ({ viewer: { fileView } }) => fileView !== undefined && fits(fileView),
     needs: "There is no file to review yet.",
-    run: (app) => app.viewer.pane && run(app.viewer.pane, app),
+    run: (app) => app.viewer.fileView && run(app.viewer.fileView, app),
   };
 }

@@ -1,38 +1,38 @@
 import { plural } from "../../shared/text/lines.ts";
+import type { FileView } from "../diff/layout/file-view.ts";
 import type { MessageItem } from "../diff/layout/items.ts";
-import type { Pane } from "../diff/layout/pane.ts";
 import { comment, edit, reply, resumeDraft } from "../diff/view/composer.ts";
 import { refreshThreads } from "../diff/view/refresh.ts";
 import type { Command } from "../widgets/command.ts";
 import { type App, inFile } from "./app.ts";
 
 function onCard(
-  run: (app: App, pane: Pane, card: MessageItem) => unknown,
+  run: (app: App, fileView: FileView, card: MessageItem) => unknown,
   fits: (card: MessageItem) => boolean = () => true,
 ): Pick<Command<App>, "when" | "needs" | "run"> {
   return {
     ...inFile(
-      (pane, app) => pane.card && run(app, pane, pane.card),
-      (pane) => pane.card !== undefined && fits(pane.card),
+      (fileView, app) => fileView.card && run(app, fileView, fileView.card),
+      (fileView) => fileView.card !== undefined && fits(fileView.card),
     ),
     needs: "Put the cursor on a comment first.",
   };
 }
 
-function commentHere(pane: Pane, app: App): unknown {
-  const { item, anchor } = pane;
-  if (anchor === undefined && item.kind === "draft") return resumeDraft(app, pane, item.draft);
-  if (anchor === undefined && item.kind === "message") return reply(app, pane, item);
-  return comment(app, pane, pane.range);
+function commentHere(fileView: FileView, app: App): unknown {
+  const { item, selectionStart } = fileView;
+  if (selectionStart === undefined && item.kind === "draft") return resumeDraft(app, fileView, item.draft);
+  if (selectionStart === undefined && item.kind === "message") return reply(app, fileView, item);
+  return comment(app, fileView, fileView.range);
 }
 
-async function setResolved(app: App, pane: Pane, { thread }: MessageItem): Promise<void> {
+async function setResolved(app: App, fileView: FileView, { thread }: MessageItem): Promise<void> {
   await app.client.request("thread/resolve", { id: thread.id, resolved: !thread.resolved });
-  pane.collapseThread(thread.id);
+  fileView.collapseThread(thread.id);
   await refreshThreads(app);
 }
 
-async function remove(app: App, _: Pane, { message, thread }: MessageItem): Promise<void> {
+async function remove(app: App, _: FileView, { message, thread }: MessageItem): Promise<void> {
   await app.client.request("thread/delete", { id: message.id });
   await refreshThreads(app);
   app.flash(`Deleted the ${message === thread ? "comment" : "reply"}. ${app.keymap.press("undo")} brings it back.`);
@@ -58,16 +58,16 @@ async function copyReview(app: App): Promise<void> {
   app.copy(reviewAsMarkdown(threads), plural(threads.length, "comment"));
 }
 
-function copyLines(pane: Pane, app: App): void {
-  const { item, range } = pane;
-  const lines = pane.selected.flatMap((row) => row[range.side]?.text ?? []);
-  pane.anchor = undefined;
+function copyLines(fileView: FileView, app: App): void {
+  const { item, range } = fileView;
+  const lines = fileView.selected.flatMap((row) => row[range.side]?.text ?? []);
+  fileView.selectionStart = undefined;
   if (lines.length) app.copy(lines.join("\n"), plural(lines.length, "line"));
   else if (item.kind === "message") app.copy(item.message.body, "the comment");
-  else app.copy(pane.file.diff.path, "the path");
+  else app.copy(fileView.file.diff.path, "the path");
 }
 
-const onDraft = (pane: Pane): boolean => pane.item.kind === "draft";
+const onDraft = (fileView: FileView): boolean => fileView.item.kind === "draft";
 
 export const COMMENT_COMMANDS: readonly Command<App>[] = [
   {
@@ -83,15 +83,17 @@ export const COMMENT_COMMANDS: readonly Command<App>[] = [
     title: "Start or drop a selection of lines",
     label: "select lines",
     short: "select",
-    ...inFile((pane) => {
-      pane.anchor = pane.anchor === undefined ? pane.cursor : undefined;
+    ...inFile((fileView) => {
+      fileView.selectionStart = fileView.selectionStart === undefined ? fileView.cursor : undefined;
     }),
   },
   {
     name: "comment-on-file",
     keys: ["C"],
     title: "Comment on the whole file",
-    ...inFile((pane, app) => comment(app, pane, { side: pane.file.diff.status === "deleted" ? "old" : "new" })),
+    ...inFile((fileView, app) =>
+      comment(app, fileView, { side: fileView.file.diff.status === "deleted" ? "old" : "new" }),
+    ),
   },
   {
     name: "resume-draft",

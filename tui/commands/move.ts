@@ -1,6 +1,6 @@
 import { Failure } from "../../shared/errors.ts";
+import type { FileView } from "../diff/layout/file-view.ts";
 import type { Item } from "../diff/layout/items.ts";
-import type { Pane } from "../diff/layout/pane.ts";
 import { findMatch } from "../diff/view/search.ts";
 import type { Command } from "../widgets/command.ts";
 import { ask } from "../widgets/prompt.ts";
@@ -12,32 +12,32 @@ const SIDEWAYS_COLUMNS = 16;
 const LINE_NUMBER = /^(?:(old|o|-)|new|n|\+)?[\s:]*(\d+)$/i;
 
 const isCode = (item: Item): boolean => item.kind === "code";
-const endOf = (pane: Pane, step: Step): number => (step > 0 ? 0 : pane.items.length - 1);
+const endOf = (fileView: FileView, step: Step): number => (step > 0 ? 0 : fileView.items.length - 1);
 
-async function moveFile({ review, viewer, flash }: App, step: Step): Promise<Pane | undefined> {
+async function moveFile({ review, viewer, flash }: App, step: Step): Promise<FileView | undefined> {
   const next = review.entries[review.indexOf(viewer.path) + step];
   if (next) return viewer.open(next.path);
   flash(`This is the ${step > 0 ? "last" : "first"} file.`);
   return undefined;
 }
 
-async function moveBlock(app: App, pane: Pane, step: Step): Promise<void> {
-  const current = pane.block;
+async function moveBlock(app: App, fileView: FileView, step: Step): Promise<void> {
+  const current = fileView.block;
   const startsBlock = (item: Item): boolean => item.kind === "fold" && item.block !== undefined;
   const startsOther = (item: Item): boolean => item.kind === "fold" && (item.block?.index ?? current) !== current;
-  const index = pane.seek(pane.cursor + step, step, startsOther);
-  if (index !== undefined) return pane.jumpTo(index);
+  const index = fileView.findItem(fileView.cursor + step, step, startsOther);
+  if (index !== undefined) return fileView.jumpTo(index);
   const next = await moveFile(app, step);
-  next?.jumpTo(next.seek(endOf(next, step), step, startsBlock) ?? next.cursor);
+  next?.jumpTo(next.findItem(endOf(next, step), step, startsBlock) ?? next.cursor);
 }
 
-async function moveThread({ review, viewer, flash }: App, pane: Pane, step: Step): Promise<void> {
-  const current = pane.item.kind === "message" ? pane.item.thread.id : undefined;
+async function moveThread({ review, viewer, flash }: App, fileView: FileView, step: Step): Promise<void> {
+  const current = fileView.item.kind === "message" ? fileView.item.thread.id : undefined;
   const isOpen = (item: Item): boolean =>
     item.kind === "draft" || (item.kind === "message" && item.message === item.thread && !item.thread.resolved);
   const isOther = (item: Item): boolean => isOpen(item) && !(item.kind === "message" && item.thread.id === current);
-  const index = pane.seek(pane.cursor + step, step, isOther);
-  if (index !== undefined) return pane.jumpTo(index);
+  const index = fileView.findItem(fileView.cursor + step, step, isOther);
+  if (index !== undefined) return fileView.jumpTo(index);
   const { entries } = review;
   const drafted = new Set(review.drafts.map((draft) => draft.place?.path));
   const at = review.indexOf(viewer.path);
@@ -45,13 +45,13 @@ async function moveThread({ review, viewer, flash }: App, pane: Pane, step: Step
     const path = entries.at((at + step * distance) % entries.length)?.path ?? "";
     if (!review.openThreads.has(path) && !drafted.has(path)) continue;
     const next = await viewer.open(path);
-    const found = next?.seek(endOf(next, step), step, isOpen);
+    const found = next?.findItem(endOf(next, step), step, isOpen);
     if (found !== undefined) return next?.jumpTo(found);
   }
   flash("There is no open comment in this scope.");
 }
 
-function askForLine(app: App, pane: Pane): void {
+function askForLine(app: App, fileView: FileView): void {
   ask(app, {
     label: "Go to line",
     placeholder: "42, or -42 for the old side",
@@ -60,7 +60,7 @@ function askForLine(app: App, pane: Pane): void {
       if (!text.trim()) return undefined;
       const [, old, digits] = LINE_NUMBER.exec(text.trim()) ?? [];
       if (!digits) throw new Failure("invalid", `“${text}” is not a line; type 42, or -42 for the old side`);
-      const { path, status } = pane.file.diff;
+      const { path, status } = fileView.file.diff;
       return app.viewer.goTo({ path, line: Number(digits), side: old || status === "deleted" ? "old" : "new" });
     },
   });
@@ -87,22 +87,22 @@ export const MOVE_COMMANDS: readonly Command<App>[] = [
     title: "Next line",
     label: "line",
     with: "up",
-    ...inFile((pane) => pane.step(1)),
+    ...inFile((fileView) => fileView.step(1)),
   },
-  { name: "up", keys: ["k", "up"], title: "Previous line", ...inFile((pane) => pane.step(-1)) },
-  { name: "page-down", keys: ["pagedown", "ctrl+d"], title: "Down a page", ...inFile((pane) => pane.page(1)) },
-  { name: "page-up", keys: ["pageup", "ctrl+u"], title: "Up a page", ...inFile((pane) => pane.page(-1)) },
+  { name: "up", keys: ["k", "up"], title: "Previous line", ...inFile((fileView) => fileView.step(-1)) },
+  { name: "page-down", keys: ["pagedown", "ctrl+d"], title: "Down a page", ...inFile((fileView) => fileView.page(1)) },
+  { name: "page-up", keys: ["pageup", "ctrl+u"], title: "Up a page", ...inFile((fileView) => fileView.page(-1)) },
   {
     name: "first-line",
     keys: ["g", "home"],
     title: "First line of the file's diff",
-    ...inFile((pane) => pane.moveTo(pane.seek(0, 1, isCode) ?? pane.cursor)),
+    ...inFile((fileView) => fileView.moveTo(fileView.findItem(0, 1, isCode) ?? fileView.cursor)),
   },
   {
     name: "last-line",
     keys: ["G", "end"],
     title: "Last line of the file's diff",
-    ...inFile((pane) => pane.moveTo(pane.seek(endOf(pane, -1), -1, isCode) ?? pane.cursor)),
+    ...inFile((fileView) => fileView.moveTo(fileView.findItem(endOf(fileView, -1), -1, isCode) ?? fileView.cursor)),
   },
   {
     name: "next-block",
@@ -111,13 +111,13 @@ export const MOVE_COMMANDS: readonly Command<App>[] = [
     label: "diff block",
     short: "block",
     with: "previous-block",
-    ...inFile((pane, app) => moveBlock(app, pane, 1)),
+    ...inFile((fileView, app) => moveBlock(app, fileView, 1)),
   },
   {
     name: "previous-block",
     keys: ["[", "{"],
     title: "Previous diff block",
-    ...inFile((pane, app) => moveBlock(app, pane, -1)),
+    ...inFile((fileView, app) => moveBlock(app, fileView, -1)),
   },
   {
     name: "next-file",
@@ -134,19 +134,19 @@ export const MOVE_COMMANDS: readonly Command<App>[] = [
     title: "Go to a new or old line number",
     label: "go to line",
     short: "line",
-    ...inFile((pane, app) => askForLine(app, pane)),
+    ...inFile((fileView, app) => askForLine(app, fileView)),
   },
   {
     name: "next-thread",
     keys: ["J"],
     title: "Next open comment or draft",
-    ...inFile((pane, app) => moveThread(app, pane, 1)),
+    ...inFile((fileView, app) => moveThread(app, fileView, 1)),
   },
   {
     name: "previous-thread",
     keys: ["K"],
     title: "Previous open comment or draft",
-    ...inFile((pane, app) => moveThread(app, pane, -1)),
+    ...inFile((fileView, app) => moveThread(app, fileView, -1)),
   },
   { name: "search", keys: ["/"], title: "Search the diff", label: "search", ...inFile((_, app) => askForSearch(app)) },
   {
@@ -160,18 +160,18 @@ export const MOVE_COMMANDS: readonly Command<App>[] = [
     run: (app) => findMatch(app, 1),
   },
   { name: "previous-match", keys: [","], title: "Previous match", ...searching, run: (app) => findMatch(app, -1) },
-  { name: "scroll-down", keys: ["ctrl+e"], title: "Scroll down a row", ...inFile((pane) => pane.scroll(1)) },
-  { name: "scroll-up", keys: ["ctrl+y"], title: "Scroll up a row", ...inFile((pane) => pane.scroll(-1)) },
+  { name: "scroll-down", keys: ["ctrl+e"], title: "Scroll down a row", ...inFile((fileView) => fileView.scroll(1)) },
+  { name: "scroll-up", keys: ["ctrl+y"], title: "Scroll up a row", ...inFile((fileView) => fileView.scroll(-1)) },
   {
     name: "scroll-right",
     keys: [">", "shift+right"],
     title: "Scroll long lines to the right",
-    ...inFile((pane, app) => app.viewer.stream.scrollSideways(pane, SIDEWAYS_COLUMNS)),
+    ...inFile((fileView, app) => app.viewer.stream.scrollSideways(fileView, SIDEWAYS_COLUMNS)),
   },
   {
     name: "scroll-left",
     keys: ["<", "shift+left"],
     title: "Scroll long lines to the left",
-    ...inFile((pane, app) => app.viewer.stream.scrollSideways(pane, -SIDEWAYS_COLUMNS)),
+    ...inFile((fileView, app) => app.viewer.stream.scrollSideways(fileView, -SIDEWAYS_COLUMNS)),
   },
 ];

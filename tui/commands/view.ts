@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Failure } from "../../shared/errors.ts";
 import { otherSide } from "../../shared/sides.ts";
-import type { Pane } from "../diff/layout/pane.ts";
+import type { FileView } from "../diff/layout/file-view.ts";
 import { refreshAll } from "../diff/view/refresh.ts";
 import type { Command } from "../widgets/command.ts";
 import { type App, inFile } from "./app.ts";
@@ -13,9 +13,9 @@ async function reload(app: App): Promise<void> {
   app.flash("Reloaded.");
 }
 
-async function toggleViewed(pane: Pane, app: App): Promise<void> {
+async function toggleViewed(fileView: FileView, app: App): Promise<void> {
   const { review, viewer, keymap } = app;
-  const { path, stamp } = pane.file.diff;
+  const { path, stamp } = fileView.file.diff;
   const viewed = !review.entry(path)?.viewed;
   const at = review.indexOf(path);
   await app.client.request("review/markViewed", { scope: review.scope, path, viewed, stamp });
@@ -31,26 +31,29 @@ async function toggleViewed(pane: Pane, app: App): Promise<void> {
 }
 
 /** The line of the working tree's file that is nearest to the cursor. */
-function nearestNewLine(pane: Pane): number | undefined {
-  for (const step of pane.item.kind === "message" ? ([-1, 1] as const) : ([1, -1] as const)) {
-    const item = pane.items[pane.seek(pane.cursor, step, (row) => row.kind === "code" && row.new !== undefined) ?? -1];
+function nearestNewLine(fileView: FileView): number | undefined {
+  for (const step of fileView.item.kind === "message" ? ([-1, 1] as const) : ([1, -1] as const)) {
+    const item =
+      fileView.items[
+        fileView.findItem(fileView.cursor, step, (row) => row.kind === "code" && row.new !== undefined) ?? -1
+      ];
     if (item?.kind === "code") return item.new?.newLine;
   }
   return undefined;
 }
 
-function openInEditor(pane: Pane, app: App): Promise<void> {
-  const { path } = pane.file.diff;
+function openInEditor(fileView: FileView, app: App): Promise<void> {
+  const { path } = fileView.file.diff;
   const file = join(app.client.places.root, path);
   if (!existsSync(file)) throw new Failure("not-found", `${path} is not in the working tree`);
-  return app.editFile(file, nearestNewLine(pane));
+  return app.editFile(file, nearestNewLine(fileView));
 }
 
 function toggleSideBySide({ viewer, flash }: App): void {
   viewer.rearrange(() => {
-    viewer.wantsSideBySide = !viewer.wantsSideBySide;
+    viewer.prefersSideBySide = !viewer.prefersSideBySide;
   });
-  if (!viewer.wantsSideBySide || viewer.sideBySide) return;
+  if (!viewer.prefersSideBySide || viewer.sideBySide) return;
   flash(viewer.fitsSideBySide ? "Side by side is on; this file has one side." : "Side by side needs a wider terminal.");
 }
 
@@ -63,7 +66,7 @@ export const REVIEWING_COMMANDS: readonly Command<App>[] = [
     keys: ["space"],
     title: "Mark the file viewed and go to the next one, or take the mark away",
     label: "viewed",
-    ...inFile(toggleViewed, (pane) => pane.file.diff.status !== "unchanged"),
+    ...inFile(toggleViewed, (fileView) => fileView.file.diff.status !== "unchanged"),
     needs: "Only a changed file can be marked viewed.",
   },
   {
@@ -90,7 +93,7 @@ export const VIEW_COMMANDS: readonly Command<App>[] = [
     label: "show more",
     short: "more",
     ...inFile(
-      (pane) => pane.expand(),
+      (fileView) => fileView.expand(),
       ({ item, file }) => item.kind === "fold" && item.hidden !== undefined && !file.diff.partial,
     ),
     needs: undefined,
@@ -117,7 +120,7 @@ export const VIEW_COMMANDS: readonly Command<App>[] = [
     label: "whole file",
     short: "all",
     ...inFile(
-      (pane) => pane.toggleWholeFile(),
+      (fileView) => fileView.toggleWholeFile(),
       ({ file }) => file.texts.new !== undefined && !file.diff.partial,
     ),
     needs: "There is no more of this file to show.",
@@ -135,10 +138,10 @@ export const VIEW_COMMANDS: readonly Command<App>[] = [
     title: "Move the cursor to the other side",
     label: "other side",
     short: "side",
-    when: ({ viewer }) => viewer.sideBySide && viewer.pane !== undefined,
+    when: ({ viewer }) => viewer.sideBySide && viewer.fileView !== undefined,
     needs: "There are two sides only side by side.",
-    run: ({ viewer: { pane } }) => {
-      if (pane) pane.side = otherSide(pane.side);
+    run: ({ viewer: { fileView } }) => {
+      if (fileView) fileView.side = otherSide(fileView.side);
     },
   },
   {
@@ -177,10 +180,10 @@ export const LEAVE_COMMANDS: readonly Command<App>[] = [
     keys: ["escape"],
     title: "Drop the selection or the search",
     label: "cancel",
-    when: ({ viewer }) => viewer.pane?.anchor !== undefined || viewer.query !== "",
+    when: ({ viewer }) => viewer.fileView?.selectionStart !== undefined || viewer.query !== "",
     run: ({ viewer }) => {
-      if (viewer.pane?.anchor === undefined) viewer.query = "";
-      else viewer.pane.anchor = undefined;
+      if (viewer.fileView?.selectionStart === undefined) viewer.query = "";
+      else viewer.fileView.selectionStart = undefined;
     },
   },
   {

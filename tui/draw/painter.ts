@@ -9,7 +9,7 @@ export interface Rect {
   height: number;
 }
 
-/** What stands in for a background's meaning when there are no colours. */
+/** Under NO_COLOR, the text attribute that replaces each background colour. */
 const PLAIN_BACKGROUNDS: Partial<Record<Color, number>> = {
   cursor: TextAttributes.INVERSE,
   addedCursor: TextAttributes.INVERSE,

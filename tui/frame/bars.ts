@@ -98,9 +98,9 @@ export function drawHeader(painter: Painter, host: Host, badges: ReadonlyMap<str
   }
 }
 
-function cursorLabel({ viewer: { pane } }: Host): string {
-  if (!pane) return "";
-  const { range } = pane;
+function cursorLabel({ viewer: { fileView } }: Host): string {
+  if (!fileView) return "";
+  const { range } = fileView;
   if (range.line === undefined) return range.block ? `diff block ${range.block}` : "";
   return `${range.side === "new" ? "new " : ""}${linesLabel(range)}`;
 }

@@ -26,7 +26,7 @@ export class Frame {
     this.sidebar = new Sidebar(app);
   }
 
-  /** Shares the screen out. Returns the part between the bars. */
+  /** Divides the screen between the file list and the diff. Returns the area between the header and the key bar. */
   fit({ width, height }: Size): Rect {
     const { viewer, review } = this.app;
     const body = { x: 0, y: 1, width, height: Math.max(1, height - BAR_ROWS) };
@@ -44,7 +44,7 @@ export class Frame {
     const body = this.fit(size);
     painter.fill(body, "background");
     if (viewer.area.x) this.sidebar.draw(painter, { ...body, width: viewer.area.x });
-    if (viewer.pane) viewer.stream.draw(painter, viewer.pane);
+    if (viewer.fileView) viewer.stream.draw(painter, viewer.fileView);
     else if (!viewer.loading) drawEmpty(painter, app, viewer.area);
     drawHeader(painter, app, this.badges, width);
     for (const overlay of overlays) {
@@ -64,7 +64,7 @@ export class Frame {
     const target = targets.findLast(({ area }) => contains(area, mouse));
     if (target) return target.click();
     if (top) return top.mouse?.(mouse);
-    if (contains(viewer.area, mouse)) return viewer.pane && viewer.stream.mouse(viewer.pane, mouse);
+    if (contains(viewer.area, mouse)) return viewer.fileView && viewer.stream.mouse(viewer.fileView, mouse);
     if (mouse.kind === "wheel-up") this.sidebar.scroll(-WHEEL_FILES);
     if (mouse.kind === "wheel-down") this.sidebar.scroll(WHEEL_FILES);
     return undefined;

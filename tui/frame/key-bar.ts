@@ -8,15 +8,16 @@ const GAP = 2;
 const FULL_LABELS_FROM = 100;
 
 /** The commands worth showing at this moment, the most useful first. */
-function namesFor({ viewer: { pane, query, sideBySide } }: App): string[] {
-  if (!pane) return ["plan", "scope", "find-file", "reload"];
-  if (pane.anchor !== undefined) return ["down", "comment", "copy", "cancel"];
+function namesFor({ viewer: { fileView, query, sideBySide } }: App): string[] {
+  if (!fileView) return ["plan", "scope", "find-file", "reload"];
+  if (fileView.selectionStart !== undefined) return ["down", "comment", "copy", "cancel"];
   const onCard = ["resume-draft", "discard-draft", "reply", "resolve", "reopen", "edit-comment", "delete-comment"];
   const moving = ["down", "next-block", "next-file"];
   const first = ["plan", ...(query ? ["next-match", "cancel"] : []), "unfold", "expand"];
   const last = ["viewed", "send", ...(sideBySide ? ["other-side"] : []), "search", "select", "go-to-line", "reload"];
-  if (pane.item.kind === "message" || pane.item.kind === "draft") return [...first, ...onCard, ...moving, ...last];
-  if (pane.item.kind === "fold") return [...first, "comment", "whole-file", ...moving, ...last];
+  if (fileView.item.kind === "message" || fileView.item.kind === "draft")
+    return [...first, ...onCard, ...moving, ...last];
+  if (fileView.item.kind === "fold") return [...first, "comment", "whole-file", ...moving, ...last];
   return [...first, ...moving, "comment", ...onCard, ...last, "side-by-side"];
 }
 
@@ -25,7 +26,7 @@ function reviewHints(app: App, names: string[]): Hint[] {
   return app.keymap.hints(commands, app);
 }
 
-/** Shows the hints that fit. The way out, and to help, always stays at the right edge. */
+/** Shows the hints that fit. The keys for help and for leaving always stay at the right edge. */
 export function drawKeyBar(painter: Painter, app: App, y: number, width: number): void {
   const overlay = app.overlays.at(-1)?.hints();
   const hints = overlay?.slice(0, -1) ?? reviewHints(app, namesFor(app));

@@ -17,7 +17,7 @@ export class Drafts {
     void this.flush();
   }
 
-  /** Await this before a request that uses a draft up, or a late save would bring the draft back. */
+  /** Await this before a request that turns a draft into a comment, or a late save would bring the draft back. */
   flush(): Promise<void> {
     if (this.unsent.size) this.saving ??= this.save();
     return this.saving ?? Promise.resolve();
@@ -32,7 +32,7 @@ export class Drafts {
     for (const [, { error }] of refused()) throw error;
   }
 
-  /** The texts that were left, in this surface or another, by id. */
+  /** Every draft's text by its id, whichever surface it was typed in. */
   async all(): Promise<Map<string, string>> {
     await this.flush();
     const texts = new Map((await this.client.request("draft/list", {})).map(({ id, text }) => [id, text]));
@@ -47,7 +47,7 @@ export class Drafts {
     return (await this.all()).get(id);
   }
 
-  /** A request has used this draft up. */
+  /** Call this once a request has turned the draft into a comment. */
   forget(id: string): void {
     this.refused.delete(id);
   }

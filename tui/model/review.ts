@@ -10,7 +10,7 @@ import type {
 } from "../../shared/protocol/index.ts";
 import { coalesced } from "../../shared/serial-queue.ts";
 import { isOpen, openCounts } from "../../shared/threads/open.ts";
-import { Files } from "./files.ts";
+import { FileLoader } from "./file-loader.ts";
 
 export type PlanMark = "planned" | "unplanned" | "unsure";
 
@@ -28,7 +28,7 @@ export class Review {
   viewedCount = 0;
   openThreads = new Map<string, number>();
   planMarks = new Map<string, PlanMark>();
-  readonly files: Files;
+  readonly files: FileLoader;
   private positions = new Map<string, number>();
   private visited: string | undefined;
 
@@ -36,7 +36,7 @@ export class Review {
     private readonly client: Client,
     public scope: Scope,
   ) {
-    this.files = new Files(client);
+    this.files = new FileLoader(client);
   }
 
   readonly loadSnapshot = coalesced(async () => {

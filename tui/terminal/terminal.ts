@@ -45,7 +45,7 @@ export class Terminal {
   private readonly canvas: Canvas;
   private readonly waitingForFrame: (() => void)[] = [];
   private shown = false;
-  private lent = false;
+  private isSuspended = false;
 
   constructor(
     private readonly config: Config,
@@ -53,7 +53,7 @@ export class Terminal {
   ) {
     for (const signal of ["SIGHUP", "SIGTERM"]) process.on(signal, handlers.end);
     // While an editor has the terminal, these come from keys that are meant for it.
-    for (const signal of ["SIGINT", "SIGQUIT"]) process.on(signal, () => this.lent || handlers.end());
+    for (const signal of ["SIGINT", "SIGQUIT"]) process.on(signal, () => this.isSuspended || handlers.end());
     process.on("uncaughtException", handlers.crash).on("unhandledRejection", handlers.crash);
     this.inputFd = process.stdin.isTTY ? 0 : openSync("/dev/tty", "r");
     const stdin = this.inputFd === 0 ? process.stdin : new ReadStream(this.inputFd);
@@ -109,11 +109,11 @@ export class Terminal {
   /** Gives the terminal to something else for a while. */
   async suspended<T>(work: () => T | Promise<T>): Promise<T> {
     await this.renderer.suspend();
-    this.lent = true;
+    this.isSuspended = true;
     try {
       return await work();
     } finally {
-      this.lent = false;
+      this.isSuspended = false;
       if (!this.renderer.isDestroyed) await this.renderer.resume();
     }
   }

@@ -17,7 +17,7 @@ export interface Ui {
   readonly overlays: readonly Overlay[];
   /** The person is typing, here or in their editor. */
   readonly typing: boolean;
-  /** Esc was pressed while a command runs. One that may take long looks at this. */
+  /** Esc was pressed while a command runs. A slow command checks this, and stops. */
   readonly interrupted: boolean;
 
   /** Runs a command of the review by its name, if it is available. */
@@ -28,7 +28,7 @@ export interface Ui {
   onInputIdle(listener: () => void): void;
   /** Runs work once the input received so far has been handled, and before any that comes later. */
   enqueue(work: () => unknown): void;
-  /** Needed only after a change that no input caused. */
+  /** Input redraws by itself. Call this after any other change. */
   redraw(): void;
   /** For work that should not hold up the next frame. */
   afterFrame(work: () => void): void;
@@ -38,7 +38,7 @@ export interface Ui {
   retract(text: string): void;
   /** Shows a failure to the person: `promise.catch(app.report)`. */
   readonly report: (error: unknown) => void;
-  /** Puts a row in the header under a name, or takes it away. */
+  /** Shows a row in the header, or with none removes it. A click on it runs the command called `name`, if there is one. */
   badge(name: string, row: Row | undefined): void;
   /** A desktop notification through the terminal, if the configuration allows it. */
   notify(title: string, text: string): void;

@@ -1,12 +1,13 @@
-// Lays a file out as a list of items. It is pure, and knows nothing of widths or colours.
+// Lays a file out as a list of items: rows of code, folds and comment cards.
+// It is pure, and knows nothing of widths or colours.
 import type { Block, DiffLine, Draft, Message, Side } from "../../../shared/protocol/index.ts";
-import type { LoadedFile, Placed } from "../../model/files.ts";
+import type { LoadedFile, PlacedThread } from "../../model/file-loader.ts";
 import { pairLines } from "./pairs.ts";
 
 export const CONTEXT_LINES = 3;
 
-/** Lines of one side, both ends included. */
-export interface Lines {
+/** A range of lines on one side, both ends included. */
+export interface SideRange {
   side: Side;
   from: number;
   to: number;
@@ -25,12 +26,12 @@ export interface CodeItem {
 /** Unchanged lines that are left out, the start of a diff block, or both. */
 export interface FoldItem {
   kind: "fold";
-  hidden?: Lines;
+  hidden?: SideRange;
   block?: Block;
 }
 
 /** One message's part of its thread's card. A resolved thread is `collapsed` into one. */
-export interface MessageItem extends Placed {
+export interface MessageItem extends PlacedThread {
   kind: "message";
   message: Message;
   collapsed: boolean;
@@ -49,7 +50,7 @@ export interface Arrangement {
   sideBySide: boolean;
   wholeFile: boolean;
   /** Unchanged lines to show. */
-  revealed: readonly Lines[];
+  revealed: readonly SideRange[];
   /** Resolved threads to show in full. */
   opened: ReadonlySet<string>;
   drafts: readonly Draft[];
@@ -64,7 +65,7 @@ export function firstLine(block: Block, side: Side): number {
   return count ? start : start + 1;
 }
 
-export function around(side: Side, line: number, endLine = line): Lines {
+export function around(side: Side, line: number, endLine = line): SideRange {
   return { side, from: line - CONTEXT_LINES, to: endLine + CONTEXT_LINES };
 }
 

@@ -2,30 +2,30 @@ import { clamp } from "../../draw/text.ts";
 
 const MARGIN_ROWS = 3;
 
-export interface Surface {
+export interface Measures {
   count(): number;
   height(): number;
   heightOf(index: number): number;
 }
 
-/** A window on items of any height. It is held by its top item, so only those near the screen are ever measured. */
+/** A scrolling window on items of any height. It stores its top item, not a row, so only items near the screen are measured. */
 export class Viewport {
   top = 0;
   /** Rows of the top item that are above the window. */
   skip = 0;
 
-  constructor(private readonly surface: Surface) {}
+  constructor(private readonly measures: Measures) {}
 
   /** Rows kept between the cursor and the window's edge. */
   get margin(): number {
-    return clamp((this.surface.height() - 1) >> 2, 0, MARGIN_ROWS);
+    return clamp((this.measures.height() - 1) >> 2, 0, MARGIN_ROWS);
   }
 
   /** The items that show, each with the row it starts on. */
   visible(): { index: number; y: number; height: number }[] {
     const found = [];
-    for (let index = this.top, y = -this.skip; index < this.surface.count() && y < this.surface.height(); index++) {
-      const height = this.surface.heightOf(index);
+    for (let index = this.top, y = -this.skip; index < this.measures.count() && y < this.measures.height(); index++) {
+      const height = this.measures.heightOf(index);
       found.push({ index, y, height });
       y += height;
     }
@@ -41,7 +41,7 @@ export class Viewport {
     const { top, skip } = this;
     this.shift(rows);
     const last = this.visible().at(-1);
-    const spare = this.surface.height() - (last ? last.y + last.height : 0);
+    const spare = this.measures.height() - (last ? last.y + last.height : 0);
     if (spare > 0) this.shift(-spare);
     return top !== this.top || skip !== this.skip;
   }
@@ -56,20 +56,20 @@ export class Viewport {
   /** Scrolls as little as it takes to show an item. One that is taller than the window only has to be in it. */
   reveal(index: number): void {
     const { margin } = this;
-    const height = this.surface.heightOf(index);
-    const lowest = this.surface.height() - margin - height;
+    const height = this.measures.heightOf(index);
+    const lowest = this.measures.height() - margin - height;
     const y = this.rowOf(index);
     if (y === undefined) this.place(index, index < this.top ? Math.min(margin, lowest) : Math.max(margin, lowest));
     else this.place(index, clamp(y, Math.min(margin, lowest), Math.max(margin, lowest)));
   }
 
   private shift(rows: number): void {
-    const { surface } = this;
-    this.top = Math.min(this.top, surface.count() - 1);
+    const { measures } = this;
+    this.top = Math.min(this.top, measures.count() - 1);
     this.skip += rows;
-    while (this.skip < 0 && this.top > 0) this.skip += surface.heightOf(--this.top);
-    while (this.top < surface.count() - 1 && this.skip >= surface.heightOf(this.top)) {
-      this.skip -= surface.heightOf(this.top++);
+    while (this.skip < 0 && this.top > 0) this.skip += measures.heightOf(--this.top);
+    while (this.top < measures.count() - 1 && this.skip >= measures.heightOf(this.top)) {
+      this.skip -= measures.heightOf(this.top++);
     }
     this.skip = Math.max(0, this.skip);
   }

@@ -5,7 +5,7 @@ import type { DiffLine, Side } from "../../../shared/protocol/index.ts";
 import { Highlighter, languageOf } from "../../draw/highlight.ts";
 import type { Row } from "../../draw/text.ts";
 import type { Color } from "../../draw/theme.ts";
-import type { Content } from "../../model/files.ts";
+import type { FileContent } from "../../model/file-loader.ts";
 import { numberOn } from "../layout/items.ts";
 
 const LONGEST_COMPARED_LINE = 1000;
@@ -18,14 +18,14 @@ const MOST_MATCHES_IN_LINE = 500;
 const LEAST_SHARED = 0.4;
 
 type Lexed = { text: string[]; highlighter: Highlighter };
-type Stretch = [from: number, to: number];
+type TextRange = [from: number, to: number];
 
 export const ROW_TINTS = { added: "addedRow", removed: "removedRow", context: "background" } as const;
 export const SIGN_COLORS = { added: "success", removed: "danger", context: "faint" } as const;
 
-/** Gives stretches of a row's text, in order and by UTF-16 offset, another background. */
-function tinted(row: Row, stretches: Stretch[], bg: Color): Row {
-  if (!stretches.length) return row;
+/** Gives ranges of a row's text, in order and by UTF-16 offset, another background. */
+function tinted(row: Row, ranges: TextRange[], bg: Color): Row {
+  if (!ranges.length) return row;
   const parts: Row = [];
   let start = 0;
   for (const part of row) {
@@ -35,7 +35,7 @@ function tinted(row: Row, stretches: Stretch[], bg: Color): Row {
       if (until > done) parts.push({ ...part, ...style, text: part.text.slice(done - start, until - start) });
       done = Math.max(done, until);
     };
-    for (const [from, to] of stretches) {
+    for (const [from, to] of ranges) {
       if (to <= start || from >= end) continue;
       take(from);
       take(Math.min(to, end), { bg });
@@ -46,23 +46,23 @@ function tinted(row: Row, stretches: Stretch[], bg: Color): Row {
   return parts;
 }
 
-/** The words of a line that its partner does not have. */
-function changedWords(kind: "added" | "removed", text: string, partner: string): Stretch[] {
+/** The parts of a changed line that differ from its `partner`: the line that it replaced, or that replaced it. */
+function changedWords(kind: "added" | "removed", text: string, partner: string): TextRange[] {
   if (text.length + partner.length > 2 * LONGEST_COMPARED_LINE) return [];
   const changes = kind === "added" ? diffWordsWithSpace(partner, text) : diffWordsWithSpace(text, partner);
-  const stretches: Stretch[] = [];
+  const ranges: TextRange[] = [];
   let [at, shared] = [0, 0];
   for (const change of changes) {
     const same = !change.added && !change.removed;
     if (!same && !change[kind]) continue;
-    const last = stretches.at(-1);
+    const last = ranges.at(-1);
     const end = at + change.value.length;
     if (same) shared += change.value.trim().length;
     else if (last && text.slice(last[1], at).trim().length < 2) last[1] = end;
-    else stretches.push([at, end]);
+    else ranges.push([at, end]);
     at = end;
   }
-  return shared >= LEAST_SHARED * Math.min(text.trim().length, partner.trim().length) ? stretches : [];
+  return shared >= LEAST_SHARED * Math.min(text.trim().length, partner.trim().length) ? ranges : [];
 }
 
 export function withChangedWords(row: Row, line: Pick<DiffLine, "kind" | "text">, partner: string | undefined): Row {
@@ -78,15 +78,15 @@ export function patternFor(query: string): RegExp {
 export function withMatches(row: Row, text: string, pattern: RegExp | undefined): Row {
   if (!pattern) return row;
   const found = text.matchAll(pattern).take(MOST_MATCHES_IN_LINE);
-  return tinted(row, [...found.map((match): Stretch => [match.index, match.index + match[0].length])], "match");
+  return tinted(row, [...found.map((match): TextRange => [match.index, match.index + match[0].length])], "match");
 }
 
 /** Syntax colours for the file on the screen and its neighbours. A side whose text stays the same keeps its lexer. */
-export class Syntax {
+export class SyntaxCache {
   private readonly highlighters = new LruCache<Lexed>(LEXERS_KEPT, ({ highlighter }) => highlighter.release());
 
   /** Raw spans: pass them through `expandRow` to draw them. */
-  line({ diff, texts }: Content, line: DiffLine): Row {
+  line({ diff, texts }: FileContent, line: DiffLine): Row {
     const side = line.kind === "removed" ? "old" : "new";
     const index = (numberOn(side, line) ?? 0) - 1;
     const text = texts[side];
@@ -95,7 +95,7 @@ export class Syntax {
   }
 
   /** Lexes the start of a file's diff before it is shown. A long file is left until it is. */
-  prepare(file: Content): void {
+  prepare(file: FileContent): void {
     const lines = file.diff.blocks[0]?.lines.slice(0, LINES_PREPARED) ?? [];
     if (Object.values(file.texts).some((text) => text && text.length > LONGEST_PREPARED_FILE)) return;
     for (const line of lines) this.line(file, line);

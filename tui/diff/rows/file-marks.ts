@@ -1,4 +1,4 @@
-// What is said of a file beside its name, wherever it is listed.
+// The marks beside a file's name in every list: its status, its line counts, and whether the plan named it.
 import { STATUS_MARKS } from "../../../shared/labels.ts";
 import type { FileEntry, FileStatus } from "../../../shared/protocol/index.ts";
 import { joinRows, type Row, type Span, spaces, span } from "../../draw/text.ts";
@@ -16,7 +16,7 @@ const STATUS_COLORS: Record<FileStatus, Color> = {
   unchanged: "faint",
 };
 
-/** How a file stands to the approved plan. A `waiting` one is named in it, and has not changed. */
+/** Whether the approved plan named a file. A `waiting` one is named in it, and has not changed. */
 export const PLAN_MARKS: Record<PlanMark | "waiting", { sign: string; color: Color; words: string }> = {
   planned: { sign: "◆", color: "accent", words: "in the plan" },
   unplanned: { sign: "▲", color: "warning", words: "not in the plan" },

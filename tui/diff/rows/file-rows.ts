@@ -2,7 +2,7 @@
 import { describeBytes, LIMITS } from "../../../shared/limits.ts";
 import { plural } from "../../../shared/text/lines.ts";
 import { cutLeft, joinRows, pathRow, type Row, rowWidth, spaces, span, spread, wrap } from "../../draw/text.ts";
-import type { LoadedFile } from "../../model/files.ts";
+import type { LoadedFile } from "../../model/file-loader.ts";
 import type { Review } from "../../model/review.ts";
 import type { Keymap } from "../../widgets/keymap.ts";
 import type { FoldItem } from "../layout/items.ts";

@@ -16,9 +16,9 @@ import {
   wrapAnywhere,
 } from "../../draw/text.ts";
 import type { Color } from "../../draw/theme.ts";
-import type { LoadedFile } from "../../model/files.ts";
+import type { LoadedFile } from "../../model/file-loader.ts";
 import { type CodeItem, firstLine, numberOn } from "../layout/items.ts";
-import { patternFor, ROW_TINTS, SIGN_COLORS, type Syntax, withChangedWords, withMatches } from "./code.ts";
+import { patternFor, ROW_TINTS, SIGN_COLORS, type SyntaxCache, withChangedWords, withMatches } from "./code.ts";
 
 const LEAST_DIGITS = 3;
 const MOST_CACHED_LINES = 1000;
@@ -29,7 +29,7 @@ export interface LineStyle {
   width: number;
   sideBySide: boolean;
   wrap: boolean;
-  shift: number;
+  scrollX: number;
   tabWidth: number;
   query: string;
 }
@@ -53,7 +53,7 @@ export class LineRows {
 
   constructor(
     readonly style: LineStyle,
-    private readonly syntax: Syntax,
+    private readonly syntax: SyntaxCache,
   ) {
     const { diff, texts } = style.file;
     const last = diff.blocks.at(-1);
@@ -115,11 +115,12 @@ export class LineRows {
     if (!line) return [];
     const known = this.fitted.get(line);
     if (known) return known;
-    const { file, wrap, shift, tabWidth } = this.style;
+    const { file, wrap, scrollX, tabWidth } = this.style;
     const partner = item.partner ?? item[otherSide(side)];
     const marked = withChangedWords(this.syntax.line(file, line), line, partner?.text);
     const whole = expandRow(withMatches(marked, line.text, this.pattern), tabWidth);
-    const shifted = shift && line.text ? [span("…", "faint"), ...sliceRow(whole, shift + 1, this.codeWidth)] : whole;
+    const shifted =
+      scrollX && line.text ? [span("…", "faint"), ...sliceRow(whole, scrollX + 1, this.codeWidth)] : whole;
     const rows = wrap ? wrapAnywhere(whole, this.codeWidth) : [cut(shifted, this.codeWidth)];
     if (line.noNewline) rows.push([span("no newline at the end of the file", { fg: "faint", italic: true })]);
     if (this.fitted.size >= MOST_CACHED_LINES) this.fitted.clear();

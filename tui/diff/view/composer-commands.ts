@@ -16,7 +16,7 @@ export const COMPOSER_COMMANDS: readonly Command<Composer>[] = [
     title: "Suggest a replacement for the commented lines",
     label: "suggest a change",
     short: "suggest",
-    when: (card) => card.writing.quote.length > 0,
+    when: (card) => card.options.quote.length > 0,
     run: (card) => card.suggest(),
   },
   {

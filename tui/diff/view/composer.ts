@@ -10,9 +10,9 @@ import type { TextField } from "../../terminal/field.ts";
 import type { Key } from "../../terminal/keys.ts";
 import type { Hint, Overlay } from "../../terminal/overlay.ts";
 import type { DialogHost } from "../../widgets/ui.ts";
+import type { CommentRange, FileView } from "../layout/file-view.ts";
 import type { MessageItem } from "../layout/items.ts";
-import type { Pane, Range } from "../layout/pane.ts";
-import { indexOfSpot, TITLE_INDEX } from "../layout/spots.ts";
+import { indexOfPosition, TITLE_INDEX } from "../layout/positions.ts";
 import { COMPOSER_COMMANDS } from "./composer-commands.ts";
 import type { Needs } from "./context.ts";
 import { refreshThreads } from "./refresh.ts";
@@ -23,7 +23,7 @@ const LEAST_ROWS = 2;
 const MOST_ROWS = 12;
 const FRAME = { rows: 2, columns: 4 };
 
-interface Writing {
+interface ComposerOptions {
   title: string;
   /** Missing where the server could not store a draft, as on a full disk. `openDraft` tries again. */
   draftId?: string;
@@ -32,9 +32,9 @@ interface Writing {
   /** The code that a suggestion starts from. */
   quote: readonly string[];
   text?: string;
-  /** Text that is not worth keeping as a draft. */
+  /** The saved text, when a message is edited. Leaving it unchanged keeps no draft. */
   original?: string;
-  /** Uses the draft up. */
+  /** Saves the comment. The server deletes the draft in the same write. */
   send(body: string, draft: string | undefined): Promise<Thread>;
 }
 
@@ -45,16 +45,16 @@ export class Composer implements Overlay {
 
   constructor(
     private readonly host: Host,
-    private readonly pane: Pane,
-    readonly writing: Writing,
+    private readonly fileView: FileView,
+    readonly options: ComposerOptions,
   ) {
-    this.field = host.field({ text: writing.text, draft: writing.draftId, placeholder: "Markdown works here" });
+    this.field = host.field({ text: options.text, draft: options.draftId, placeholder: "Markdown works here" });
     host.viewer.composer = this;
     host.open(this);
   }
 
   get draftId(): string | undefined {
-    return this.writing.draftId;
+    return this.options.draftId;
   }
 
   height(width: number, room: number): number {
@@ -63,9 +63,9 @@ export class Composer implements Overlay {
   }
 
   drawCard(painter: Painter, area: Rect): void {
-    const { diff } = this.pane.file;
+    const { diff } = this.fileView.file;
     const changed = diff.status !== "unchanged" && this.host.review.entry(diff.path)?.stamp !== diff.stamp;
-    const title = [span(this.writing.title, { fg: "accent", bold: true })];
+    const title = [span(this.options.title, { fg: "accent", bold: true })];
     const footer = changed ? [span("the file has changed; this stays with the code shown", "warning")] : [];
     this.field.draw(painter, painter.box(area, { title, footer, border: "accent", bg: "background" }), "background");
   }
@@ -92,38 +92,38 @@ export class Composer implements Overlay {
 
   /** If the server refuses the text, the card stays open. */
   async save(): Promise<void> {
-    const { host, pane } = this;
+    const { host, fileView } = this;
     const body = this.field.text.trimEnd();
-    if (!body.trim() || body === this.writing.original) return this.leave();
+    if (!body.trim() || body === this.options.original) return this.leave();
     await host.drafts.flush();
-    const thread = await this.writing.send(body, this.draftId);
+    const thread = await this.options.send(body, this.draftId);
     if (this.draftId) host.drafts.forget(this.draftId);
-    pane.anchor = undefined;
+    fileView.selectionStart = undefined;
     await this.close();
-    const last = pane.items.findLastIndex((item) => item.kind === "message" && item.thread.id === thread.id);
-    if (last >= 0) pane.viewport.reveal(last);
-    if (last >= 0 && pane.item.kind === "message" && this.writing.original === undefined) pane.cursor = last;
-    pane.viewport.reveal(pane.cursor);
+    const last = fileView.items.findLastIndex((item) => item.kind === "message" && item.thread.id === thread.id);
+    if (last >= 0) fileView.viewport.reveal(last);
+    if (last >= 0 && fileView.item.kind === "message" && this.options.original === undefined) fileView.cursor = last;
+    fileView.viewport.reveal(fileView.cursor);
   }
 
   /** If the server cannot keep the text, the card stays open. */
   async leave(): Promise<void> {
     const { text } = this.field;
-    const kept = text.trim() !== "" && text !== this.writing.original;
+    const kept = text.trim() !== "" && text !== this.options.original;
     const { drafts } = this.host;
-    if (kept && !this.draftId) this.writing.draftId = (await this.writing.openDraft?.())?.id;
+    if (kept && !this.draftId) this.options.draftId = (await this.options.openDraft?.())?.id;
     if (kept && this.draftId) {
       drafts.keep(this.draftId, text);
       await drafts.confirm(this.draftId);
     } else if (this.draftId) await drafts.discard(this.draftId);
-    this.pane.anchor = undefined;
+    this.fileView.selectionStart = undefined;
     await this.close();
     if (kept) this.host.flash("Kept as a draft. No agent sees it until you save it.");
   }
 
   suggest(): void {
     const { text } = this.field;
-    this.field.text = `${text && `${text.trimEnd()}\n`}${fenced(this.writing.quote, "suggestion")}`;
+    this.field.text = `${text && `${text.trimEnd()}\n`}${fenced(this.options.quote, "suggestion")}`;
     this.field.line = this.field.line - 1;
   }
 
@@ -133,22 +133,22 @@ export class Composer implements Overlay {
 
   private close(): Promise<void> {
     this.host.close(this);
-    return refreshThreads(this.host, [this.pane.file.diff.path]);
+    return refreshThreads(this.host, [this.fileView.file.diff.path]);
   }
 }
 
-function titleFor(range: Partial<Range>): string {
+function titleFor(range: Partial<CommentRange>): string {
   return `Comment on ${linesLabel(range) || (range.block ? `diff block ${range.block}` : "this file")}`;
 }
 
-function fromDraft(host: Host, { id, text, place }: Draft, title: string): Writing {
+function fromDraft(host: Host, { id, text, place }: Draft, title: string): ComposerOptions {
   const send = (body: string) => host.client.request("thread/add", { draft: id, body });
   return { title, draftId: id, text, side: place?.side ?? "new", quote: place?.quote ?? [], send };
 }
 
 /** Starts a comment on the code that is on the screen now, whatever happens to the file during the typing. */
-export async function comment(host: Host, pane: Pane, range: Range): Promise<void> {
-  const { diff } = pane.file;
+export async function comment(host: Host, fileView: FileView, range: CommentRange): Promise<void> {
+  const { diff } = fileView.file;
   const block = range.line === undefined ? range.block : undefined;
   // A block that only removes lines is on the old side.
   const side = block && !diff.blocks[block - 1]?.newCount ? "old" : range.side;
@@ -157,9 +157,9 @@ export async function comment(host: Host, pane: Pane, range: Range): Promise<voi
   const place = { ...range, ...shown, side, block, scope: host.review.scope, path: diff.path };
   const title = titleFor(range);
   const openDraft = () => host.client.request("draft/open", { place });
-  const writing = await openDraft().then(
+  const options = await openDraft().then(
     (draft) => fromDraft(host, draft, title),
-    (error: unknown): Writing => {
+    (error: unknown): ComposerOptions => {
       if (!(error instanceof Failure && error.kind === "unavailable")) throw error;
       // The field opens all the same, or the words that follow would run as commands.
       host.report(error);
@@ -167,33 +167,42 @@ export async function comment(host: Host, pane: Pane, range: Range): Promise<voi
       return { title, side, quote: [], openDraft, send };
     },
   );
-  if (pane.anchor !== undefined && pane.anchor > pane.cursor) [pane.anchor, pane.cursor] = [pane.cursor, pane.anchor];
-  if (range.line === undefined && !block) pane.moveTo(TITLE_INDEX);
-  new Composer(host, pane, writing);
+  if (fileView.selectionStart !== undefined && fileView.selectionStart > fileView.cursor)
+    [fileView.selectionStart, fileView.cursor] = [fileView.cursor, fileView.selectionStart];
+  if (range.line === undefined && !block) fileView.moveTo(TITLE_INDEX);
+  new Composer(host, fileView, options);
 }
 
-export function resumeDraft(host: Host, pane: Pane, draft: Draft): void {
-  const above = pane.cursor - 1;
-  new Composer(host, pane, fromDraft(host, draft, titleFor(draft.place ?? {})));
-  pane.update();
-  pane.cursor = above;
+export function resumeDraft(host: Host, fileView: FileView, draft: Draft): void {
+  const above = fileView.cursor - 1;
+  new Composer(host, fileView, fromDraft(host, draft, titleFor(draft.place ?? {})));
+  fileView.update();
+  fileView.cursor = above;
 }
 
-export async function reply(host: Host, pane: Pane, { thread, placement }: MessageItem): Promise<void> {
+export async function reply(host: Host, fileView: FileView, { thread, placement }: MessageItem): Promise<void> {
   const draftId = draftIds.reply(thread.id);
   const text = await host.drafts.find(draftId);
-  pane.openThread(thread.id);
-  pane.cursor = pane.items.findLastIndex((item) => item.kind === "message" && item.thread.id === thread.id);
+  fileView.openThread(thread.id);
+  fileView.cursor = fileView.items.findLastIndex((item) => item.kind === "message" && item.thread.id === thread.id);
   const send = (body: string) => host.client.request("thread/reply", { id: thread.id, body, draft: draftId });
-  new Composer(host, pane, { title: "Reply", draftId, text, side: placement.side, quote: thread.quote, send });
+  new Composer(host, fileView, { title: "Reply", draftId, text, side: placement.side, quote: thread.quote, send });
 }
 
-export async function edit(host: Host, pane: Pane, { thread, placement, message }: MessageItem): Promise<void> {
+export async function edit(host: Host, fileView: FileView, { thread, placement, message }: MessageItem): Promise<void> {
   const { id, body: original } = message;
   const draftId = draftIds.edit(id);
   const text = (await host.drafts.find(draftId)) ?? original;
-  pane.openThread(thread.id);
-  pane.cursor = indexOfSpot(pane.items, { kind: "message", side: placement.side, id });
+  fileView.openThread(thread.id);
+  fileView.cursor = indexOfPosition(fileView.items, { kind: "message", side: placement.side, id });
   const send = (body: string) => host.client.request("thread/edit", { id, body, draft: draftId });
-  new Composer(host, pane, { title: "Edit", draftId, text, original, side: placement.side, quote: thread.quote, send });
+  new Composer(host, fileView, {
+    title: "Edit",
+    draftId,
+    text,
+    original,
+    side: placement.side,
+    quote: thread.quote,
+    send,
+  });
 }

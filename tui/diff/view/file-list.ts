@@ -47,7 +47,7 @@ function headingRow({ review, viewer }: Host, width: number): Row {
   return spread([span(" Files", { fg: "muted", bold: true })], position, width);
 }
 
-/** The approved plan held against the diff: the key to the list's marks, and what is still to come. */
+/** A legend of the plan's marks with their counts, then the files that the plan named and that have not changed yet. */
 function planRows({ review: { coverage } }: Host, width: number): Row[] {
   if (!coverage) return [];
   const count = (mark: keyof typeof PLAN_MARKS, paths: string[]): Row[] => {

@@ -1,6 +1,6 @@
 import type { FileEntry } from "../../../shared/protocol/index.ts";
+import type { FileView } from "../layout/file-view.ts";
 import type { Item } from "../layout/items.ts";
-import type { Pane } from "../layout/pane.ts";
 import { patternFor } from "../rows/code.ts";
 import type { Needs } from "./context.ts";
 
@@ -14,13 +14,13 @@ export async function findMatch(host: Host, step: 1 | -1): Promise<void> {
   const pattern = patternFor(viewer.query);
   const matches = (line?: { text: string }): boolean => (line?.text.search(pattern) ?? -1) >= 0;
   const isMatch = (item: Item): boolean => item.kind === "code" && (matches(item.new) || matches(item.old));
-  const jump = (pane: Pane | undefined, from?: number): boolean => {
-    const index = pane?.seek(from ?? (step > 0 ? 0 : pane.items.length - 1), step, isMatch);
-    const item = pane?.items[index ?? -1];
-    if (!pane || index === undefined || item?.kind !== "code") return false;
-    pane.side = matches(item.new) ? "new" : "old";
-    pane.jumpTo(index);
-    viewer.stream.revealMatch(pane, item[pane.side] ?? item.old);
+  const jump = (fileView: FileView | undefined, from?: number): boolean => {
+    const index = fileView?.findItem(from ?? (step > 0 ? 0 : fileView.items.length - 1), step, isMatch);
+    const item = fileView?.items[index ?? -1];
+    if (!fileView || index === undefined || item?.kind !== "code") return false;
+    fileView.side = matches(item.new) ? "new" : "old";
+    fileView.jumpTo(index);
+    viewer.stream.revealMatch(fileView, item[fileView.side] ?? item.old);
     return true;
   };
   const holdsMatch = async ({ path }: FileEntry): Promise<boolean> => {
@@ -29,9 +29,12 @@ export async function findMatch(host: Host, step: 1 | -1): Promise<void> {
     return diff?.blocks.some((block) => block.lines.some(matches)) ?? false;
   };
 
-  if (jump(viewer.pane, (viewer.pane?.cursor ?? 0) + step)) return;
+  if (jump(viewer.fileView, (viewer.fileView?.cursor ?? 0) + step)) return;
   const at = review.indexOf(viewer.path);
-  const others = [...review.entries.slice(at + 1), ...review.entries.slice(0, at + (viewer.pane?.file.folded ? 1 : 0))];
+  const others = [
+    ...review.entries.slice(at + 1),
+    ...review.entries.slice(0, at + (viewer.fileView?.file.folded ? 1 : 0)),
+  ];
   if (step < 0) others.reverse();
   for (let done = 0; done < others.length; done += FILES_AT_ONCE) {
     if (host.interrupted) return host.flash("The search was stopped.");
@@ -43,6 +46,6 @@ export async function findMatch(host: Host, step: 1 | -1): Promise<void> {
     if (found.generated) review.files.unfolded.add(found.path);
     return void jump(await viewer.open(found.path));
   }
-  if (jump(viewer.pane)) host.flash("No match in other files; went round.");
+  if (jump(viewer.fileView)) host.flash("No match in other files; went round.");
   else host.flash(`No match for “${viewer.query}” in this diff.`, "warning");
 }

@@ -4,20 +4,20 @@ import type { Draft, FileDiff, FileEntry, Scope, Side } from "../../../shared/pr
 import { coalesced } from "../../../shared/serial-queue.ts";
 import { plural } from "../../../shared/text/lines.ts";
 import type { Rect } from "../../draw/painter.ts";
-import type { LoadedFile } from "../../model/files.ts";
-import { followMarks, type Place } from "../layout/follow.ts";
-import { type Marks, Pane, type PaneHost } from "../layout/pane.ts";
-import { indexOfSpot } from "../layout/spots.ts";
+import type { LoadedFile } from "../../model/file-loader.ts";
+import { FileView, type FileViewHost, type ViewState } from "../layout/file-view.ts";
+import { followViewState, type SavedView } from "../layout/follow.ts";
+import { indexOfPosition } from "../layout/positions.ts";
 import { loadMarkdown } from "../rows/card.ts";
 import type { Composer } from "./composer.ts";
 import type { Needs } from "./context.ts";
-import { Stream } from "./stream.ts";
+import { DiffStream } from "./stream.ts";
 
 type Host = Needs<"client" | "review" | "viewer" | "run" | "keymap" | "config" | "redraw" | "afterFrame">;
 
 const NARROWEST_SIDE_BY_SIDE = 80;
-const PLACES_KEPT = 200;
-/** How often a cursor that moves while it is being followed to a new text is followed again. */
+const VIEWS_KEPT = 200;
+/** Mapping the cursor to an edited file takes a request. If the person moves it meanwhile, it is mapped again this often. */
 const FOLLOW_TRIES = 3;
 
 export interface Destination {
@@ -28,13 +28,13 @@ export interface Destination {
 }
 
 /** Which file is on the screen, and how it is shown. */
-export class Viewer implements PaneHost {
-  /** The active file. `pane` shows it once it has loaded. */
+export class Viewer implements FileViewHost {
+  /** The active file. `fileView` shows it once it has loaded. */
   path: string | undefined;
-  pane: Pane | undefined;
+  fileView: FileView | undefined;
   /** While a comment is typed, the code above it stays as it is. */
   composer: Composer | undefined;
-  wantsSideBySide: boolean;
+  prefersSideBySide: boolean;
   wrap: boolean;
   showsList = true;
   /** The text that is searched for. */
@@ -42,21 +42,21 @@ export class Viewer implements PaneHost {
   /** The file list is above the diff, not beside it. */
   compact = false;
   area: Rect = { x: 0, y: 0, width: 80, height: 20 };
-  /** The scopes that were left, by their labels, the latest last. A patch from stdin could not be had again otherwise. */
+  /** Scopes shown before, by label, the latest last. This is the only way back to a patch that came from stdin. */
   readonly earlierScopes = new Map<string, Scope>();
-  readonly stream: Stream;
-  /** A file that left the diff under the cursor. The cursor returns with it, unless the person has moved on. */
-  private displaced: string | undefined;
-  /** The same for a line that left the file, as all do for a moment when an editor empties or deletes it to save it. */
-  private lost: Place | undefined;
+  readonly stream: DiffStream;
+  /** The active file, if it dropped out of the diff. It becomes active again if it returns before the next key. */
+  private vanishedPath: string | undefined;
+  /** Likewise for the cursor's line. Every line vanishes for a moment when an editor saves by emptying the file first. */
+  private vanishedCursor: SavedView | undefined;
   private lastIndex = 0;
   private shownDrafts: readonly Draft[] = [];
-  private readonly places = new LruCache<Place>(PLACES_KEPT);
+  private readonly savedViews = new LruCache<SavedView>(VIEWS_KEPT);
 
   constructor(private readonly host: Host) {
-    this.wantsSideBySide = host.config.layout === "side-by-side";
+    this.prefersSideBySide = host.config.layout === "side-by-side";
     this.wrap = host.config.wrap;
-    this.stream = new Stream(host, this);
+    this.stream = new DiffStream(host, this);
   }
 
   get height(): number {
@@ -71,10 +71,10 @@ export class Viewer implements PaneHost {
   get sideBySide(): boolean {
     const status = this.host.review.entry(this.path)?.status;
     const oneSided = status === "added" || status === "untracked" || status === "deleted" || status === "unchanged";
-    return this.wantsSideBySide && this.fitsSideBySide && !oneSided;
+    return this.prefersSideBySide && this.fitsSideBySide && !oneSided;
   }
 
-  /** Where the person was before they asked what has changed since. */
+  /** The scope to return to from "since my last look" or "since the plan". */
   get homeScope(): Scope {
     const isHome = ({ kind }: Scope): boolean => kind !== "since-look" && kind !== "since-plan";
     return [...this.earlierScopes.values()].findLast(isHome) ?? { kind: "worktree" };
@@ -86,11 +86,11 @@ export class Viewer implements PaneHost {
 
   get loading(): boolean {
     const { snapshot, entries } = this.host.review;
-    return this.pane ? this.path !== this.pane.file.diff.path : !snapshot || entries.length > 0;
+    return this.fileView ? this.path !== this.fileView.file.diff.path : !snapshot || entries.length > 0;
   }
 
-  heightOf(pane: Pane, index: number): number {
-    return this.stream.heightOf(pane, index);
+  heightOf(fileView: FileView, index: number): number {
+    return this.stream.heightOf(fileView, index);
   }
 
   resize(area: Rect, compact: boolean): void {
@@ -100,19 +100,19 @@ export class Viewer implements PaneHost {
 
   /** Changes how the diff is shown, and keeps the cursor on its code. */
   rearrange(change: () => void): void {
-    const { pane } = this;
-    const marks = pane?.marks;
+    const { fileView } = this;
+    const viewState = fileView?.viewState;
     change();
-    pane?.update(pane.file, marks);
-    pane?.viewport.reveal(pane.cursor);
+    fileView?.update(fileView.file, viewState);
+    fileView?.viewport.reveal(fileView.cursor);
   }
 
-  async open(path: string): Promise<Pane | undefined> {
-    this.displaced = undefined;
+  async open(path: string): Promise<FileView | undefined> {
+    this.vanishedPath = undefined;
     this.host.review.visit(path);
     this.path = path;
     await this.sync();
-    return this.pane;
+    return this.fileView;
   }
 
   async goTo({ path, line, side = "new", block }: Destination): Promise<void> {
@@ -120,27 +120,27 @@ export class Viewer implements PaneHost {
     // A path that names no file is refused before it is listed.
     if (!review.entry(path)) await review.files.diff(review.scope, path);
     if (line !== undefined || block !== undefined) this.unfoldGenerated(path);
-    const pane = await this.open(path);
-    if (!pane) return;
-    pane.anchor = undefined;
-    if (line !== undefined && !pane.goToLine(side, line)) {
-      const lines = plural(pane.file.texts[side]?.length ?? 0, "line");
-      const why = pane.file.diff.partial ? "the patch does not hold it" : `its ${side} side has ${lines}`;
+    const fileView = await this.open(path);
+    if (!fileView) return;
+    fileView.selectionStart = undefined;
+    if (line !== undefined && !fileView.goToLine(side, line)) {
+      const lines = plural(fileView.file.texts[side]?.length ?? 0, "line");
+      const why = fileView.file.diff.partial ? "the patch does not hold it" : `its ${side} side has ${lines}`;
       throw new Failure("invalid", `${path} has no ${side} line ${line}: ${why}`);
     }
     if (line !== undefined || block === undefined) return;
-    const start = pane.seek(0, 1, (item) => item.kind === "fold" && item.block?.index === block);
-    if (start !== undefined) pane.jumpTo(start);
+    const start = fileView.findItem(0, 1, (item) => item.kind === "fold" && item.block?.index === block);
+    if (start !== undefined) fileView.jumpTo(start);
   }
 
   /** Puts the cursor on a message or a draft. Returns false if this scope does not show it. */
   async goToCard(path: string, id: string): Promise<boolean> {
     this.unfoldGenerated(path);
-    const pane = await this.open(path);
-    if (!pane) return false;
-    pane.anchor = undefined;
-    pane.jumpTo(indexOfSpot(pane.items, { kind: "message", side: "new", id }));
-    return pane.item.kind === "message" || pane.item.kind === "draft";
+    const fileView = await this.open(path);
+    if (!fileView) return false;
+    fileView.selectionStart = undefined;
+    fileView.jumpTo(indexOfPosition(fileView.items, { kind: "message", side: "new", id }));
+    return fileView.item.kind === "message" || fileView.item.kind === "draft";
   }
 
   async setScope(scope: Scope): Promise<void> {
@@ -152,16 +152,16 @@ export class Viewer implements PaneHost {
     }
     this.lastIndex = 0;
     await this.sync();
-    this.displaced = undefined;
+    this.vanishedPath = undefined;
   }
 
-  /** The person did something, so the cursor is where they want it. */
-  settle(): void {
-    this.lost = undefined;
-    this.displaced = undefined;
+  /** Called on each input: the person has seen where the cursor is, so it no longer jumps back to what vanished. */
+  acceptCursor(): void {
+    this.vanishedCursor = undefined;
+    this.vanishedPath = undefined;
   }
 
-  /** Brings the screen level with the review. */
+  /** Loads the active file as the review has it now, and redraws. */
   readonly sync = coalesced(async () => {
     const { review } = this.host;
     if (this.composer) return;
@@ -188,10 +188,10 @@ export class Viewer implements PaneHost {
   private choose(): FileEntry | undefined {
     const { review } = this.host;
     const { entries } = review;
-    let entry = review.entry(this.displaced) ?? review.entry(this.path);
+    let entry = review.entry(this.vanishedPath) ?? review.entry(this.path);
     entry ??= this.path === undefined ? undefined : entries.find((file) => file.oldPath === this.path);
-    if (entry?.path === this.displaced) this.displaced = undefined;
-    if (!entry) this.displaced ??= this.path;
+    if (entry?.path === this.vanishedPath) this.vanishedPath = undefined;
+    if (!entry) this.vanishedPath ??= this.path;
     entry ??= entries[Math.min(this.lastIndex, entries.length - 1)];
     this.lastIndex = Math.max(0, review.indexOf(entry?.path));
     return entry;
@@ -200,47 +200,50 @@ export class Viewer implements PaneHost {
   private async show(file: LoadedFile): Promise<void> {
     const { review } = this.host;
     const { diff } = file;
-    const shown = this.pane?.file.diff.path;
+    const shown = this.fileView?.file.diff.path;
     const renamed = shown !== undefined && shown === diff.oldPath && !review.entry(shown);
-    const pane = shown === diff.path || renamed ? this.pane : undefined;
-    if (pane?.file === file && this.shownDrafts === review.drafts) return;
-    const left = this.places.get(diff.path);
-    const marks = pane
-      ? await this.follow(pane, diff)
-      : left && (await followMarks(this.host.client, left, diff)).marks;
+    const fileView = shown === diff.path || renamed ? this.fileView : undefined;
+    if (fileView?.file === file && this.shownDrafts === review.drafts) return;
+    const left = this.savedViews.get(diff.path);
+    const viewState = fileView
+      ? await this.follow(fileView, diff)
+      : left && (await followViewState(this.host.client, left, diff)).viewState;
     if (this.composer || this.path !== diff.path) return;
     this.shownDrafts = review.drafts;
-    if (pane) return pane.update(file, marks);
+    if (fileView) return fileView.update(file, viewState);
     this.leave();
-    this.pane = new Pane(this, file);
-    if (marks) {
-      this.pane.cursor = indexOfSpot(this.pane.items, marks.cursor);
-      this.pane.update(file, { ...marks, anchor: undefined });
-    } else this.pane.moveTo(this.pane.cursor);
+    this.fileView = new FileView(this, file);
+    if (viewState) {
+      this.fileView.cursor = indexOfPosition(this.fileView.items, viewState.cursor);
+      this.fileView.update(file, { ...viewState, selectionStart: undefined });
+    } else this.fileView.moveTo(this.fileView.cursor);
   }
 
-  private async follow(pane: Pane, to: FileDiff): Promise<Marks> {
+  private async follow(fileView: FileView, to: FileDiff): Promise<ViewState> {
     const { client } = this.host;
-    const back = this.lost && (await followMarks(client, this.lost, to));
-    if (back?.exact && this.lost) {
-      this.lost = undefined;
-      return back.marks;
+    const back = this.vanishedCursor && (await followViewState(client, this.vanishedCursor, to));
+    if (back?.exact && this.vanishedCursor) {
+      this.vanishedCursor = undefined;
+      return back.viewState;
     }
     for (let tries = 1; ; tries++) {
-      const from = { diff: pane.file.diff, marks: pane.marks };
-      const { marks, exact } = await followMarks(client, from, to);
-      if (tries < FOLLOW_TRIES && !Bun.deepEquals(from.marks, pane.marks)) continue;
-      if (!exact) this.lost ??= from;
-      return marks;
+      const from = { diff: fileView.file.diff, viewState: fileView.viewState };
+      const { viewState, exact } = await followViewState(client, from, to);
+      if (tries < FOLLOW_TRIES && !Bun.deepEquals(from.viewState, fileView.viewState)) continue;
+      if (!exact) this.vanishedCursor ??= from;
+      return viewState;
     }
   }
 
   private leave(): void {
-    if (!this.pane) return;
-    const { diff, marks } = this.lost ?? { diff: this.pane.file.diff, marks: this.pane.marks };
-    this.places.set(diff.path, { diff: { ...diff, blocks: [] }, marks });
-    this.lost = undefined;
-    this.pane = undefined;
+    if (!this.fileView) return;
+    const { diff, viewState } = this.vanishedCursor ?? {
+      diff: this.fileView.file.diff,
+      viewState: this.fileView.viewState,
+    };
+    this.savedViews.set(diff.path, { diff: { ...diff, blocks: [] }, viewState });
+    this.vanishedCursor = undefined;
+    this.fileView = undefined;
   }
 
   private prefetch(): void {

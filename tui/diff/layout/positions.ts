@@ -1,10 +1,11 @@
-// Items are made again whenever a file changes. A spot names one of them in a way that outlasts that.
+// A file's items are rebuilt whenever it changes, so their indexes do not last. A position names an item by its line
+// or its id instead.
 
 import type { Side } from "../../../shared/protocol/index.ts";
 import { otherSide } from "../../../shared/sides.ts";
 import { type CodeItem, firstLine, type Item, numberOn } from "./items.ts";
 
-export interface Spot {
+export interface Position {
   kind: Item["kind"];
   side: Side;
   line?: number;
@@ -17,13 +18,13 @@ export const TITLE_INDEX = 1;
 /** The side of a row that the cursor is on: the preferred one, if the row has it. */
 export const sideOf = (item: CodeItem, preferred: Side): Side => (item[preferred] ? preferred : otherSide(preferred));
 
-/** Where the cursor can rest. */
-export const isStop = ({ kind }: Item): boolean =>
+/** Whether the cursor can be on this item. */
+export const takesCursor = ({ kind }: Item): boolean =>
   kind === "code" || kind === "fold" || kind === "message" || kind === "draft";
 
 const isChange = (item: Item): boolean => item.kind === "code" && item.old !== item.new;
 
-export function spotOf(item: Item, preferred: Side): Spot {
+export function positionOf(item: Item, preferred: Side): Position {
   const { kind } = item;
   switch (kind) {
     case "code": {
@@ -41,13 +42,13 @@ export function spotOf(item: Item, preferred: Side): Spot {
   }
 }
 
-/** The first change, or else the first stop, or else the file's title. */
+/** The first change, or else the first item that takes the cursor, or else the file's title. */
 export function startOf(items: readonly Item[]): number {
-  return [items.findIndex(isChange), items.findIndex(isStop)].find((index) => index >= 0) ?? TITLE_INDEX;
+  return [items.findIndex(isChange), items.findIndex(takesCursor)].find((index) => index >= 0) ?? TITLE_INDEX;
 }
 
-/** The item at a spot, or the nearest one. */
-export function indexOfSpot(items: readonly Item[], { kind, side, line, id }: Spot): number {
+/** The item at a position, or the nearest one. */
+export function indexOfPosition(items: readonly Item[], { kind, side, line, id }: Position): number {
   if (id !== undefined) {
     const card = items.findIndex(
       (item) =>
@@ -61,7 +62,7 @@ export function indexOfSpot(items: readonly Item[], { kind, side, line, id }: Sp
   let nearest = { index: -1, distance: Number.POSITIVE_INFINITY };
   for (const [index, item] of items.entries()) {
     const isFold = item.kind === "fold" && kind === "fold";
-    const at = isFold ? spotOf(item, side).line : item.kind === "code" ? numberOn(side, item[side]) : undefined;
+    const at = isFold ? positionOf(item, side).line : item.kind === "code" ? numberOn(side, item[side]) : undefined;
     if (at === undefined || Math.abs(at - line) >= nearest.distance) continue;
     nearest = { index, distance: Math.abs(at - line) };
     if (at === line) break;

@@ -1,48 +1,49 @@
 import type { Draft, Selection, Side } from "../../../shared/protocol/index.ts";
 import { otherSide } from "../../../shared/sides.ts";
-import type { LoadedFile } from "../../model/files.ts";
-import { around, type CodeItem, type Item, type Lines, layOut, type MessageItem, numberOn } from "./items.ts";
-import { indexOfSpot, isStop, type Spot, spotOf, startOf, TITLE_INDEX } from "./spots.ts";
+import type { LoadedFile } from "../../model/file-loader.ts";
+import { around, type CodeItem, type Item, layOut, type MessageItem, numberOn, type SideRange } from "./items.ts";
+import { indexOfPosition, type Position, positionOf, startOf, TITLE_INDEX, takesCursor } from "./positions.ts";
 import { Viewport } from "./viewport.ts";
 
 const EXPANDED_LINES = 20;
 
-/** What a pane needs of the screen that it is on. */
-export interface PaneHost {
+/** What a `FileView` must know of the screen to lay itself out and scroll. */
+export interface FileViewHost {
   readonly height: number;
   readonly sideBySide: boolean;
   readonly drafts: readonly Draft[];
-  heightOf(pane: Pane, index: number): number;
+  heightOf(fileView: FileView, index: number): number;
 }
 
-/** What the person has done in a file, by line number. It is carried over when the file changes. */
-export interface Marks {
-  cursor: Spot;
-  /** The other end of a range. */
-  anchor?: Spot;
-  revealed: Lines[];
+/** The cursor, the selection and the opened folds of a file, by line number, so that they can be restored after an edit. */
+export interface ViewState {
+  cursor: Position;
+  /** Where the selection of lines began. The cursor is its other end. */
+  selectionStart?: Position;
+  /** Unchanged lines that the person unfolded. */
+  revealed: SideRange[];
   wholeFile: boolean;
   /** The cursor's row on the screen. */
   row: number;
 }
 
-export type Range = Pick<Selection, "line" | "endLine" | "block"> & { side: Side };
+export type CommentRange = Pick<Selection, "line" | "endLine" | "block"> & { side: Side };
 
 /** One file on the screen: its items, the cursor and the scroll position. */
-export class Pane {
+export class FileView {
   items: Item[] = [];
   cursor = TITLE_INDEX;
-  anchor: number | undefined;
+  selectionStart: number | undefined;
   /** Columns scrolled sideways. */
-  shift = 0;
+  scrollX = 0;
   readonly viewport: Viewport;
   private preferredSide: Side = "new";
-  private revealed: Lines[] = [];
+  private revealed: SideRange[] = [];
   private wholeFile = false;
   private readonly opened = new Set<string>();
 
   constructor(
-    private readonly host: PaneHost,
+    private readonly host: FileViewHost,
     public file: LoadedFile,
   ) {
     this.viewport = new Viewport({
@@ -66,11 +67,17 @@ export class Pane {
     this.preferredSide = side;
   }
 
-  get marks(): Marks {
-    const anchored = this.items[this.anchor ?? -1];
+  get viewState(): ViewState {
+    const started = this.items[this.selectionStart ?? -1];
     const { revealed, wholeFile } = this;
-    const [cursor, anchor] = [spotOf(this.item, this.side), anchored && spotOf(anchored, this.side)];
-    return { cursor, anchor, revealed, wholeFile, row: this.viewport.rowOf(this.cursor) ?? this.viewport.margin };
+    const [cursor, selectionStart] = [positionOf(this.item, this.side), started && positionOf(started, this.side)];
+    return {
+      cursor,
+      selectionStart,
+      revealed,
+      wholeFile,
+      row: this.viewport.rowOf(this.cursor) ?? this.viewport.margin,
+    };
   }
 
   /** The message under the cursor, or the first one on the cursor's line. */
@@ -81,22 +88,22 @@ export class Pane {
 
   /** The diff block that the cursor is in. */
   get block(): number | undefined {
-    const item = this.items[this.seek(this.cursor, -1, ({ kind }) => kind === "code" || kind === "fold") ?? -1];
+    const item = this.items[this.findItem(this.cursor, -1, ({ kind }) => kind === "code" || kind === "fold") ?? -1];
     return item?.kind === "fold" ? item.block?.index : item?.kind === "code" ? item.block : undefined;
   }
 
-  /** The rows of code from the anchor to the cursor. */
+  /** The selected rows of code, or the cursor's own row if nothing is selected. */
   get selected(): CodeItem[] {
-    const ends = [this.cursor, this.anchor ?? this.cursor];
+    const ends = [this.cursor, this.selectionStart ?? this.cursor];
     return this.items.slice(Math.min(...ends), Math.max(...ends) + 1).filter((item) => item.kind === "code");
   }
 
   /** What a comment made now would be on: lines, a block, or with neither the file. */
-  get range(): Range {
+  get range(): CommentRange {
     const rows = this.selected;
     const { item, block } = this;
     if (!rows.length) {
-      const { side, line } = spotOf(item, this.side);
+      const { side, line } = positionOf(item, this.side);
       return item.kind === "fold" ? { side, block } : { side, line, block };
     }
     const has = (kind: string): boolean => rows.some((row) => row.old?.kind === kind || row.new?.kind === kind);
@@ -107,20 +114,20 @@ export class Pane {
   }
 
   /** Lays the file out again, with the cursor on the same code and the same row of the screen. */
-  update(file = this.file, marks = this.marks): void {
+  update(file = this.file, viewState = this.viewState): void {
     const atTop = this.viewport.top <= TITLE_INDEX && !this.viewport.skip && this.cursor === TITLE_INDEX;
     this.file = file;
-    this.revealed = marks.revealed;
-    this.wholeFile = marks.wholeFile;
+    this.revealed = viewState.revealed;
+    this.wholeFile = viewState.wholeFile;
     this.arrange();
-    this.cursor = indexOfSpot(this.items, marks.cursor);
-    this.anchor = marks.anchor && indexOfSpot(this.items, marks.anchor);
+    this.cursor = indexOfPosition(this.items, viewState.cursor);
+    this.selectionStart = viewState.selectionStart && indexOfPosition(this.items, viewState.selectionStart);
     if (atTop) this.viewport.place(0, 0);
-    else this.viewport.place(this.cursor, marks.row);
+    else this.viewport.place(this.cursor, viewState.row);
   }
 
   /** The first item from `start` on, in a direction, that passes a test. */
-  seek(start: number, step: 1 | -1, test: (item: Item) => boolean): number | undefined {
+  findItem(start: number, step: 1 | -1, test: (item: Item) => boolean): number | undefined {
     for (let index = start, item = this.items[index]; item; index += step, item = this.items[index]) {
       if (test(item)) return index;
     }
@@ -130,8 +137,8 @@ export class Pane {
   moveTo(index: number): void {
     this.cursor = index;
     this.viewport.reveal(index);
-    // The title and the file list are no stops, so they come back with the first line.
-    if (this.seek(index - 1, -1, ({ kind }) => kind === "code" || kind === "message") !== undefined) return;
+    // The cursor cannot reach the title and the file list, so scroll them into view along with the first line.
+    if (this.findItem(index - 1, -1, ({ kind }) => kind === "code" || kind === "message") !== undefined) return;
     this.viewport.place(0, 0);
     this.viewport.reveal(index);
   }
@@ -150,20 +157,24 @@ export class Pane {
     const goesOn = direction > 0 ? top + height > host.height : top < viewport.margin;
     // A card that is taller than the screen is read row by row.
     if (height > host.height - 2 * viewport.margin && goesOn && viewport.scroll(direction)) return;
-    this.moveTo(this.seek(cursor + direction, direction, isStop) ?? cursor);
+    this.moveTo(this.findItem(cursor + direction, direction, takesCursor) ?? cursor);
   }
 
   page(direction: 1 | -1): void {
     const { viewport } = this;
     const row = viewport.rowOf(this.cursor) ?? 0;
     const moved = viewport.scroll(direction * Math.max(1, this.host.height - viewport.margin));
-    if (moved) this.rest(row);
-    else this.moveTo(this.seek(direction > 0 ? this.items.length - 1 : 0, -direction as 1 | -1, isStop) ?? this.cursor);
+    if (moved) this.moveToRow(row);
+    else
+      this.moveTo(
+        this.findItem(direction > 0 ? this.items.length - 1 : 0, -direction as 1 | -1, takesCursor) ?? this.cursor,
+      );
   }
 
   /** Scrolls, and takes the cursor along when it would leave the screen. */
   scroll(rows: number): void {
-    if (this.viewport.scroll(rows)) this.rest(this.viewport.rowOf(this.cursor) ?? (rows > 0 ? 0 : this.host.height));
+    if (this.viewport.scroll(rows))
+      this.moveToRow(this.viewport.rowOf(this.cursor) ?? (rows > 0 ? 0 : this.host.height));
   }
 
   /** Goes to a line, and opens the fold that it is in. Returns false, and stays, if there is no such line. */
@@ -197,7 +208,7 @@ export class Pane {
 
   /** Shows the whole file, or else only its diff blocks. */
   toggleWholeFile(): void {
-    this.update(this.file, { ...this.marks, revealed: [], wholeFile: !this.wholeFile });
+    this.update(this.file, { ...this.viewState, revealed: [], wholeFile: !this.wholeFile });
   }
 
   /** Shows a resolved thread in full. */
@@ -210,16 +221,16 @@ export class Pane {
     this.opened.delete(id);
   }
 
-  private reveal(lines: Lines[]): void {
-    this.update(this.file, { ...this.marks, revealed: [...this.revealed, ...lines] });
+  private reveal(lines: SideRange[]): void {
+    this.update(this.file, { ...this.viewState, revealed: [...this.revealed, ...lines] });
   }
 
-  /** Puts the cursor on the stop that is nearest to a row of the screen. */
-  private rest(row: number): void {
+  /** Puts the cursor on the item that is nearest to a row of the screen, after scrolling has left it behind. */
+  private moveToRow(row: number): void {
     const { margin } = this.viewport;
     const stops = this.viewport.visible().filter(({ index, y, height }) => {
       const item = this.items[index];
-      return item && isStop(item) && y + height > margin && y < this.host.height - margin;
+      return item && takesCursor(item) && y + height > margin && y < this.host.height - margin;
     });
     this.cursor = (stops.find(({ y, height }) => y + height > row) ?? stops.at(-1))?.index ?? this.cursor;
   }

@@ -6,10 +6,10 @@ import { splitLines } from "../../shared/text/lines.ts";
 
 const FILES_KEPT = 8;
 
-export type Placed = Result<"thread/placements">[number];
+export type PlacedThread = Result<"thread/placements">[number];
 
 /** One state of a file's diff. It never changes. */
-export interface Content {
+export interface FileContent {
   diff: FileDiff;
   /** Each side's whole text, where the server has it. */
   texts: Partial<Record<Side, string[]>>;
@@ -19,17 +19,17 @@ export interface Content {
   error?: string;
 }
 
-export interface LoadedFile extends Content {
-  threads: Placed[];
+export interface LoadedFile extends FileContent {
+  threads: PlacedThread[];
 }
 
 /** Loads files one by one, and keeps the last few for as long as they are current. */
-export class Files {
+export class FileLoader {
   ignoreWhitespace = false;
   /** Generated and very large files that the person asked to see. */
   readonly unfolded = new Set<string>();
-  private readonly contents = new LruCache<{ key: string; content: Promise<Content> }>(FILES_KEPT);
-  private readonly placed = new LruCache<{ of: Content; file: Promise<LoadedFile> }>(FILES_KEPT);
+  private readonly contents = new LruCache<{ key: string; content: Promise<FileContent> }>(FILES_KEPT);
+  private readonly placed = new LruCache<{ of: FileContent; file: Promise<LoadedFile> }>(FILES_KEPT);
   private readonly texts = new LruCache<string[]>(2 * FILES_KEPT);
 
   constructor(private readonly client: Client) {}
@@ -47,7 +47,7 @@ export class Files {
     return placed.file;
   }
 
-  /** Takes in the file that came with the view's opening. */
+  /** Caches the file that `view/open` returned, so that the first frame needs no second request. */
   keep(scope: Scope, { diff, texts, threads }: NonNullable<Result<"view/open">["first"]>): void {
     for (const { version, text } of texts) this.texts.set(version, splitLines(text));
     const loading = this.withTexts(diff).then((content) => {
@@ -75,7 +75,7 @@ export class Files {
     return JSON.stringify([scope, stamp, this.ignoreWhitespace, this.unfolded.has(path)]);
   }
 
-  private async content(scope: Scope, entry: FileEntry): Promise<Content> {
+  private async content(scope: Scope, entry: FileEntry): Promise<FileContent> {
     const empty = { diff: { ...entry, blocks: [] }, texts: {} };
     if (entry.generated && !this.unfolded.has(entry.path)) return { ...empty, folded: true };
     try {
@@ -85,7 +85,7 @@ export class Files {
     }
   }
 
-  private async withTexts(diff: FileDiff): Promise<Content> {
+  private async withTexts(diff: FileDiff): Promise<FileContent> {
     if (diff.tooLarge) return { diff, texts: {} };
     const [old, now] = await Promise.all([this.text(diff.oldVersion), this.text(diff.newVersion)]);
     return { diff, texts: { old, new: now } };
@@ -100,7 +100,7 @@ export class Files {
     return found && this.texts.set(version, splitLines(found.text));
   }
 
-  private async withThreads(content: Content): Promise<LoadedFile> {
+  private async withThreads(content: FileContent): Promise<LoadedFile> {
     const { path, oldPath, oldVersion, newVersion } = content.diff;
     try {
       const threads = await this.client.request("thread/placements", { path, oldPath, oldVersion, newVersion });
