@@ -9,8 +9,6 @@ import { LOOKOVER, Repo } from "../support/repo.ts";
 import { CodeServer } from "./vscode/code-server.ts";
 import { Workbench } from "./vscode/workbench.ts";
 
-const launchRecord = (repo: Repo) => join(repo.home, ".config", "lookover", "vscode.json");
-
 test("each worktree of a multi-root workspace has its own review, and the workspace cannot choose the program", async () => {
   const repo = new Repo({ "a.txt": "one\n", "sub/b.txt": "two\n" });
   const linked = join(repo.dir, "linked");
@@ -75,10 +73,13 @@ test("a huge open file, a view's buttons after a click on a row, and Source Cont
 
 test("no repository, an untrusted workspace and a missing program are each named, and nothing starts until they are mended", async () => {
   const repo = new Repo({ "a.txt": "one\n" }).write({ "a.txt": "two\n" });
-  const code = await Workbench.start(repo, { askForTrust: true });
+  const code = await Workbench.start(repo, {
+    askForTrust: true,
+    settings: { "security.workspace.trust.startupPrompt": "never" },
+  });
   const says = (text: string) => code.page.locator(".sidebar").getByText(text).first().waitFor();
   const showView = () => code.page.locator(".activitybar .action-label[aria-label^=Lookover]").click();
-  const record = readFileSync(launchRecord(repo));
+  const record = readFileSync(code.server.launchRecord);
 
   await code.visit({ folder: repo.root });
   await showView();
@@ -87,13 +88,13 @@ test("no repository, an untrusted workspace and a missing program are each named
   await code.toast("not trusted").waitFor();
   expect(existsSync(repo.places.stateDir)).toBe(false);
 
-  writeFileSync(launchRecord(repo), JSON.stringify({ program: join(repo.dir, "gone") }));
+  writeFileSync(code.server.launchRecord, JSON.stringify({ program: join(repo.dir, "gone") }));
   await code.press(code.page.locator(".sidebar"), "Manage Workspace Trust");
   await code.page.locator(".workspace-trust-editor .monaco-button", { hasText: /^Trust(Ctrl|$)/ }).click();
   await code.toast(/program was not found.*lookover setup vscode/).waitFor();
   await says("The lookover program was not found");
 
-  writeFileSync(launchRecord(repo), record);
+  writeFileSync(code.server.launchRecord, record);
   await code.command("Lookover: Reload");
   await code.row("Changes", "a.txt").waitFor();
 
@@ -106,16 +107,16 @@ test("no repository, an untrusted workspace and a missing program are each named
 
 test("setup installs the extension once, and takes it away again", async () => {
   const repo = new Repo({});
-  const editor = new CodeServer(repo);
-  expect(await editor.setUp("--dry-run")).toContain("Would install");
-  expect(existsSync(launchRecord(repo))).toBe(false);
-  expect(await editor.setUp()).toContain("Installed the extension");
-  expect(JSON.parse(readFileSync(launchRecord(repo), "utf8"))).toEqual({
+  const editor = new CodeServer();
+  expect(await editor.setUp(repo, "--dry-run")).toContain("Would install");
+  expect(existsSync(editor.launchRecord)).toBe(false);
+  expect(await editor.setUp(repo)).toContain("Installed the extension");
+  expect(JSON.parse(readFileSync(editor.launchRecord, "utf8"))).toEqual({
     program: LOOKOVER,
     home: repo.env.LOOKOVER_HOME,
   });
-  expect(await editor.setUp()).toContain("nothing to change");
-  expect(await editor.setUp("--remove")).toContain("Uninstalled the extension");
-  expect(existsSync(launchRecord(repo))).toBe(false);
-  expect(await editor.setUp("--remove")).toContain("Nothing to remove");
+  expect(await editor.setUp(repo)).toContain("nothing to change");
+  expect(await editor.setUp(repo, "--remove")).toContain("Uninstalled the extension");
+  expect(existsSync(editor.launchRecord)).toBe(false);
+  expect(await editor.setUp(repo, "--remove")).toContain("Nothing to remove");
 });

@@ -1,4 +1,5 @@
-import { afterEach } from "bun:test";
-import { cleanUp } from "./cleanup.ts";
+import { afterAll, afterEach } from "bun:test";
+import { cleanUp, cleanUpRun } from "./cleanup.ts";
 
 afterEach(cleanUp, 60_000);
+afterAll(cleanUpRun, 60_000);

@@ -1,53 +1,47 @@
-import { spawn } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import { afterTest } from "../../support/cleanup.ts";
-import type { Repo } from "../../support/repo.ts";
+import { LOOKOVER, type Repo } from "../../support/repo.ts";
 import { until } from "../../support/wait.ts";
 
-const SETTINGS = {
-  "workbench.startupEditor": "none",
-  "workbench.tips.enabled": false,
+/** Only what would use the network. All else is as VS Code comes. */
+const OFFLINE_SETTINGS = {
   "workbench.enableExperiments": false,
   "workbench.settings.enableNaturalLanguageSearch": false,
-  "workbench.secondarySideBar.defaultVisibility": "hidden",
-  "workbench.reduceMotion": "on",
-  "chat.disableAIFeatures": true,
   "telemetry.telemetryLevel": "off",
   "update.mode": "none",
   "extensions.autoCheckUpdates": false,
   "extensions.autoUpdate": false,
-  "extensions.ignoreRecommendations": true,
   "json.schemaDownload.enable": false,
   "remote.autoForwardPorts": false,
-  "security.workspace.trust.startupPrompt": "never",
-  "editor.minimap.enabled": false,
-  "editor.quickSuggestions": { other: "off" },
-  "comments.openView": "never",
-  "diffEditor.useInlineViewWhenSpaceIsLimited": false,
-  "files.autoSave": "off",
+  "typescript.disableAutomaticTypeAcquisition": true,
 };
 
-export interface ServerOptions {
-  settings?: Record<string, unknown>;
-  /** Left out: every workspace is trusted. */
-  askForTrust?: boolean;
-}
-
-/** VS Code's server, with its own settings and extensions in a test's temporary HOME. */
+/** VS Code's server, with its settings and extensions in a temporary HOME. It serves one test's repository at a time. */
 export class CodeServer {
-  /** What `lookover setup vscode` needs to find this editor as `code`. */
-  readonly env: Record<string, string>;
-  private readonly command: string;
+  private readonly dir = realpathSync(mkdtempSync(join(tmpdir(), "lookover-code-")));
+  private readonly home = join(this.dir, "home");
+  private readonly command = join(this.dir, "code");
+  /** Where `lookover setup vscode` records the program and the place of its state. */
+  readonly launchRecord = join(this.home, ".config", "lookover", "vscode.json");
+  /** No LOOKOVER_HOME and no `lookover` on its PATH, like an editor started from a dock. */
+  private readonly env = {
+    PATH: [this.dir, ...process.env.PATH.split(":").filter((dir) => !Bun.which("lookover", { PATH: dir }))].join(":"),
+    HOME: this.home,
+    TMPDIR: this.dir,
+    LANG: "C.UTF-8",
+    EXTENSIONS_GALLERY: "{}",
+  };
 
-  constructor(private readonly repo: Repo) {
+  constructor(private readonly atEnd = afterTest) {
     const installed = process.env.LOOKOVER_CODE_SERVER;
     if (!installed) throw new Error("run this suite with `npm run test:editors`");
-    const bin = join(repo.dir, "bin");
-    this.command = join(bin, "code");
-    this.env = { PATH: `${bin}:${repo.env.PATH}`, EXTENSIONS_GALLERY: "{}" };
-    mkdirSync(bin);
+    atEnd(() => rmSync(this.dir, { recursive: true, force: true, maxRetries: 5 }));
+    mkdirSync(join(this.home, "code", "User"), { recursive: true });
     const script = `#!/bin/sh
 exec "${installed}/bin/node" "${installed}/share/code-server/out/node/entry.js" --user-data-dir "$HOME/code" \\
   --disable-telemetry --disable-update-check "$@"
@@ -55,26 +49,27 @@ exec "${installed}/bin/node" "${installed}/share/code-server/out/node/entry.js" 
     writeFileSync(this.command, script, { mode: 0o755 });
   }
 
-  async setUp(...flags: string[]): Promise<string> {
-    const { code, stdout, stderr } = await this.repo.run(["setup", "vscode", ...flags], { env: this.env });
-    if (code !== 0) throw new Error(`setup failed: ${stderr}`);
-    return stdout;
+  /** Runs `lookover setup vscode`, which finds this editor as `code`. */
+  async setUp(repo: Repo, ...flags: string[]): Promise<string> {
+    const env = { ...repo.env, ...this.env, PATH: `${this.dir}:${repo.env.PATH}` };
+    return (await promisify(execFile)(LOOKOVER, ["setup", "vscode", ...flags], { cwd: repo.root, env })).stdout;
   }
 
-  configure(settings: Record<string, unknown> = {}): void {
-    const folder = join(this.repo.home, "code", "User");
-    mkdirSync(folder, { recursive: true });
-    writeFileSync(join(folder, "settings.json"), JSON.stringify({ ...SETTINGS, ...settings }));
+  /** Makes the windows that open from now on use this test's state and settings. */
+  serve(repo: Repo, settings: Record<string, unknown> = {}): void {
+    writeFileSync(this.launchRecord, JSON.stringify({ program: LOOKOVER, home: repo.env.LOOKOVER_HOME }));
+    copyFileSync(join(repo.home, ".gitconfig"), join(this.home, ".gitconfig"));
+    const all = JSON.stringify({ ...OFFLINE_SETTINGS, ...settings });
+    writeFileSync(join(this.home, "code", "User", "settings.json"), all);
   }
 
-  /** Returns its address. It has no LOOKOVER_HOME and no `lookover` on its PATH, like an editor started from a dock. */
-  async start({ settings, askForTrust }: ServerOptions): Promise<string> {
-    this.configure(settings);
+  /** Installs the extension, starts the server and returns its address. */
+  async start(repo: Repo, askForTrust = false): Promise<string> {
+    await this.setUp(repo);
     const flags = ["--bind-addr=127.0.0.1:0", "--auth=none", "--disable-proxy", "--disable-getting-started-override"];
-    const more = ["--ignore-last-opened", ...(askForTrust ? [] : ["--disable-workspace-trust"])];
-    const path = this.env.PATH.split(":").filter((dir) => !Bun.which("lookover", { PATH: dir }));
-    const env = { ...this.env, PATH: path.join(":"), HOME: this.repo.home, TMPDIR: this.repo.dir, LANG: "C.UTF-8" };
-    const child = spawn(this.command, [...flags, ...more], { env, detached: true });
+    flags.push("--ignore-last-opened", "--reconnection-grace-time=5");
+    if (!askForTrust) flags.push("--disable-workspace-trust");
+    const child = spawn(this.command, flags, { env: this.env, detached: true });
     const exited = once(child, "exit");
     let output = "";
     for (const stream of [child.stdout, child.stderr]) {
@@ -82,7 +77,7 @@ exec "${installed}/bin/node" "${installed}/share/code-server/out/node/entry.js" 
         output += text;
       });
     }
-    afterTest(async () => {
+    this.atEnd(async () => {
       if (child.exitCode === null) process.kill(-child.pid, "SIGKILL");
       await exited;
     });

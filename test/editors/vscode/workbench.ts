@@ -1,13 +1,14 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { chromium, type Locator, type Page } from "playwright-core";
+import { type Browser, chromium, type Locator, type Page } from "playwright-core";
 import { dial } from "../../../shared/client/socket.ts";
-import { afterTest } from "../../support/cleanup.ts";
+import { afterRun, afterTest } from "../../support/cleanup.ts";
 import type { Repo } from "../../support/repo.ts";
 import { until } from "../../support/wait.ts";
-import { CodeServer, type ServerOptions } from "./code-server.ts";
+import { CodeServer } from "./code-server.ts";
 
-const PATIENCE_MS = 90_000;
+const LAPTOP = { width: 1366, height: 768 };
+const PATIENCE_MS = 60_000;
 const ATTEMPT_MS = 3000;
 const OFFLINE = [
   "--disable-gpu",
@@ -16,6 +17,26 @@ const OFFLINE = [
   "--disable-component-update",
   "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ];
+
+interface Options {
+  settings?: Record<string, unknown>;
+  /** Left out: every workspace is trusted. */
+  askForTrust?: boolean;
+}
+
+let sharedBrowser: Promise<Browser> | undefined;
+let sharedServer: ReturnType<typeof startServer> | undefined;
+
+function launchBrowser(): Promise<Browser> {
+  const launching = chromium.launch({ executablePath: Bun.which("chromium"), args: OFFLINE, timeout: PATIENCE_MS });
+  afterRun(async () => (await launching).close());
+  return launching;
+}
+
+async function startServer(repo: Repo, askForTrust: boolean) {
+  const server = new CodeServer(askForTrust ? afterTest : afterRun);
+  return { server, address: await server.start(repo, askForTrust) };
+}
 
 /** Editors draw a space as a no-break space. */
 const asLine = (text: string) => new RegExp(`^\\s*${RegExp.escape(text).replaceAll("\\x20", "\\s")}\\s*$`);
@@ -28,22 +49,25 @@ export class Workbench {
     private readonly address: string,
   ) {}
 
-  /** Installs the extension with `lookover setup vscode`, and opens no folder yet. */
-  static async start(repo: Repo, options: ServerOptions = {}): Promise<Workbench> {
-    const server = new CodeServer(repo);
-    const launching = chromium.launch({ executablePath: Bun.which("chromium"), args: OFFLINE, timeout: PATIENCE_MS });
-    afterTest(async () => (await launching).close());
-    await server.setUp();
-    const address = await server.start(options);
-    const page = await (await launching).newPage({ viewport: { width: 1400, height: 900 } });
+  /** A window that has opened no folder yet. Tests share the browser and the server, but no storage or extension host. */
+  static async start(repo: Repo, { settings, askForTrust }: Options = {}): Promise<Workbench> {
+    sharedBrowser ??= launchBrowser();
+    if (!askForTrust) sharedServer ??= startServer(repo, false);
+    const { server, address } = await (askForTrust ? startServer(repo, true) : sharedServer);
+    server.serve(repo, settings);
+    const page = await (await sharedBrowser).newPage({ viewport: LAPTOP });
     page.setDefaultTimeout(PATIENCE_MS);
     page.on("dialog", (dialog) => dialog.accept());
     const workbench = new Workbench(page, server, address);
-    afterTest(() => workbench.screenshot(`last-${Date.now()}`).catch(console.error));
+    afterTest(async () => {
+      await workbench.screenshot(`last-${Date.now()}`).catch(console.error);
+      // Leaving the page ends its extension host, which would otherwise start the review's server again.
+      await page.goto("about:blank").finally(() => page.context().close());
+    });
     return workbench;
   }
 
-  static async open(repo: Repo, options?: ServerOptions): Promise<Workbench> {
+  static async open(repo: Repo, options?: Options): Promise<Workbench> {
     const workbench = await Workbench.start(repo, options);
     await workbench.visit({ folder: repo.root });
     await workbench.status(/Review|comment/).waitFor();
