@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import manifest from "../extension/manifest.json";
 import { RELEASE } from "../shared/wire.ts";
-import { isOutdated, PACKAGE_DIR } from "./build-program.ts";
+import { DIAGRAM_WORKER, isOutdated, PACKAGE_DIR } from "./build-program.ts";
 
 const SOURCE = join(PACKAGE_DIR, "extension");
 const VSIX = join(PACKAGE_DIR, "dist", "lookover.vsix");
@@ -18,12 +18,19 @@ async function assemble(folder: string): Promise<void> {
     external: ["vscode"],
     minify: true,
   });
+  const { outputs } = await Bun.build({
+    entrypoints: [join(PACKAGE_DIR, DIAGRAM_WORKER)],
+    target: "browser",
+    format: "iife",
+    minify: true,
+  });
   // Diagrams and highlighting are chunks of their own, which load when a plan needs them.
   await Bun.build({
     entrypoints: ["page.ts", "page.css"].map((name) => join(SOURCE, "plan", "page", name)),
     outdir: join(folder, "page"),
     target: "browser",
     splitting: true,
+    define: { DIAGRAM_WORKER: JSON.stringify(await outputs[0]?.text()) },
     minify: true,
   });
   for (const name of ["media", "README.md"]) cpSync(join(SOURCE, name), join(folder, name), { recursive: true });

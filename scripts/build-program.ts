@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 
 export const PACKAGE_DIR = join(import.meta.dir, "..");
 const PROGRAM = join(PACKAGE_DIR, "dist", "lookover");
+export const DIAGRAM_WORKER = "./shared/markdown/diagram-worker.ts";
 
 /** Whether a built file is missing, or older than a source that matches the glob. */
 export function isOutdated(built: string, sources: string): boolean {
@@ -23,12 +24,15 @@ export async function buildProgram(program = PROGRAM): Promise<void> {
 
 export async function compile(outfile: string, plugins: Bun.BunPlugin[] = []): Promise<void> {
   await Bun.build({
-    entrypoints: [join(PACKAGE_DIR, "cli", "main.ts")],
+    entrypoints: [join(PACKAGE_DIR, "cli", "main.ts"), join(PACKAGE_DIR, DIAGRAM_WORKER)],
     format: "esm",
     bytecode: true,
     splitting: true,
     minify: { syntax: true, whitespace: true },
-    define: { "process.env.LOOKOVER_OPENTUI_LIBRARY": JSON.stringify(installedLibrary()) },
+    define: {
+      "process.env.LOOKOVER_OPENTUI_LIBRARY": JSON.stringify(installedLibrary()),
+      "process.env.LOOKOVER_DIAGRAM_WORKER": JSON.stringify(DIAGRAM_WORKER),
+    },
     plugins: [otherPlatformsAreExternal, ...plugins],
     // Bun would otherwise run a preload, and load a .env, from the repository under review.
     compile: {

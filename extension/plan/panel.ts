@@ -16,7 +16,7 @@ import { FromPage, type Intent, type ToPage } from "./intents.ts";
 function pageHtml(webview: Webview, assets: Uri): string {
   const nonce = randomUUID();
   const asset = (name: string): Uri => webview.asWebviewUri(Uri.joinPath(assets, name));
-  const policy = `default-src 'none'; script-src 'nonce-${nonce}' 'wasm-unsafe-eval'; style-src 'nonce-${nonce}'; img-src data:; base-uri 'none'; form-action 'none'`;
+  const policy = `default-src 'none'; script-src 'nonce-${nonce}' 'wasm-unsafe-eval'; style-src 'nonce-${nonce}'; img-src data:; worker-src blob:; base-uri 'none'; form-action 'none'`;
   return `<!doctype html>
 <html lang="en">
 <head>

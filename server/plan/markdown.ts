@@ -1,3 +1,4 @@
+import { parseBlocks } from "../../shared/markdown/parser.ts";
 import { splitLines } from "../../shared/text/lines.ts";
 
 const TITLE_CHARACTERS = 120;
@@ -11,22 +12,28 @@ export const sameMarkdown = (a: string, b: string): boolean => a.trimEnd() === b
 
 export const cleanTitle = (title: string): string => title.replace(/\s+/g, " ").trim();
 
-function firstHeading(lines: string[]): string | undefined {
-  let fence: string | undefined;
-  for (const [index, line] of lines.entries()) {
-    const marks = /^ {0,3}(`{3,}|~{3,})/.exec(line)?.[1];
-    if (fence) {
-      if (marks?.startsWith(fence)) fence = undefined;
-    } else if (marks) fence = marks;
-    else if (/^ {0,3}#{1,6}[ \t]+\S/.test(line)) return cleanTitle(line).replace(/^#+ | #+$/g, "");
-    else if (line.trim() && /^=+ *$/.test(lines[index + 1] ?? "")) return line;
+/** The value of `title:`. Agents often leave a colon in it unquoted, which is not YAML, so that is taken as written. */
+function declaredTitle(frontMatter: string): string {
+  const written = /^title:(.*(?:\n[ \t].*)*)/m.exec(frontMatter)?.[1] ?? "";
+  if (!/^\s*["'|>]/.test(written)) return written;
+  try {
+    return `${(Bun.YAML.parse(`title:${written}`) as { title: unknown }).title}`;
+  } catch {
+    return written;
   }
-  return undefined;
 }
 
-/** The first heading or, with none, the first line. */
+/** The front matter's title, or the first heading, or the first line. */
 export function titleOf(markdown: string): string {
   const lines = splitLines(markdown);
-  const title = [...cleanTitle(firstHeading(lines) ?? lines.find((line) => line.trim()) ?? "")];
+  const tokens = parseBlocks(lines);
+  const matter = tokens.find(({ type }) => type === "front_matter");
+  const candidates = [
+    declaredTitle(matter?.content ?? ""),
+    ...tokens.filter((_, at) => tokens[at - 1]?.type === "heading_open").map(({ content }) => content),
+    ...lines.slice(matter?.map?.[1]),
+    ...lines.slice(1),
+  ];
+  const title = [...cleanTitle(candidates.find((text) => text.trim()) ?? "")];
   return title.slice(0, TITLE_CHARACTERS).join("") + (title.length > TITLE_CHARACTERS ? "…" : "");
 }

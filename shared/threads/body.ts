@@ -1,6 +1,8 @@
 // What a thread's card shows, whichever surface draws it.
 import { LINE_SIGNS } from "../labels.ts";
+import { parseBlocks } from "../markdown/parser.ts";
 import type { Thread } from "../protocol/index.ts";
+import { splitLines } from "../text/lines.ts";
 
 export type BodyPart = { kind: "markdown"; text: string } | { kind: "suggestion"; lines: string[] };
 
@@ -10,33 +12,23 @@ export interface SmallDiffLine {
 }
 
 const GIST_LENGTH = 200;
-const OPENING_FENCE = /^( {0,3})(`{3,}(?=[^`]*$)|~{3,})\s*(\S*)/;
-
-function closes(line: string, fence: string): boolean {
-  const marks = /^ {0,3}(`+|~+)\s*$/.exec(line)?.[1];
-  return marks?.startsWith(fence) ?? false;
-}
 
 /** A body as prose and `suggestion` fences, in order. One shown inside another fence stays prose. */
 export function bodyParts(body: string): BodyPart[] {
-  const lines = body.split(/\r?\n/);
+  const lines = body.split(/\r\n?|\n/);
   const parts: BodyPart[] = [];
   let proseStart = 0;
   const endProse = (end: number): void => {
     const text = lines.slice(proseStart, end).join("\n").replace(/^\n+/, "").trimEnd();
     if (text !== "") parts.push({ kind: "markdown", text });
   };
-  for (let index = 0; index < lines.length; index++) {
-    const [, indent = "", fence, language] = OPENING_FENCE.exec(lines[index] ?? "") ?? [];
-    if (!fence) continue;
-    const opening = index;
-    do index++;
-    while (index < lines.length && !closes(lines[index] ?? "", fence));
-    if (language !== "suggestion") continue;
-    endProse(opening);
-    const fenceIndent = new RegExp(`^ {0,${indent.length}}`);
-    parts.push({ kind: "suggestion", lines: lines.slice(opening + 1, index).map((l) => l.replace(fenceIndent, "")) });
-    proseStart = index + 1;
+  for (const { type, info, level, map, content } of body.includes("suggestion") ? parseBlocks(lines) : []) {
+    if (type !== "fence" || !map || !/^\s*suggestion(\s|$)/.test(info)) continue;
+    // In a quote it is someone else's, and on a list item's own line the item would be cut in two.
+    if (level > 0 && !/^\s*[`~]/.test(lines[map[0]] ?? "")) continue;
+    endProse(map[0]);
+    parts.push({ kind: "suggestion", lines: splitLines(content) });
+    proseStart = map[1];
   }
   endProse(lines.length);
   return parts;

@@ -154,8 +154,8 @@ no such diagram
       .count(),
   ).toBe(0);
   const diagram = decodeURIComponent(await plan.locator("img.diagram").getAttribute("src"));
-  expect(diagram).toMatch(/^data:image\/svg\+xml,<svg.*data-from="A" data-to="B"/s);
-  await plan.getByText("cannot be drawn").waitFor();
+  expect(diagram).toMatch(/^data:image\/svg\+xml,<svg.*data-id="L_A_B_0"/s);
+  await plan.getByText("shown as its source").waitFor();
   await plan.locator("pre span", { hasText: "const" }).waitFor();
   expect(await plan.locator(".chip").evaluate((chip) => getComputedStyle(chip).backgroundColor)).toBe(
     "rgb(255, 136, 0)",

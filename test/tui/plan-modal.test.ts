@@ -125,7 +125,7 @@ test("a plan's diagram is drawn, and its HTML, links and escapes are shown and d
   const { screen } = await openPlan({ size: WIDE }, markdown);
   expect(screen.text()).toContain("Odd ␛]0;owned␇");
   expect(screen.text()).toMatch(/<script>run\(\)<\/script> docs \(command:run\) a‹U\+202E›b ██.#ff8800/);
-  expect(screen.text()).toMatch(/│ Client │ +│ Server │/);
+  await screen.shows(/│ Client │ +│ Server │/);
   expect(screen.output).not.toContain("\x1b]0;owned");
   screen.type("m");
   await screen.shows("Client->>Server: hello");
@@ -167,6 +167,7 @@ test("the modal is centred, with headings, task lists, a table, coloured code, a
   await planner(repo).submit(markdown);
   const screen = new Viewer(repo, [], { size: { cols: WIDE.cols, rows: 60 } });
   await screen.shows(READY);
+  await screen.shows("shown as its source");
   const top = screen.lines()[screen.rowOf("Plan review")];
   expect(top.indexOf("╭")).toBe(WIDE.cols - 1 - top.indexOf("╮"));
   expect(screen.text()).toMatch(/✓ done[\s\S]*☐ to do[\s\S]*File +│ Why[\s\S]*a\.ts +│ too long/);

@@ -1,7 +1,6 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
 import { rowWidth } from "../draw/text.ts";
-import { prepareDiagrams } from "./diagram/diagram.ts";
 import { MarkdownText, renderMarkdown } from "./layout.ts";
 
 const plain = (row) =>
@@ -74,12 +73,11 @@ test.each([
   ["a cell past the last column", "| a |\n|---|\n| b | secret |"],
   ["a fence's info", "```ts secret\nx\n```"],
   ["deep nesting", `${"> ".repeat(150)}secret`],
-  ["a diagram's comment", "```mermaid\ngraph TD\n%% secret\nA --> B\n```"],
-  ["a diagram's info", "```mermaid secret\ngraph TD\nA --> B\n```"],
-  ["a node's first label", "```mermaid\ngraph TD\nA[secret]\nA[plain]\n```"],
-  ["a statement that the diagram library skips", "```mermaid\nsequenceDiagram\nA->>B: hi\nsecret\n```"],
-])("%s is not hidden", async (_, markdown) => {
-  await prepareDiagrams(markdown);
+  ["front matter's comment", "---\na: 1\n# secret\n---"],
+  ["a section's attribute", '<details title="secret">\n\nbody\n</details>'],
+  ["words after a summary", "<details><summary>a</summary>secret</details>"],
+  ["words after an alert's mark", "> [!NOTE] secret"],
+])("%s is not hidden", (_, markdown) => {
   expect(shown(markdown, 400).join("\n")).toContain("secret");
 });
 
@@ -87,11 +85,57 @@ test("escape sequences, bidi controls and invisible letters become marks", () =>
   expect(shown("\ufeffa\x1b[2Jb\u202ec\u{e0041}&#27;")).toEqual(["a␛[2Jb‹U+202E›c‹U+E0041›&#27;"]);
 });
 
-test("a sequence diagram is drawn, and shown as its source where it does not fit", async () => {
-  const markdown = "```mermaid\nsequenceDiagram\nClient->>Server: a rather long message\n```";
-  await prepareDiagrams(markdown);
-  expect(shown(markdown).join("\n")).toMatch(/│ Client │ +│ Server │/);
-  expect(shown(markdown, 24)).toContain(" sequenceDiagram");
+test("front matter has one key a line, and a text that only opens with a rule has none", () => {
+  expect(numbered("---\r\ntitle: Add a cache\r\ntags:\r\n  - api\r\n---\r\n# Head", 40)).toEqual([
+    [2, 2, " title: Add a cache"],
+    [3, 3, " tags:"],
+    [4, 4, "   - api"],
+    [6, 6, "Head"],
+  ]);
+  expect(shown("---\n**Prose**\n\n---", 10)).toEqual(["──────────", "", "Prose", "", "──────────"]);
+});
+
+test("an alert has its name and colour, and its text keeps its lines", () => {
+  const markdown = "> [!WARNING]\n> Drops the table.\n\n> Not [!NOTE]";
+  expect(numbered(markdown, 40)).toEqual([
+    [1, 1, "▎ Warning"],
+    [2, 2, "▎ Drops the table."],
+    [4, 4, "▎ Not [!NOTE]"],
+  ]);
+  expect(renderMarkdown(markdown, 40)[0].map(({ fg }) => fg)).toEqual(["warning", "warning"]);
+});
+
+test.each([
+  "<details>\n<summary>Risks</summary>\n\nfew\n\n</details>\n\nafter",
+  "<details open><summary><b>Risks</b></summary>\nfew\n</details>\nafter",
+  "<details>\n  <summary>\n  Risks\n  </summary>\nfew</details>\n\nafter",
+  "<details><summary>Risks</summary>few</details>\n\nafter",
+])("<details> is a section that shows its text (%#)", (markdown) => {
+  expect(shown(markdown)).toEqual(["▾ Risks", "│ few", "", "after"]);
+  const line = markdown.split("\n").findIndex((text) => text.includes("few")) + 1;
+  expect(numbered(markdown, 40)[1]).toEqual([line, line, "│ few"]);
+});
+
+test("a section that is never closed ends with its list item, and code cannot close one", () => {
+  expect(shown("- <details>\n\n  ```\n  </details>\n  ```\n- next").filter(Boolean)).toEqual([
+    "• ▾ Details",
+    "  │  </details>",
+    "• next",
+  ]);
+});
+
+test.each([60, 76, 104])("a six-column table keeps its words whole, and each row its line, in %d columns", (width) => {
+  const rows = [
+    ["Component", "Responsibility", "File", "Risk", "Owner", "Verification"],
+    ["Authentication", "Validates incoming tokens", "src/auth/middleware.ts", "low", "platform", "integration tests"],
+    ["Cache", "Invalidation<br>Eviction", "src/cache.ts", "medium", "storage", "benchmarks"],
+  ];
+  const table = rows.map((cells) => `| ${cells.join(" | ")} |`).toSpliced(1, 0, "|-|-|-|-|-|-|");
+  const drawn = numbered(table.join("\n"), width);
+  for (const [line, cells] of [3, 4].map((line) => [line, rows[line - 2]])) {
+    const words = drawn.filter(([at]) => at === line).flatMap(([, , text]) => text.split(" "));
+    expect(words).toEqual(expect.arrayContaining(cells.join(" ").split(/ |<br>/)));
+  }
 });
 
 test("any text fits its width, keeps its words, and has its rows in the order of its lines", () => {
@@ -123,6 +167,13 @@ test("any text fits its width, keeps its words, and has its rows in the order of
     "#abc ",
     "[x] ",
     "---",
+    "---\nQ: ",
+    "[!NOTE]",
+    "<details>",
+    "<summary>",
+    "</summary>",
+    "</details>",
+    "<br>",
   ];
   fc.assert(
     fc.property(

@@ -1,9 +1,11 @@
 import type { Token } from "markdown-it";
+import { isDiagram } from "../../shared/markdown/diagrams.ts";
 import { parseBlocks, sourceLines } from "../../shared/markdown/parser.ts";
 import { splitLines } from "../../shared/text/lines.ts";
 import { expandRow, type Row, rowWidth, type Style, spaces, span, wrap, wrapAnywhere } from "../draw/text.ts";
-import { codeRows } from "./code.ts";
-import { diagramRows } from "./diagram/diagram.ts";
+import type { Color } from "../draw/theme.ts";
+import { codeRows, frontMatterRows } from "./code.ts";
+import type { Diagrams } from "./diagram.ts";
 import { inlineRows } from "./inline.ts";
 import { filler, flow, onLine, type SourceRow } from "./rows.ts";
 import { tableRows } from "./table.ts";
@@ -12,7 +14,14 @@ import { tableRows } from "./table.ts";
 const HARD_WRAPPED = 60;
 const NARROWEST = 8;
 const BULLETS = ["•", "◦", "▪"];
-const TASK = /^\[([ xX])\] +/;
+const ALERT_COLORS: Record<string, Color> = {
+  note: "accent",
+  tip: "success",
+  important: "agent",
+  warning: "warning",
+  caution: "danger",
+};
+const CONTAINER_ENDS = ["list_item_close", "blockquote_close", "details_close"];
 const HEADINGS: Record<string, Style> = {
   h1: { fg: "accent", bold: true },
   h2: { fg: "accent", bold: true },
@@ -20,7 +29,9 @@ const HEADINGS: Record<string, Style> = {
 };
 const MINOR_HEADING: Style = { fg: "muted", bold: true };
 
-/** What a list item or a quote puts before its first row, and before the others. */
+const quoteColor = (token: Token): Color => ALERT_COLORS[`${token.attrGet("alert")}`] ?? "border";
+
+/** What a list item, a quote or a section puts before its first row, and before the others. */
 interface Margin {
   first?: Row;
   rest: Row;
@@ -39,6 +50,7 @@ class Layout {
     private readonly tokens: Token[],
     private readonly fullWidth: number,
     private readonly tabWidth: number,
+    private readonly diagrams: Diagrams | undefined,
   ) {}
 
   *rows(): Generator<SourceRow> {
@@ -49,19 +61,26 @@ class Layout {
       const [start = 0, end = 0] = token.map ?? [];
       if (token.type.endsWith("_list_open")) this.listDepth++;
       else if (token.type.endsWith("_list_close")) this.spaceIsOwed ||= --this.listDepth === 0;
-      else if (token.type === "list_item_open") this.margins.push(this.marker(token, tokens[at + 2]));
-      else if (token.type === "blockquote_open") this.margins.push({ rest: [span("▎ ", "border")], line: start + 1 });
-      else if (token.type === "list_item_close" || token.type === "blockquote_close") {
+      else if (token.type === "list_item_open") this.margins.push(this.marker(token));
+      else if (token.type === "blockquote_open")
+        this.margins.push({ rest: [span("▎ ", quoteColor(token))], line: start + 1 });
+      else if (token.type === "details_open")
+        this.margins.push({ first: [span("▾ ", "muted")], rest: [span("│ ", "border")], line: start + 1 });
+      else if (CONTAINER_ENDS.includes(token.type)) {
         const empty = this.margins.at(-1);
         if (empty?.first) yield* this.block(empty.line - 1, empty.line, onLine(empty.line, [[]]), true);
         this.margins.pop();
+        if (token.type !== "details_close") continue;
+        yield* this.skipped(start);
+        this.reached = Math.max(this.reached, end);
+        this.spaceIsOwed = true;
       } else if (token.type === "table_open") {
         const from = at;
         while (tokens[at]?.type !== "table_close") at++;
         yield* this.block(start, end, tableRows(tokens.slice(from, at), this.lines, this.width), false);
       } else {
         const rows = this.leaf(token, tokens[at + 1]?.content ?? "");
-        if (rows) yield* this.block(start, end, rows, token.hidden);
+        if (rows) yield* this.block(start, end, rows, token.hidden || ["alert_title", "summary"].includes(token.type));
       }
     }
     yield* this.skipped(this.lines.length);
@@ -80,11 +99,11 @@ class Layout {
     return this.fullWidth - rowWidth(this.shownMargins.flatMap((margin) => margin.rest));
   }
 
-  private marker(item: Token, content: Token | undefined): Margin {
-    const box = content?.type === "inline" ? TASK.exec(content.content)?.[1] : undefined;
+  private marker(item: Token): Margin {
+    const box = item.attrGet("task");
     const bullet = item.info ? `${item.info}${item.markup}` : BULLETS[(this.listDepth - 1) % BULLETS.length];
     const first = box && !item.info ? [] : [span(`${bullet} `, "muted")];
-    if (box) first.push(box === " " ? span("☐ ", "muted") : span("✓ ", "success"));
+    if (box) first.push(box === "open" ? span("☐ ", "muted") : span("✓ ", "success"));
     return { first, rest: [spaces(rowWidth(first))], line: (item.map?.[0] ?? 0) + 1 };
   }
 
@@ -93,19 +112,31 @@ class Layout {
     const { width } = this;
     switch (token.type) {
       case "paragraph_open":
-        return this.paragraph(this.margins.at(-1)?.first ? text.replace(TASK, "") : text, start + 1, end);
+        return this.paragraph(text, start + 1, end);
       case "heading_open": {
-        const rows = flow(inlineRows(text, HEADINGS[token.tag] ?? MINOR_HEADING), start + 1, width);
+        const lines = inlineRows(text, HEADINGS[token.tag] ?? MINOR_HEADING);
+        const rows = flow(lines, start + 1, width, end);
         if (rows[0]) rows[0].heading = true;
         return token.tag === "h1" ? [...rows, filler(end, [span("─".repeat(width), "border")])] : rows;
       }
+      case "front_matter":
+        return frontMatterRows(splitLines(token.content), start + 2, width, this.tabWidth);
+      case "alert_title":
+        return flow(inlineRows(token.content, { fg: quoteColor(token), bold: true }), end, width, end);
+      case "summary":
+        return flow(inlineRows(token.content, { bold: true }), end, width).map((row) => ({
+          ...row,
+          line: start + 1,
+          endLine: end,
+        }));
       case "hr":
         return [filler(end, [span("─".repeat(width), "border")])];
       case "code_block":
       case "fence": {
         const firstLine = start + (token.type === "fence" ? 2 : 1);
         const code = { lines: splitLines(token.content), firstLine, info: token.info.trim() };
-        return (code.info === "mermaid" && diagramRows(code, width)) || codeRows(code, width, this.tabWidth);
+        const source = codeRows(code, width, this.tabWidth);
+        return this.diagrams && isDiagram(code.info) ? this.diagrams.rows(code, width, source) : source;
       }
       default:
         return undefined;
@@ -117,13 +148,14 @@ class Layout {
     const written = text.split("\n");
     const { width } = this;
     if (rows.length !== written.length) {
-      for (const { row } of flow(rows, line, width)) yield { row, line, endLine };
+      for (const row of rows.flatMap((one) => wrap(one, width))) yield { row, line, endLine };
       return;
     }
     let from = 0;
     for (const [index, source] of written.entries()) {
       const next = written[index + 1];
-      if (next && source.length >= HARD_WRAPPED && !/( {2}|\\)$/.test(source) && !/^\s*\*\*/.test(next)) continue;
+      if (next && source.length >= HARD_WRAPPED && !/( {2}|\\|<br ?\/?>)$/.test(source) && !/^\s*\*\*/.test(next))
+        continue;
       yield* flow(rows.slice(from, index + 1), line + from, width);
       from = index + 1;
     }
@@ -163,13 +195,17 @@ export class MarkdownText {
   readonly lines: string[];
   private readonly tokens: Token[];
 
-  constructor(markdown: string) {
+  /** Without `diagrams`, a Mermaid block is shown as code. */
+  constructor(
+    markdown: string,
+    readonly diagrams?: Diagrams,
+  ) {
     this.lines = sourceLines(markdown);
     this.tokens = parseBlocks(this.lines);
   }
 
   rows(width: number, tabWidth: number): Generator<SourceRow> {
-    return new Layout(this.lines, this.tokens, Math.max(NARROWEST, width), tabWidth).rows();
+    return new Layout(this.lines, this.tokens, Math.max(NARROWEST, width), tabWidth, this.diagrams).rows();
   }
 
   /** The text as it was written, with line numbers. */

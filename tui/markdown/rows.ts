@@ -21,11 +21,11 @@ export function filler(line: number, row: Row = []): SourceRow {
 
 type NumberedSpan = Span & { line?: number };
 
-/** Wraps neighbouring lines as one run of prose. */
-export function flow(lines: Row[], firstLine: number, width: number): SourceRow[] {
+/** Wraps neighbouring lines as one run of prose. `lastLine` is for where a `<br>` made more of them than the source has. */
+export function flow(lines: Row[], firstLine: number, width: number, lastLine = Infinity): SourceRow[] {
   const run = lines.flatMap((row, index): NumberedSpan[] => [
     ...(index > 0 ? [{ text: " " }] : []),
-    ...row.map((part) => ({ ...part, line: firstLine + index })),
+    ...row.map((part) => ({ ...part, line: Math.min(lastLine, firstLine + index) })),
   ]);
   return wrap(run, width).map((row: NumberedSpan[]) => ({
     row,

@@ -8,7 +8,8 @@ const DIVIDER = span(" │ ", "border");
 
 interface TableRow {
   line: number;
-  cells: Row[];
+  /** Each has a row for each of its lines. */
+  cells: Row[][];
   /** Given instead of cells where the line has more of them than the table has columns, and would lose some. */
   source?: string;
 }
@@ -22,21 +23,33 @@ function readRows(tokens: Token[], lines: string[], columns: number): TableRow[]
       const overfull = rows.length > 0 && source.replace(/^\||\|$/g, "").split(/(?<!\\)\|/).length > columns;
       rows.push({ line: token.map[0] + 1, cells: [], source: overfull ? source : undefined });
     } else if (token.type === "inline" && current && current.source === undefined) {
-      current.cells.push(inlineRows(token.content, { bold: rows.length === 1 }).flat());
+      current.cells.push(inlineRows(token.content, { bold: rows.length === 1 }));
     }
   }
   return rows;
 }
 
-/** Narrow columns keep their width, and the wide ones share what is left. Nothing if that is too little. */
-function fitColumns(wanted: number[], room: number): number[] | undefined {
-  let left = room;
-  for (const [index, width] of wanted.toSorted((a, b) => a - b).entries()) {
-    const share = Math.floor(left / (wanted.length - index));
-    if (width > share) return share < NARROWEST_COLUMN ? undefined : wanted.map((one) => Math.min(one, share));
-    left -= width;
+const widest = (rows: Row[]): number => rows.reduce((most, row) => Math.max(most, rowWidth(row)), 1);
+
+function longestWord(rows: Row[]): number {
+  const words = rows.flatMap((row) =>
+    row
+      .map(({ text }) => text)
+      .join("")
+      .split(" "),
+  );
+  return widest(words.map((text) => [{ text }]));
+}
+
+/** Each column gets room for its longest word, and the narrowest that wrap share the rest. Nothing if words would split. */
+function fitColumns(columns: Row[][], room: number): number[] | undefined {
+  const wanted = columns.map(widest);
+  const least = columns.map((rows) => Math.max(NARROWEST_COLUMN, longestWord(rows)));
+  for (let share = room; share > 0; share--) {
+    const widths = wanted.map((width, at) => Math.min(width, Math.max(share, least[at] ?? 0)));
+    if (widths.reduce((sum, width) => sum + width) <= room) return widths;
   }
-  return wanted;
+  return undefined;
 }
 
 function aligned(row: Row, width: number, style: string): Row {
@@ -49,24 +62,25 @@ function aligned(row: Row, width: number, style: string): Row {
 export function* tableRows(tokens: Token[], lines: string[], width: number): Generator<SourceRow> {
   const styles = tokens.filter((token) => token.type === "th_open").map((token) => `${token.attrGet("style")}`);
   const rows = readRows(tokens, lines, styles.length);
-  const wanted = styles.map((_, at) => rows.reduce((most, { cells }) => Math.max(most, rowWidth(cells[at] ?? [])), 1));
-  const widths = fitColumns(wanted, width - DIVIDER.text.length * (styles.length - 1));
+  const columns = styles.map((_, at) => rows.flatMap(({ cells }) => cells[at] ?? []));
+  const widths = fitColumns(columns, width - DIVIDER.text.length * (styles.length - 1));
   const rule = [span(widths?.map((one) => "─".repeat(one)).join("─┼─") ?? "─".repeat(width), "border")];
-  const wraps = widths?.some((one, at) => one !== wanted[at]) ?? true;
+  const wraps = columns.some((column, at) => column.length > rows.length || widest(column) > (widths?.[at] ?? 0));
+  const oneLine = (cell: Row[] = []): Row => joinRows(cell, spaces(1));
   for (const [index, { line, cells, source }] of rows.entries()) {
     if (index === 1 || (index > 1 && wraps)) yield filler(line, rule);
     if (source !== undefined) yield* onLine(line, wrap([span(source.replaceAll("\t", " "))], width));
     else if (widths) {
-      const wrapped = widths.map((one, at) => wrap(cells[at] ?? [], one));
+      const wrapped = widths.map((one, at) => (cells[at] ?? []).flatMap((row) => wrap(row, one)));
       const height = Math.max(...wrapped.map((cell) => cell.length));
       for (let y = 0; y < height; y++) {
         const parts = wrapped.map((cell, at) => aligned(cell[y] ?? [], widths[at] ?? 0, styles[at] ?? ""));
         yield* onLine(line, [joinRows(parts, DIVIDER)]);
       }
-    } else if (index === 0) yield* onLine(line, wrap(joinRows(cells, DIVIDER), width));
+    } else if (index === 0) yield* onLine(line, wrap(joinRows(cells.map(oneLine), DIVIDER), width));
     else {
       for (const [at, cell] of cells.entries()) {
-        yield* onLine(line, wrap([...(rows[0]?.cells[at] ?? []), span(": ", "muted"), ...cell], width));
+        yield* onLine(line, wrap([...oneLine(rows[0]?.cells[at]), span(": ", "muted"), ...oneLine(cell)], width));
       }
     }
   }

@@ -8,6 +8,11 @@ const WHILE_OPEN: Pick<ModalCommand, "when" | "needs"> = {
   needs: "Only the latest revision of a waiting plan can be changed or decided.",
 };
 
+const WITH_WIDE_DIAGRAM: Pick<ModalCommand, "when" | "needs"> = {
+  when: ({ content, pager }) => content.diagrams?.canScroll(pager.visibleLines) ?? false,
+  needs: "No diagram on screen is wider than the plan.",
+};
+
 /** The modal's own bottom row. None of them works until the plan has been on screen for a moment. */
 export const GATE_COMMANDS: readonly ModalCommand[] = [
   {
@@ -79,6 +84,24 @@ export const READING_COMMANDS: readonly ModalCommand[] = [
     run: ({ pager }) => pager.page(1),
   },
   { name: "plan-page-up", keys: ["pageup", "ctrl+u"], title: "A page up", run: ({ pager }) => pager.page(-1) },
+  {
+    name: "plan-left",
+    keys: ["h", "left"],
+    title: "Scroll a wide diagram left",
+    label: "diagram left",
+    short: "left",
+    ...WITH_WIDE_DIAGRAM,
+    run: ({ content, pager }) => content.diagrams?.scroll(-1, pager.visibleLines),
+  },
+  {
+    name: "plan-right",
+    keys: ["l", "right"],
+    title: "Scroll a wide diagram right",
+    label: "diagram right",
+    short: "right",
+    ...WITH_WIDE_DIAGRAM,
+    run: ({ content, pager }) => content.diagrams?.scroll(1, pager.visibleLines),
+  },
   { name: "plan-top", keys: ["g", "home"], title: "The start", run: ({ pager }) => pager.toStart() },
   { name: "plan-end", keys: ["G", "end"], title: "The end", run: ({ pager }) => pager.move(Infinity) },
   {
@@ -122,7 +145,7 @@ export const READING_COMMANDS: readonly ModalCommand[] = [
   },
   {
     name: "plan-next",
-    keys: ["n", "right"],
+    keys: ["n"],
     title: "Next waiting plan",
     label: "next plan",
     short: "next",

@@ -5,6 +5,7 @@ import { diffRevisions } from "../../shared/plan/revisions.ts";
 import type { DiffLine, PlanRevision } from "../../shared/protocol/index.ts";
 import { splitLines } from "../../shared/text/lines.ts";
 import { expandRow, span, wrap } from "../draw/text.ts";
+import { Diagrams } from "../markdown/diagram.ts";
 import { MarkdownText } from "../markdown/layout.ts";
 import type { SourceRow } from "../markdown/rows.ts";
 import { type Card, withCards } from "./cards.ts";
@@ -40,6 +41,7 @@ export class PlanContent {
   constructor(
     private readonly review: PlanReview,
     private readonly tabWidth: number,
+    private readonly redraw: () => void,
   ) {
     this.revision = review.plan.revision;
   }
@@ -77,6 +79,10 @@ export class PlanContent {
     return chosen === "source" || this.comparisons.some((view) => view === chosen) ? chosen : "rendered";
   }
 
+  get diagrams(): Diagrams | undefined {
+    return this.view === "rendered" ? this.markdown.diagrams : undefined;
+  }
+
   toggleSource(): void {
     this.chosen = this.view === "source" ? "rendered" : "source";
   }
@@ -89,7 +95,10 @@ export class PlanContent {
   /** `unfinished` is left out while it is being typed. */
   rows(width: number, unfinished: Remark | undefined): LazyRows {
     const { view, text, revision } = this;
-    const plain = this.plain.get([view, text, revision, width], () => new LazyRows(this.plainRows(width)));
+    const plain = this.plain.get(
+      [view, text, revision, width, this.diagrams?.version],
+      () => new LazyRows(this.plainRows(width)),
+    );
     return this.commented.get(
       [plain, this.review.plan, unfinished],
       () => new LazyRows(withCards(plain, this.cards(unfinished), width)),
@@ -97,7 +106,7 @@ export class PlanContent {
   }
 
   private get markdown(): MarkdownText {
-    return this.parsed.get([this.text], () => new MarkdownText(this.text));
+    return this.parsed.get([this.text], () => new MarkdownText(this.text, new Diagrams(this.redraw)));
   }
 
   private plainRows(width: number): Iterator<PlanRow> {

@@ -3,7 +3,6 @@ import type { Plan, PlanOutcome } from "../../shared/protocol/index.ts";
 import { coalesced } from "../../shared/serial-queue.ts";
 import type { Lines } from "../../shared/text/lines.ts";
 import { contains, type Painter, type Rect } from "../draw/painter.ts";
-import { prepareDiagrams } from "../markdown/diagram/diagram.ts";
 import type { Key } from "../terminal/keys.ts";
 import type { Hint, Mouse, Overlay } from "../terminal/overlay.ts";
 import { FIELD_COMMANDS, MODAL_COMMANDS, READING_COMMANDS } from "./commands.ts";
@@ -42,7 +41,7 @@ export class PlanModal implements Overlay {
     public review: PlanReview,
     public pager: Pager,
   ) {
-    this.content = new PlanContent(review, host.config.tabWidth);
+    this.content = new PlanContent(review, host.config.tabWidth, () => host.redraw());
     this.pause = this.newPause({ asked: false });
   }
 
@@ -188,7 +187,6 @@ export class PlanModal implements Overlay {
     const { entry, review } = this;
     if (!entry) return;
     entry.leave.run();
-    await prepareDiagrams(review.text);
     const line = entry.box ? undefined : entry.field.line + 1;
     this.dropEntry();
     if (line && review.edit !== undefined) this.pager.wanted = line;
@@ -208,7 +206,6 @@ export class PlanModal implements Overlay {
       const before = review.edit;
       review.setEdit(await this.host.editText(review.text, this.pager.line));
       if (review.edit === before) this.host.flash("The plan is unchanged.");
-      await prepareDiagrams(review.text);
     } finally {
       this.dropEntry();
       // The key that ended the editor may be repeated.
@@ -251,7 +248,7 @@ export class PlanModal implements Overlay {
     } else if (revised) {
       this.review = revised;
       this.overtaken = undefined;
-      this.content = new PlanContent(revised, host.config.tabWidth);
+      this.content = new PlanContent(revised, host.config.tabWidth, () => host.redraw());
       this.pager = new Pager();
       this.pause = this.newPause({ asked: false });
     }

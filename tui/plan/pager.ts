@@ -83,6 +83,12 @@ export class Pager {
     return Array.from({ length: this.height }, (_, y) => this.rows.at(this.top + y)).filter((row) => row !== undefined);
   }
 
+  /** The lines of the plan that are on screen. */
+  get visibleLines(): Lines {
+    const shown = this.visible.flatMap(({ lines }) => lines ?? []);
+    return { line: shown[0]?.line ?? 0, endLine: shown.at(-1)?.endLine ?? 0 };
+  }
+
   get hasMore(): boolean {
     return this.rows.at(this.top + this.height) !== undefined;
   }

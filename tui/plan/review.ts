@@ -2,7 +2,6 @@ import { draftIds, type PlanDraft } from "../../shared/drafts.ts";
 import { type PlanPlace, placeAsDraft, placeInDraft } from "../../shared/plan/remarks.ts";
 import type { Plan, PlanComment, PlanOutcome, PlanRevision } from "../../shared/protocol/index.ts";
 import { type Lines, splitLines } from "../../shared/text/lines.ts";
-import { prepareDiagrams } from "../markdown/diagram/diagram.ts";
 import type { PlanHost } from "./host.ts";
 
 /** A comment that the server does not have. With no lines, it is on the whole plan. */
@@ -29,8 +28,6 @@ export class PlanReview {
     const history = await host.client.request("plan/history", { id });
     const review = new PlanReview(host, plan, history.slice(0, plan.revision));
     await review.loadDrafts();
-    for (const { markdown } of history) await prepareDiagrams(markdown);
-    await prepareDiagrams(review.text);
     return review;
   }
 

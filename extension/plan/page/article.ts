@@ -41,14 +41,14 @@ export class Article {
   /** A comment whose lines were rewritten since goes to the end, with the words that it was about. */
   drawComments(comments: PlanComment[], submitted: string, onRemove?: (comment: PlanComment) => unknown): void {
     for (const card of this.element.querySelectorAll(".comment")) card.remove();
-    const lastCards = new Map<Passage, HTMLElement>();
+    const lastCards = new Map<HTMLElement, HTMLElement>();
     const submittedLines = splitLines(submitted);
     for (const comment of comments) {
       const card = commentCard(comment, onRemove && (() => onRemove(comment)));
       const passage = this.passageOf(locate(comment, this.lines, submittedLines));
       if (passage) {
-        (lastCards.get(passage) ?? passage.element).after(card);
-        lastCards.set(passage, card);
+        (lastCards.get(passage.block) ?? passage.block).after(card);
+        lastCards.set(passage.block, card);
         continue;
       }
       if (comment.quote) card.firstChild?.after(element("pre", "", visible(comment.quote.join("\n"))));
@@ -101,6 +101,6 @@ export class Article {
     add.tabIndex = -1;
     add.setAttribute("aria-label", `Comment on line ${passage.line}`);
     passage.element.classList.add("passage");
-    passage.element.append(add);
+    (passage.element.querySelector("th, td") ?? passage.element).append(add);
   }
 }

@@ -1,0 +1,63 @@
+// The entry point of the thread in which Mermaid runs. Nothing else imports the library.
+import mermaid, { MermaidError, type TextRenderOptions, type Warning } from "mermaid";
+import { messageOf } from "../errors.ts";
+import type { DiagramRequest, Drawing, Pictures, Remarks } from "./diagrams.ts";
+
+declare const self: {
+  onmessage(event: { data: DiagramRequest }): void;
+  postMessage(answer: Drawing<Pictures[keyof Pictures]>): void;
+};
+
+const NOT_WORTH_SAYING = /^(ASCII_TOO_WIDE|ICON_UNAVAILABLE|CONFIG_|THEME_|STYLE_(PROPERTY|VALUE)|LOOK_|CURVE_|ELK_)/;
+const ABOUT_LOOKS = /^(ASCII_SHAPE|ICON_|MARKDOWN_|HTML_|MATH_|LAYOUT_)/;
+const LOOKS = ["style", "icon", "image", "animation", "curve", "offset", "layout"];
+const OWN_COLORS = /(^|;)[ \t]*(style|classDef|linkStyle|rect|box|Update\w+Style)\b|themeVariables/m;
+const MOST_CELLS = 200_000;
+
+mermaid.initialize({ securityLevel: "stricter", deterministic: true, limits: { maxEdges: 500, maxNodes: 500 } });
+
+/** A warning that is not known to be about looks may mean that something was left out. */
+function remarksOn(warnings: Warning[]): Remarks {
+  const said = warnings.filter(({ code }) => !NOT_WORTH_SAYING.test(code));
+  return {
+    // Later sentences advise on plugins.
+    notes: [...new Set(said.map(({ message }) => message.replace(/(?<=\.) [A-Z].*/s, "")))],
+    incomplete: said.some(({ code, feature = "" }) => !ABOUT_LOOKS.test(code) && !LOOKS.includes(feature)),
+  };
+}
+
+/** Lines that touch can show a link that is not there, so such a drawing is tried with more room, and then refused. */
+async function drawText(source: string, width: number): Promise<Pictures["text"]> {
+  const attempts: TextRenderOptions["ascii"][] = [{ maxWidth: width }, { padding: "roomy" }];
+  for (const ascii of attempts) {
+    const drawn = await mermaid.render("diagram", source, { format: "ascii", styled: true, ascii });
+    if (!drawn.text.trim()) throw new Error("There is nothing in it to draw.");
+    if (drawn.columns * drawn.rows > MOST_CELLS) throw new Error("It is too large to read as text.");
+    if (drawn.warnings.some(({ code }) => code === "ASCII_ROUTE")) continue;
+    return { rows: drawn.styledRows, ...remarksOn(drawn.warnings) };
+  }
+  throw new Error("As text, its lines would run into each other.");
+}
+
+/** An author's colours were chosen for the page of the diagram's own theme, so they keep that page. */
+async function drawSvg(source: string, availableWidth: number, dark: boolean): Promise<Pictures["svg"]> {
+  const { theme = "", themeVariables } = (await mermaid.parse(source)).config;
+  const ownPage = theme.includes("dark") || themeVariables?.darkMode ? "dark" : "light";
+  const page = theme || OWN_COLORS.test(source) ? ownPage : undefined;
+  const config = { theme: (page ? page === "dark" : dark) ? "dark" : "default" } as const;
+  const { svg, width, height, warnings } = await mermaid.render("diagram", source, { config, availableWidth });
+  return { svg, width, height, page, ...remarksOn(warnings) };
+}
+
+function reasonFor(error: unknown): string {
+  if (error instanceof MermaidError && error.code === "UNSUPPORTED_DIAGRAM")
+    return "It does not begin with a kind of diagram that Mermaid knows.";
+  return messageOf(error).replace(/\n.*/s, "");
+}
+
+self.onmessage = ({ data: { format, source, width, dark = false } }) => {
+  (format === "text" ? drawText(source, width) : drawSvg(source, width, dark)).then(
+    (picture) => self.postMessage({ picture }),
+    (error: unknown) => self.postMessage({ reason: reasonFor(error) }),
+  );
+};
