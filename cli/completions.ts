@@ -4,7 +4,7 @@ import { shellWord } from "../shared/text/shell.ts";
 export const SHELLS = ["bash", "zsh", "fish"] as const;
 export type Shell = (typeof SHELLS)[number];
 
-/** What can follow once some words were typed. `after` is the command's names, or those and an option that has choices. */
+/** The completions after some typed words. `after` is a command's path, or that path and an option with fixed choices. */
 interface Offer {
   after: string;
   words: string[];

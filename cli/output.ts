@@ -3,11 +3,11 @@ import { visible, visibleLine } from "../shared/text/visible.ts";
 
 export const EXIT = { ok: 0, error: 1, usage: 2, notApproved: 3 } as const;
 
-/** The command line was wrong, as opposed to what it asked for. */
+/** A mistake in the arguments, as opposed to a failure of the command that they name. */
 export class UsageError extends Error {}
 
 /**
- * Returns once the reader has it all. A reader that has left, as `head` does, ends the program quietly, with the exit
+ * Returns once stdout has taken all of it. A closed pipe, as after `head`, ends the program quietly, with the exit
  * code that it had: 0 could pass for an approval.
  */
 function write(text: string): Promise<void> {

@@ -4,7 +4,7 @@ import { basename, dirname, join, relative, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { rootAround, rootFile, worktreesDir } from "./places.ts";
 
-/** A file that is not saved yet, or is in a folder that is not, has the real path of what exists above it. */
+/** Resolves symlinks in the part of a path that exists, since an editor may hold a file that is not saved yet. */
 export function realPathOf(file: string): string {
   try {
     return realpathSync(file);

@@ -28,7 +28,7 @@ export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
 }
 
-/** For what may be gone: a branch deleted, a commit collected, a checkpoint pruned. Any other error is a fault. */
+/** A `catch` handler that makes a `Failure`, such as a deleted branch or a pruned checkpoint, `undefined`. Bugs still throw. */
 export function nothingIfGone(error: unknown): undefined {
   if (!(error instanceof Failure)) throw error;
 }

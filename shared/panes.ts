@@ -81,7 +81,7 @@ function ownPane(): { multiplexer: Multiplexer; pane: string } | undefined {
   return undefined;
 }
 
-/** Runs commands in turn, and says whether the first one worked. */
+/** Runs commands in order until one fails, and says whether the first one worked. */
 async function runAll(commands: Command[]): Promise<boolean> {
   for (const [index, [program, ...args]] of commands.entries()) {
     const worked = await new Promise<boolean>((resolve) => {

@@ -6,11 +6,11 @@ import * as z from "zod";
 import { Client } from "../../shared/client/client.ts";
 import { Failure, messageOf } from "../../shared/errors.ts";
 import { requireRoot } from "../../shared/places.ts";
-import { PLANNING_RULES } from "../../shared/plan/rules.ts";
 import type { SessionRef } from "../../shared/protocol/index.ts";
 import { visibleLine } from "../../shared/text/visible.ts";
 import { RELEASE } from "../../shared/wire.ts";
 import { AGENTS, agentNamed } from "../agents/main.ts";
+import { PLANNING_RULES } from "../planning-rules.ts";
 import { TOOLS } from "../tools/index.ts";
 
 export interface McpOptions {

@@ -39,7 +39,7 @@ async function reset(): Promise<void> {
   const places = placesFor(requireRoot("."));
   requireTerminal("reset");
   const link = new Link(await dialOrStart(places));
-  // A review that cannot be opened is the one most in need of a reset. The server knows the role all the same.
+  // A review that cannot be opened must still be resettable. The server checks the caller's role either way.
   await link.initialize({ role: shellAgent() ? "agent" : "user" }).catch(() => {});
   await serverGone(link, (await link.request("server/reset", {})).pid);
   await print(`Removed everything stored for ${places.root}`);

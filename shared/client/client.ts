@@ -11,7 +11,7 @@ import { dialOrStart, type Launch } from "./socket.ts";
 
 const MOST_TRIES = 8;
 const RECONNECT_PAUSE_MS = 1000;
-/** How long an older client leaves the start of the next server to the newer one that replaced it. */
+/** After a newer release stops the server, how long an older client waits before it starts one itself. */
 const REPLACEMENT_PAUSE_MS = 1500;
 
 export interface ClientOptions extends Launch {
@@ -34,7 +34,7 @@ export class Client {
   private link: Promise<Channel> | undefined;
   private startNotBefore = 0;
   private closed = false;
-  /** A surface connects before it has a screen, and the server sends a notice only once. */
+  /** Notices are kept until something listens: a surface connects before it has a screen, and each is sent only once. */
   private readonly unshownNotices: unknown[] = [];
   private onLaunch = (): void => {};
 
@@ -73,7 +73,7 @@ export class Client {
     }
   }
 
-  /** Returns the way to stop listening. Events sent while the connection was down are not repeated. */
+  /** Returns a function that stops the listening. Events sent while the connection was down are not repeated. */
   on<E extends EventName>(event: E, listener: (params: EventParams<E>) => void): () => void {
     this.emitter.on(event, listener);
     if (event === "notice/show") for (const params of this.unshownNotices.splice(0)) this.emitter.emit(event, params);
@@ -130,7 +130,7 @@ export class Client {
     this.link = undefined;
     if (this.closed) return;
     this.emitter.emit("connection", { connected: false });
-    // A surface must hear of changes, so it comes back at once. Other clients do with their next request.
+    // A surface needs events, so it reconnects at once. Other clients reconnect at their next request.
     while (this.options.hello.surface && !this.closed) {
       try {
         return await this.connect();

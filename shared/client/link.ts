@@ -89,7 +89,7 @@ export function isAlive(pid: number): boolean {
   }
 }
 
-/** Returns once a server that agreed to end has gone. Its socket closes as it exits; the rest is the wait to be reaped. */
+/** Returns once a server that agreed to end has gone. Its process can outlast its socket by a moment. */
 export async function serverGone(link: Channel, pid: number): Promise<void> {
   await link.closed;
   for (let tries = 0; tries < 200 && isAlive(pid); tries++) await delay(5);

@@ -8,7 +8,7 @@ const START_PATIENCE_MS = 30_000;
 const LONGEST_POLL_MS = 50;
 
 export interface Launch {
-  /** The `lookover` program. Left out: the running one. */
+  /** The `lookover` program. By default, the one that is running. */
   program?: string;
   env?: Environment;
 }
@@ -69,7 +69,7 @@ async function startServer(places: Places, launch: Launch): Promise<Start> {
   return start;
 }
 
-/** Connects to the worktree's server, and starts one if none runs. Of several started at once, the lock lets one serve. */
+/** Connects to the worktree's server, and starts one if none runs. If several start at once, a lock picks one. */
 export async function dialOrStart(places: Places, launch: Launch = {}, onStart?: () => void): Promise<Socket> {
   const began = Date.now();
   let start: Start | undefined;
@@ -82,7 +82,7 @@ export async function dialOrStart(places: Places, launch: Launch = {}, onStart?:
     if (waited > START_PATIENCE_MS) {
       throw new Failure("unavailable", "the review server did not answer in 30 s; run `lookover doctor`");
     }
-    // A start that lost the lock to a server on its way out has to be made again.
+    // Our server exits if another holds the lock. If that one was shutting down, none is left, so start again.
     if (!start || (start.ended && Date.now() - startedAt > 4 * LONGEST_POLL_MS)) {
       start = await startServer(places, launch);
       startedAt = Date.now();

@@ -5,7 +5,7 @@ import { complaintOf } from "../text/issues.ts";
 import { nearestName } from "../text/nearest.ts";
 import { type Config, ConfigFile } from "./schema.ts";
 
-/** Text that was copied from a page looks right, so the message has to say what is not. */
+/** Text copied from a web page can hold characters that only look like the ones TOML needs, so the error names them. */
 const LOOKALIKES: [RegExp, fix: string][] = [
   [/[\u00a0\u202f]/, "it has a no-break space: type a plain one"],
   [/[“”‘’]/, 'it has curly quotes: type straight ones (")'],

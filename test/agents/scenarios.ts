@@ -1,6 +1,6 @@
 // What must hold in every agent. The real CLIs run these here, and test/hooks runs them on Claude Code's payloads.
 import { expect, test } from "bun:test";
-import { PLANNING_RULES } from "../../shared/plan/rules.ts";
+import { PLANNING_RULES } from "../../bridge/planning-rules.ts";
 import type { Action, Agent, Run } from "./agent.ts";
 import { EDITED, Person, PLAN, REVISED } from "./person.ts";
 

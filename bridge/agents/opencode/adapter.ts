@@ -2,9 +2,9 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import * as z from "zod/mini";
-import { PLANNING_RULES } from "../../../shared/plan/rules.ts";
 import { type Adapter, isMarkdownIn, looseText, parsePayload } from "../../hooks/adapter.ts";
 import { causeOf, type Hook } from "../../hooks/hook.ts";
+import { PLANNING_RULES } from "../../planning-rules.ts";
 import { OPENCODE_TOOLS, opencodeData } from "./names.ts";
 import type { Answers, Question } from "./plugin/program.ts";
 
