@@ -12,3 +12,6 @@ export const EDITOR_CAPABILITIES: ServerCapabilities = {
   codeActionProvider: true,
   executeCommandProvider: { commands: [EDITOR_COMMAND] },
 };
+
+/** The language that `setup helix` gives to drafts. cli/lsp/helix.ts says why. */
+export const HELIX_DRAFT_LANGUAGE = "lookover-draft";

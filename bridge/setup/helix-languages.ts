@@ -1,6 +1,7 @@
 // Helix has no server for all languages, and a language's own list replaces its defaults. So each list is written out.
 import { isDeepStrictEqual } from "node:util";
 import { stringify } from "smol-toml";
+import { HELIX_DRAFT_LANGUAGE } from "../../shared/editor-capabilities.ts";
 import { isTable, splice, withEndingsOf } from "./files/edit.ts";
 import { appendToml, parseToml, removeSection, type TomlSection, tomlSections } from "./files/toml.ts";
 
@@ -97,4 +98,25 @@ export function removeFromLanguages(text: string, inherited: Inherited): string 
     );
     return splice(rest, start, end, editThatGives(others, body, candidates).replace(MARK, ""));
   }, text);
+}
+
+const DRAFTS = `[[language]]
+name = "${HELIX_DRAFT_LANGUAGE}"
+scope = "source.${HELIX_DRAFT_LANGUAGE}"
+file-types = [{ glob = "editor/drafts/????????/*.md" }]
+soft-wrap = { enable = true }
+auto-format = true # lets Lookover tell :wq from auto-save
+${KEY} = ["${SERVER}"]
+`;
+
+const draftsEntry = (text: string): TomlSection | undefined =>
+  entriesIn(text).find(({ name }) => name === HELIX_DRAFT_LANGUAGE);
+
+export function addDraftLanguage(text: string): string {
+  return draftsEntry(text) ? text : appendToml(text, DRAFTS);
+}
+
+export function removeDraftLanguage(text: string): string {
+  const entry = draftsEntry(text);
+  return entry ? removeSection(text, entry) : text;
 }

@@ -10,10 +10,12 @@ import { applyEdits, inspectEdits, readText } from "./files/apply.ts";
 import type { FileEdit } from "./files/edit.ts";
 import { tomlFile } from "./files/toml.ts";
 import {
+  addDraftLanguage,
   addToLanguages,
   type Inherited,
   type Language,
   languagesIn,
+  removeDraftLanguage,
   removeFromLanguages,
   SERVER,
 } from "./helix-languages.ts";
@@ -84,8 +86,8 @@ function edit(projectRoot: string | undefined, inherited: Inherited): FileEdit {
   ]);
   return {
     path: server.path,
-    add: (text) => addToLanguages(server.add(text) ?? "", inherited),
-    remove: (text) => server.remove(removeFromLanguages(text, inherited)),
+    add: (text) => addDraftLanguage(addToLanguages(server.add(text) ?? "", inherited)),
+    remove: (text) => server.remove(removeFromLanguages(removeDraftLanguage(text), inherited)),
   };
 }
 

@@ -61,6 +61,8 @@ class EditorLink extends Link {
 export class Upstream {
   /** What the editor has open in this worktree, to open again in each new server. */
   readonly documents = new Map<string, TextDocumentItem>();
+  /** Closed documents of which no server is known to have heard. Closing a draft posts it, so that must not be lost. */
+  private readonly closing = new Map<string, TextDocumentItem>();
   private readonly client: Client;
   /** The link that was made last, and the last that got as far as `initialize`. */
   private newest: EditorLink | undefined;
@@ -94,6 +96,22 @@ export class Upstream {
   /** With no server there is nothing to send: the next one is given the documents as they are by then. */
   notify(method: string, params: unknown): void {
     if (this.link?.isOpen) post(this.link.rpc, method, params);
+  }
+
+  close(uri: string): void {
+    const document = this.documents.get(uri);
+    if (!document) return;
+    this.documents.delete(uri);
+    this.closing.set(uri, document);
+    this.notify("textDocument/didClose", { textDocument: { uri } });
+    void this.flushed();
+  }
+
+  /** Returns once a server has heard of every closing, or none can be reached. Messages are handled in order. */
+  async flushed(): Promise<void> {
+    const uris = [...this.closing.keys()];
+    if (uris.length === 0 || !(await this.connected().catch(() => undefined))) return;
+    for (const uri of uris) this.closing.delete(uri);
   }
 
   /** A question about a document is asked again if it is cut off. Anything else may have been carried out. */
@@ -142,6 +160,10 @@ export class Upstream {
     this.link = this.newest;
     this.lastComplaint = undefined;
     void this.editorListens.then(() => this.notify("initialized", {}));
+    for (const [uri, textDocument] of this.closing) {
+      this.notify("textDocument/didOpen", { textDocument });
+      this.notify("textDocument/didClose", { textDocument: { uri } });
+    }
     for (const textDocument of this.documents.values()) this.notify("textDocument/didOpen", { textDocument });
   }
 }

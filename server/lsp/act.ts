@@ -1,6 +1,6 @@
 import { plural } from "../../shared/text/lines.ts";
 import type { OpenBuffer } from "./buffers.ts";
-import { openDraft } from "./drafts.ts";
+import { finishDraft, openDraft } from "./drafts.ts";
 import type { Editor } from "./editor.ts";
 import type { Intent } from "./intents.ts";
 import { decide } from "./plan-page.ts";
@@ -19,6 +19,9 @@ export async function act(editor: Editor, buffer: OpenBuffer, intent: Intent): P
     }
     case "write":
       return openDraft(editor, { purpose: intent.purpose, title: intent.title, context: intent.context });
+    case "post":
+    case "discard":
+      return finishDraft(editor, buffer, intent.do);
     case "resolve":
       await editor.ask("thread/resolve", { id: intent.id, resolved: intent.resolved });
       return editor.tell(intent.resolved ? "Resolved" : "Reopened");

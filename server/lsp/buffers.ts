@@ -9,6 +9,7 @@ export interface OpenBuffer {
   readonly uri: string;
   readonly version: number;
   readonly text: string;
+  readonly language: string;
   /** Its real path, if it is a file. */
   readonly file?: string;
   /** Its name in the review, if it is in the worktree. */
@@ -27,9 +28,9 @@ function pathIn(root: string, file: string | undefined): string | undefined {
 
 export function followBuffers(connection: Connection, root: string): Buffers {
   const buffers = new TextDocuments<OpenBuffer>({
-    create(uri, _language, version, text) {
+    create(uri, language, version, text) {
       const file = fileOf(uri);
-      return { uri, version, text, file, path: pathIn(root, file) };
+      return { uri, version, text, language, file, path: pathIn(root, file) };
     },
     update: (buffer, changes, version) => ({ ...buffer, version, text: applyChanges(buffer.text, changes) }),
   });

@@ -6,7 +6,7 @@ import { Failure } from "../../shared/errors.ts";
 import { splitLines } from "../../shared/text/lines.ts";
 import { logFault } from "../log.ts";
 import type { OpenBuffer } from "./buffers.ts";
-import { draftPage } from "./drafts.ts";
+import { draftPage } from "./draft-page.ts";
 import type { Editor } from "./editor.ts";
 import { banner, FIRST_LINE, type Note, type Page, plainText, rangeOf } from "./page.ts";
 import { planPage } from "./plan-page.ts";
@@ -19,7 +19,7 @@ const NONE = "[]";
 
 export async function pageOf(editor: Editor, buffer: OpenBuffer): Promise<Page | undefined> {
   const draft = editor.documents.draftAt(buffer.file);
-  if (draft) return draftPage(draft, buffer);
+  if (draft) return draftPage(editor, draft, buffer);
   const plan = editor.documents.planAt(buffer.file);
   try {
     if (plan) return await planPage(editor, plan, buffer);

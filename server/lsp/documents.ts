@@ -10,13 +10,16 @@ import { splitLines } from "../../shared/text/lines.ts";
 import { type OnPlan, Purpose } from "./intents.ts";
 
 const RECORD = ".draft.json";
+const CLOSED_MARK = ".closed";
 
 const DraftRecord = z.object({
   purpose: Purpose,
   name: z.string(),
   title: z.string(),
   context: z.array(z.string()).describe("What it is about, to show while it is written"),
-  seen: z.string().describe("The file's text when the server last wrote or acted on it"),
+  seen: z.string().describe("The file's text when the server last wrote or read it"),
+  seenAt: z.number().optional().describe("Its time of modification then, to tell a save that changed nothing"),
+  unposted: z.boolean().optional().describe("The person saved that text, and closing the file will post it"),
   posted: z.object({ id: z.string(), text: z.string() }).optional(),
   refusal: z.string().optional(),
 });
@@ -54,7 +57,7 @@ export class Documents {
     const name = markdownName(draft.title.replace(/“.*/, ""));
     const file = join(this.drafts, randomBytes(4).toString("hex"), name);
     this.create(file, text);
-    this.record(file, { ...draft, name, seen: wordsOf(text) });
+    this.record(file, { ...draft, name, seen: wordsOf(text), seenAt: statSync(file).mtimeMs });
     return file;
   }
 
@@ -70,14 +73,30 @@ export class Documents {
     renameSync(`${target}.new`, target);
   }
 
-  /** The drafts that were saved while no server was listening. */
-  unseenDrafts(): string[] {
+  draftFiles(): string[] {
     return foldersIn(this.drafts).flatMap((folder) => {
       const record = this.recordIn(folder);
-      if (!record) return [];
-      const file = join(folder, record.name);
-      return (savedWords(file) ?? record.seen) === record.seen ? [] : [file];
+      return record ? [join(folder, record.name)] : [];
     });
+  }
+
+  /** What the file holds, if it was saved since the record was made. */
+  newSave(file: string, record: DraftRecord): Pick<DraftRecord, "seen" | "seenAt"> | undefined {
+    const seenAt = statSync(file, { throwIfNoEntry: false })?.mtimeMs;
+    const seen = savedWords(file);
+    const same = seen === record.seen && seenAt === (record.seenAt ?? seenAt);
+    return seen === undefined || same ? undefined : { seen, seenAt };
+  }
+
+  /** Marks a draft as closed by the person and not yet posted. */
+  setClosed(file: string, closed: boolean): void {
+    const mark = join(dirname(file), CLOSED_MARK);
+    if (closed) writeFileSync(mark, "");
+    else rmSync(mark, { force: true });
+  }
+
+  isClosed(file: string): boolean {
+    return existsSync(join(dirname(file), CLOSED_MARK));
   }
 
   /** Each revision has a file of its own, written once, since from then on it holds the person's edit. */

@@ -1,17 +1,14 @@
-// A plain editor has no text field to offer, so a comment is written in a file, and saving the file posts it.
-
-import { DiagnosticSeverity } from "vscode-languageserver";
+// A plain editor has no text field to offer, so a comment is written in a file. Saving only keeps it, since an editor
+// may save by itself at any key. Closing the file posts what was saved, and a code action posts what is on screen.
 import { draftIds } from "../../shared/drafts.ts";
 import { Failure, messageOf } from "../../shared/errors.ts";
 import { placeAsDraft } from "../../shared/plan/remarks.ts";
 import { SerialQueue } from "../../shared/serial-queue.ts";
-import { splitLines } from "../../shared/text/lines.ts";
 import { logFault } from "../log.ts";
 import type { OpenBuffer } from "./buffers.ts";
-import { type DraftRecord, savedWords, wordsOf } from "./documents.ts";
+import { type DraftRecord, wordsOf } from "./documents.ts";
 import type { Editor } from "./editor.ts";
 import type { Purpose } from "./intents.ts";
-import { banner, type Page } from "./page.ts";
 
 /** Where the review keeps this draft's half-typed text, for every surface to find. */
 function keptAs(purpose: Purpose): string {
@@ -47,20 +44,12 @@ export async function openDraft(
     const id = draftIds.plan(purpose.planId, purpose.revision, "comment:lines");
     await editor.ask("draft/save", { id, text: placeAsDraft(purpose) });
   }
-  editor.openToWrite(editor.documents.createDraft(draft, await startingText(editor, purpose)));
-}
-
-export function draftPage(record: DraftRecord, buffer: OpenBuffer): Page {
-  const saving = record.purpose.kind === "reject" ? "Write why, and save to reject" : "Save to post";
-  const state = record.posted
-    ? `${record.posted.text === wordsOf(buffer.text) ? "Sent" : "Changed since it was sent"}. Saving again rewords it.`
-    : `${saving}; leave it empty to cancel.`;
-  const heading = [record.title, ...record.context.map((line) => `│ ${line}`), state].join("\n");
-  const notes = [banner(record.purpose.kind === "reject" && record.posted ? "The plan was rejected." : heading)];
-  if (record.refusal) notes.unshift(banner(`Not sent: ${record.refusal}`, DiagnosticSeverity.Error));
-  // It follows the end of the text, so that it neither splits what is typed nor scrolls away.
-  const last = Math.max(1, splitLines(buffer.text).length);
-  return { notes: notes.map((note) => ({ ...note, line: last, endLine: last })), actions: async () => [] };
+  // A second file for the same draft would post it twice.
+  const open = editor.buffers.all().find(({ file }) => {
+    const record = editor.documents.draftAt(file);
+    return record && !record.posted && Bun.deepEquals(record.purpose, purpose);
+  });
+  editor.openToWrite(open?.file ?? editor.documents.createDraft(draft, await startingText(editor, purpose)));
 }
 
 /** Returns the id of the message that now holds the text. */
@@ -96,52 +85,94 @@ function confirmation({ purpose, posted }: DraftRecord): string {
   return purpose.kind === "reply" ? "Reply posted" : "Comment posted";
 }
 
-async function settle(editor: Editor, file: string): Promise<void> {
-  const record = editor.documents.draftAt(file);
-  const seen = savedWords(file);
-  if (!record || seen === undefined) return;
-  const settled = { ...record, seen, refusal: undefined };
-  const id = keptAs(record.purpose);
-  if (seen === "" || seen === record.posted?.text) {
-    editor.documents.record(file, settled);
-    if (seen !== "") return;
+/** Posts `words`, or rewords what this draft has posted. A refused draft is kept, and shown again with the cause. */
+async function submit(editor: Editor, file: string, before: DraftRecord, words: string): Promise<void> {
+  const record = { ...before, unposted: false, refusal: undefined };
+  const { purpose } = record;
+  const id = keptAs(purpose);
+  if (words === record.posted?.text || (record.posted && purpose.kind === "reject")) {
+    return editor.documents.record(file, record);
+  }
+  if (words === "") {
+    editor.documents.record(file, record);
     // The anchor stays, since they may write here after all.
     if (!record.posted) await editor.ask("draft/save", { id, text: "" });
-    return editor.tell(record.posted ? "An empty draft changes nothing" : "Cancelled: the draft is empty");
+    return editor.tell(record.posted ? "An empty draft changes nothing" : "Cancelled: nothing was posted");
   }
   try {
-    const posted = { id: await post(editor, file, record, seen), text: seen };
-    editor.documents.record(file, { ...settled, posted });
-    if ("planId" in record.purpose) await editor.ask("draft/discard", { id });
+    if ("planId" in purpose && (await editor.ask("plan/get", { id: purpose.planId })).state !== "pending") {
+      editor.documents.record(file, record);
+      return editor.tell("That plan is decided already");
+    }
+    const posted = { id: await post(editor, file, record, words), text: words };
+    editor.documents.record(file, { ...record, posted });
+    if ("planId" in purpose) await editor.ask("draft/discard", { id });
     editor.tell(confirmation(record));
   } catch (error) {
-    editor.documents.record(file, { ...settled, refusal: messageOf(error) });
+    editor.documents.record(file, { ...record, refusal: messageOf(error) });
     editor.complain(error);
     editor.openToWrite(file);
-    if (!record.posted) await editor.ask("draft/save", { id, text: seen });
+    if (!record.posted) await editor.ask("draft/save", { id, text: words });
   }
 }
 
-// One queue for all connections: Neovim may hold two, and either may notice a save.
-const queue = new SerialQueue();
-
-const enqueue = (work: () => Promise<void>): Promise<void> => queue.run(work).catch(logFault);
-
-export function draftSaved(editor: Editor, file: string): Promise<void> {
-  return enqueue(() => settle(editor, file));
+/** Keeps a save that the server has not dealt with yet. Returns the draft's record as it is then. */
+async function keepSave(editor: Editor, file: string): Promise<DraftRecord | undefined> {
+  const before = editor.documents.draftAt(file);
+  const save = before && editor.documents.newSave(file, before);
+  if (!save) return before;
+  const record = { ...before, ...save, unposted: true };
+  editor.documents.record(file, record);
+  if (!record.posted) await editor.ask("draft/save", { id: keptAs(record.purpose), text: record.seen });
+  return record;
 }
 
-/** Acts on the saves that no server heard of, because it was down or the editor quit at once. */
-export function catchUpOnDrafts(editor: Editor): Promise<void> {
-  return enqueue(async () => {
-    for (const file of editor.documents.unseenDrafts()) await settle(editor, file);
+async function finishClosed(editor: Editor, file: string): Promise<void> {
+  try {
+    const record = await keepSave(editor, file);
+    if (record?.unposted) await submit(editor, file, record, record.seen);
+  } finally {
+    editor.documents.setClosed(file, false);
+  }
+}
+
+// One queue for all connections: any of them may find a draft that was closed while no server ran.
+const queue = new SerialQueue();
+
+const queued = (work: () => Promise<unknown>): Promise<unknown> => queue.run(work).catch(logFault);
+
+export function draftSaved(editor: Editor, file: string): Promise<unknown> {
+  return queued(() => keepSave(editor, file));
+}
+
+export function draftClosed(editor: Editor, file: string): Promise<unknown> {
+  // On disk at once, so that the next server posts it if this one dies first.
+  editor.documents.setClosed(file, true);
+  return queued(() => finishClosed(editor, file));
+}
+
+/** Deals with the saves and closings that no server saw through, because it or the editor died. */
+export function catchUpOnDrafts(editor: Editor): Promise<unknown> {
+  return queued(async () => {
+    for (const file of editor.documents.draftFiles()) {
+      await (editor.documents.isClosed(file) ? finishClosed(editor, file) : keepSave(editor, file));
+    }
   });
 }
 
 /** Keeps what is typed and not yet saved, so that it outlives the editor. */
-export function draftChanged(editor: Editor, { file, text }: OpenBuffer): Promise<void> {
-  return enqueue(async () => {
+export function draftChanged(editor: Editor, { file, text }: OpenBuffer): Promise<unknown> {
+  return queued(async () => {
     const record = editor.documents.draftAt(file);
     if (record && !record.posted) await editor.ask("draft/save", { id: keptAs(record.purpose), text: wordsOf(text) });
+  });
+}
+
+/** The code actions of a draft. After either, closing it does nothing unless it is saved again. */
+export function finishDraft(editor: Editor, { file, text }: OpenBuffer, how: "post" | "discard"): Promise<void> {
+  return queue.run(async () => {
+    const record = file && (await keepSave(editor, file));
+    if (!record) throw new Failure("invalid", "this document is not a draft");
+    await submit(editor, file, record, how === "post" ? wordsOf(text) : "");
   });
 }

@@ -20,6 +20,7 @@ const NEVER = new AbortController().signal;
 export class Editor {
   readonly documents: Documents;
   readonly peer: Peer;
+  readonly isHelix: boolean;
   /** Helix 25.07 opens a focused split for `takeFocus: false`. Later ones do not, and declare that they show documents. */
   readonly alwaysFocuses: boolean;
   /** Whether the last thing done here was a deletion, so that undoing it is worth a place in the menu. */
@@ -35,7 +36,8 @@ export class Editor {
     this.peer = attachment.peer;
     this.connection = attachment.connection;
     const { clientInfo, capabilities } = attachment.client;
-    this.alwaysFocuses = clientInfo?.name === "helix" && !capabilities?.window?.showDocument?.support;
+    this.isHelix = clientInfo?.name === "helix";
+    this.alwaysFocuses = this.isHelix && !capabilities?.window?.showDocument?.support;
   }
 
   /** Goes through the same validation and role rules as a request from any other client. */

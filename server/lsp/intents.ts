@@ -5,7 +5,7 @@ const Id = z.string().min(1).max(200);
 const OnPlan = z.object({ planId: z.string().regex(/^[\w-]+$/), revision: Ordinal });
 export type OnPlan = z.infer<typeof OnPlan>;
 
-/** What saving a draft does. */
+/** What posting a draft does. */
 export const Purpose = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("comment"), draftId: Id }),
   z.object({ kind: z.literal("reply"), threadId: Id }),
@@ -33,6 +33,7 @@ export const Intent = z.discriminatedUnion("do", [
   z.object({ do: z.literal("resolve"), id: Id, resolved: z.boolean() }),
   z.object({ do: z.literal("delete"), id: Id }),
   z.object({ do: z.literal("undo") }),
+  z.object({ do: z.enum(["post", "discard"]) }),
   z.object({ do: z.literal("mark-viewed"), path: RepoPath, viewed: z.boolean(), stamp: z.string() }),
   z.object({ do: z.literal("send"), verdict: z.enum(["approve", "request-changes"]) }),
   z.object({ do: z.literal("open-plan"), planId: Id }),

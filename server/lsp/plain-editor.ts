@@ -10,7 +10,7 @@ import { act } from "./act.ts";
 import type { Buffers, OpenBuffer } from "./buffers.ts";
 import type { EditorAttachment } from "./connection.ts";
 import { Diagnostics, pageOf } from "./diagnostics.ts";
-import { catchUpOnDrafts, draftChanged, draftSaved } from "./drafts.ts";
+import { catchUpOnDrafts, draftChanged, draftClosed, draftSaved } from "./drafts.ts";
 import { Editor } from "./editor.ts";
 import type { EditorHost } from "./host.ts";
 import { Intent } from "./intents.ts";
@@ -29,7 +29,12 @@ async function select(editor: Editor, { path, text }: OpenBuffer, { line, endLin
   await editor.ask("view/select", { scope: { kind: "worktree" }, path, version: editor.versionOf(text), ...lines });
 }
 
-function answerRequests(editor: Editor, { connection }: EditorAttachment, typing: Typing): void {
+function answerRequests(
+  editor: Editor,
+  { connection }: EditorAttachment,
+  diagnostics: Diagnostics,
+  typing: Typing,
+): void {
   connection.onHover(async ({ textDocument, position }): Promise<Hover | null> => {
     const buffer = editor.buffers.get(textDocument.uri);
     if (!buffer) return null;
@@ -58,9 +63,10 @@ function answerRequests(editor: Editor, { connection }: EditorAttachment, typing
       const [uri, intent] = validated(Arguments, params.arguments);
       const buffer = editor.buffers.get(uri);
       if (!buffer) throw new Failure("not-found", "that document is closed; open it and choose again");
-      if (intent.do === "comment" || intent.do === "write") typing.startedDraft();
+      if (intent.do === "comment" || intent.do === "write") typing.writingDraft();
       else typing.pauseBriefly();
       await act(editor, buffer, intent);
+      diagnostics.refresh(uri);
     } catch (error) {
       typing.pauseBriefly();
       editor.complain(error);
@@ -79,20 +85,22 @@ function followDocuments(editor: Editor, diagnostics: Diagnostics, typing: Typin
   buffers.onDidChangeContent(({ document }) => {
     // Opening is reported as a change too.
     if (opened.has(document)) return;
-    typing.edited(document);
     diagnostics.refresh(document.uri);
-    if (documents.draftAt(document.file)) void draftChanged(editor, document);
+    if (!documents.draftAt(document.file)) return typing.edited(document);
+    typing.writingDraft();
+    void draftChanged(editor, document);
   });
   buffers.onDidSave(({ document }) => {
-    typing.edited(document);
-    const { file, uri } = document;
-    if (file && documents.draftAt(file)) void draftSaved(editor, file).then(() => diagnostics.refresh(uri));
+    const { file } = document;
+    if (!file || !documents.draftAt(file)) return typing.edited(document);
+    typing.writingDraft();
+    void draftSaved(editor, file);
   });
-  buffers.onDidClose(({ document }) => {
-    diagnostics.openedOrClosed(document.uri);
-    if (!documents.draftAt(document.file)) return;
+  buffers.onDidClose(({ document: { file, uri } }) => {
+    diagnostics.openedOrClosed(uri);
+    if (!file || !documents.draftAt(file)) return;
     typing.pauseBriefly();
-    void catchUpOnDrafts(editor);
+    void draftClosed(editor, file).then(() => diagnostics.refresh(uri));
   });
 }
 
@@ -102,7 +110,7 @@ export function servePlainEditor(host: EditorHost, attachment: EditorAttachment,
   const diagnostics = new Diagnostics(editor, gone);
   const typing = new Typing(editor);
   const popups = new Popups(editor);
-  answerRequests(editor, attachment, typing);
+  answerRequests(editor, attachment, diagnostics, typing);
   followDocuments(editor, diagnostics, typing);
   typing.stopped.listen(() => popups.offerPlan());
 

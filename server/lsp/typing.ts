@@ -15,7 +15,7 @@ export class Typing {
 
   constructor(private readonly editor: Editor) {}
 
-  /** A buffer was changed or saved. */
+  /** A buffer other than a draft was changed or saved. */
   edited(buffer: OpenBuffer): void {
     this.holdFor(QUIET_MS, () => {
       const { file, text } = this.editor.buffers.get(buffer.uri) ?? {};
@@ -24,8 +24,8 @@ export class Typing {
     });
   }
 
-  /** They were just given something to write in. */
-  startedDraft(): void {
+  /** A draft was opened, changed or saved. Its being saved means nothing: that may be auto-save. */
+  writingDraft(): void {
     this.holdFor(THINKING_MS, () => this.stop());
   }
 

@@ -65,6 +65,46 @@ test("in Helix a comment is read, one is written on a range of unsaved text, and
   expect(repo.git("status", "--porcelain")).toBe("");
 });
 
+test("in Helix neither auto-save nor :w posts a draft or rejects a plan, and :wq does", async () => {
+  const repo = repoWith("LOOKOVER_HELIX");
+  await setUp(repo, "helix");
+  const autoSave = "[editor.auto-save.after-delay]\nenable = true\ntimeout = 20\n";
+  writeFileSync(join(repo.home, ".config", "helix", "config.toml"), autoSave);
+  const user = repo.client();
+  await user.request("thread/add", { place: { path: "cart.js", line: 1 }, body: "Ready" });
+  const screen = startEditor(repo, ["hx", "cart.js"]);
+  await screen.shows("you: Ready");
+  const saved = async () => {
+    await screen.until(() => screen.has("written") && !screen.has("[+]"), "the draft is saved");
+    screen.type(":echo seen\r");
+    await screen.hides("written");
+  };
+  const writeInSteps = async (isUntouched: () => Promise<boolean>) => {
+    await screen.shows("Save and close to");
+    await insert(screen, "iFirst words");
+    await saved();
+    screen.type(":w\r");
+    await saved();
+    await insert(screen, "ggA, and the rest");
+    await saved();
+    expect(await isUntouched()).toBe(true);
+    screen.type(":wq\r");
+  };
+
+  await choose(screen, "Comment on line 1");
+  await writeInSteps(async () => (await user.request("thread/list", {})).length === 1);
+  await screen.shows("you: First words, and the rest");
+  expect((await user.request("thread/list", {}))[1]?.editedAt).toBeUndefined();
+
+  const { plan } = await repo.agent("robot").request("plan/submit", { markdown: PLAN, session: { agent: "robot" } });
+  const current = () => user.request("plan/get", { id: plan.id });
+  await screen.shows("waits for your decision");
+  await choose(screen, "Reject the plan");
+  await writeInSteps(async () => (await current()).state === "pending");
+  await screen.shows("This plan was rejected");
+  expect((await current()).reason).toBe("First words, and the rest");
+});
+
 test("setup keeps Helix's default servers and the person's own, and removal gives their file back", async () => {
   const repo = repoWith("LOOKOVER_HELIX");
   const file = join(repo.home, ".config", "helix", "languages.toml");

@@ -16,16 +16,16 @@ async function editing(text = TEXT) {
   return { repo, editor, user, threads, file: editor.open("a.txt") };
 }
 
-test("a comment is written on a range in a draft outside the repository, and saving again rewords it", async () => {
+test("a comment is written on a range in a draft outside the repository, and closing it again rewords it", async () => {
   const { repo, editor, threads, file } = await editing();
   const draft = await file.draft("Comment on lines 3-5", 3, 5);
   await draft.shows(/Comment on a.txt:3-5\n│ line 3/);
-  draft.write("Why?\n\nIt was fine.\n").save();
+  draft.write("Why?\n\nIt was fine.\n").saveAndClose();
   await file.shows(/^3-5 you: Why\?/);
   expect(await threads()).toMatchObject([
     { line: 3, endLine: 5, body: "Why?\n\nIt was fine.", author: { kind: "user" } },
   ]);
-  draft.write("Why not?\n").save();
+  editor.open(draft.file).write("Why not?\n").saveAndClose();
   await editor.told("Comment reworded");
   expect(await threads()).toMatchObject([{ body: "Why not?", replies: [] }]);
   expect(repo.git("status", "--porcelain", "--ignored")).toBe("");
@@ -38,11 +38,11 @@ test("a thread is read, answered, resolved, reopened, deleted and brought back",
   await file.shows(/^4-4 robot \(agent\): Try this\n-line 4\n\+line four$/);
   expect(await file.hover(4)).toContain("Try this");
   expect(await file.hover(5)).toBeUndefined();
-  (await file.draft("Reply to", 4)).write("Will do\n").save();
+  (await file.draft("Reply to", 4)).write("Will do\n").saveAndClose();
   await file.shows(/you: Will do\n\(not delivered yet\)/);
   const edit = await file.draft("Edit “Will do”", 4);
   expect(edit.text).toBe("Will do\n");
-  edit.write("Done\n").save();
+  edit.write("Done\n").saveAndClose();
   await file.shows(/you: Done/);
   await file.choose("Resolve", 4);
   await until(() => file.notes().length === 0);
@@ -73,10 +73,10 @@ test("a comment made in an unsaved buffer lands on the code that was on screen",
   file.splice(1, 0, "new one\nnew two\n");
   const draft = await file.draft("Comment on line 5", 5);
   file.splice(1, 0, "typed meanwhile\n");
-  draft.write("on line three\n").save();
+  draft.write("on line three\n").saveAndClose();
   await file.shows(/^6-6 you: on line three/);
   expect(await threads()).toMatchObject([{ line: 3, quote: ["line 3"], stale: false }]);
-  (await file.draft("Comment on line 2", 2)).write("on unsaved code\n").save();
+  (await file.draft("Comment on line 2", 2)).write("on unsaved code\n").saveAndClose();
   await file.shows(/^2-2 you: on unsaved code\n\(not delivered yet\)$/);
   file.save();
   expect(await threads()).toMatchObject([
@@ -88,7 +88,7 @@ test("a comment made in an unsaved buffer lands on the code that was on screen",
 
 test("a byte order mark and CRLF, in the file or the draft, change nothing", async () => {
   const { threads, file } = await editing(`\uFEFF${TEXT.replaceAll("\n", "\r\n")}`);
-  (await file.draft("Comment on line 1")).save("\uFEFFfirst\r\nsecond\r\n\r\n");
+  (await file.draft("Comment on line 1")).saveAndClose("\uFEFFfirst\r\nsecond\r\n\r\n");
   await file.shows(/^1-1 you: first\n {2}second\n\(not delivered yet\)$/);
   expect(await threads()).toMatchObject([{ line: 1, body: "first\nsecond", stale: false }]);
 });
@@ -109,21 +109,40 @@ test("comments on the old side, on a whole file and in files that are not open a
 
 test("an empty draft posts nothing, an oversized one is refused and kept, and one left unsaved can be finished", async () => {
   const { editor, user, threads, file } = await editing();
-  const draft = (await file.draft("Comment on line 2", 2)).write("\n").save();
+  const empty = await file.draft("Comment on line 2", 2);
+  empty.write("\n").saveAndClose();
   await editor.told("Cancelled");
-  await draft
+  editor
+    .open(empty.file)
     .write("x".repeat(LIMITS.commentBytes + 1))
-    .save()
-    .shows(/Not sent: .*64 KiB/);
-  expect((await editor.openShown()).file).toBe(draft.file);
+    .saveAndClose();
+  const draft = await editor.openShown();
+  expect(draft.file).toBe(empty.file);
+  await draft.shows(/Not sent: .*64 KiB/);
   expect(await threads()).toEqual([]);
   draft.write("half a thought\n");
   await until(async () => (await user.request("draft/list", {}))[0]?.text === "half a thought");
   draft.close();
   const again = await file.draft("Finish your draft “half a thought”", 9);
-  again.splice(2, 0, "and the rest\n").save();
+  again.splice(2, 0, "and the rest\n").saveAndClose();
   await file.shows(/^2-2 you: half a thought\n {2}and the rest/);
   expect(await user.request("draft/list", {})).toEqual([]);
+});
+
+test("saving a draft only keeps it; its code action posts what is on screen, and closing it then posts no older text", async () => {
+  const { editor, user, threads, file } = await editing();
+  const draft = (await file.draft("Comment on line 2", 2)).write("first wor").save();
+  await until(async () => (await user.request("draft/list", {}))[0]?.text === "first wor");
+  expect((await file.draft("Finish your draft")).file).toBe(draft.file);
+  expect(await threads()).toEqual([]);
+  await editor.open(draft.file).write("first words, and the rest").choose("Post this comment");
+  draft.close();
+  const discarded = (await file.draft("Comment on line 3", 3)).write("never mind").save();
+  await discarded.choose("Discard this draft");
+  discarded.close();
+  (await file.draft("Comment on line 4", 4)).write("saved").save().write("saved, and not saved").close();
+  await file.shows(/^4-4 /);
+  expect((await threads()).map(({ body }) => body)).toEqual(["first words, and the rest", "saved"]);
 });
 
 test("a comment cannot leave its fence in a hover, act on a terminal or pass for the person's", async () => {

@@ -111,6 +111,11 @@ export class Document {
     this.notify("didClose");
   }
 
+  /** As `:wq` does. */
+  saveAndClose(onDisk = this.text): void {
+    this.save(onDisk).close();
+  }
+
   actions(line = 1, endLine = line, context = {}): Promise<CodeAction[]> {
     return this.editor.rpc.sendRequest("textDocument/codeAction", {
       textDocument: { uri: this.uri },

@@ -24,9 +24,10 @@ test("a plan opens as a document, and is approved with the person's comments", a
   await plan.choose("Send the plan back");
   await editor.told("edit and save the plan first");
   expect((await plan.actions())[0]?.title).toStartWith("Comment");
-  const draft = (await plan.draft("Comment on line 4", 4)).write("Bound it\n").save();
+  const draft = await plan.draft("Comment on line 4", 4);
+  await draft.write("Bound it\n").choose("Post this comment");
   await plan.shows(/^4-4 you: Bound it$/);
-  draft.write("Bound its size\n").save();
+  draft.write("Bound its size\n").saveAndClose();
   await editor.told("Comment reworded");
   await plan.choose("Approve the plan");
   expect(await current()).toMatchObject({
@@ -54,7 +55,7 @@ test("a comment whose line was deleted does not move to its twin", async () => {
   const { editor, submit } = await reviewing();
   await submit("# Twins\n\n- Test\n- Cache\n- Test\n");
   const plan = await editor.openShown();
-  (await plan.draft("Comment on line 3", 3)).write("Which tests?").save();
+  (await plan.draft("Comment on line 3", 3)).write("Which tests?").saveAndClose();
   await plan.shows(/^3-3 you: Which tests\?$/);
   await plan.splice(3, 1, "").shows(/^1-1 you: Which tests\?\n│ - Test$/);
 });
@@ -67,9 +68,10 @@ test("a plan saved again with other line endings is not an edit", async () => {
 
 test("a rejection takes its reason from a draft, and the person can then release the gate", async () => {
   const { editor, current, plan } = await reviewing();
-  const draft = await plan.draft("Reject the plan");
+  const draft = (await plan.draft("Reject the plan")).write("Use").save();
+  await draft.shows(/Save and close to reject/);
   expect((await current()).state).toBe("pending");
-  draft.write("Use a queue\n").save();
+  draft.write("Use a queue\n").saveAndClose();
   await editor.told("Plan rejected");
   expect(await current()).toMatchObject({ state: "rejected", reason: "Use a queue", holdsGate: true });
   await editor.open("a.txt").choose("Release the gate");
@@ -116,7 +118,7 @@ test("a plan that arrives during typing is announced, and opens once the comment
   await editor.told("waits for you");
   await file.hover(1);
   expect(editor.shown).toEqual([]);
-  draft.write("still typing\n").save();
+  draft.write("still typing\n").saveAndClose();
   const document = await editor.openShown();
   await user.request("plan/decide", { id: plan.id, revision: 1, outcome: "closed" });
   await document.shows(/closed without a decision/);

@@ -16,7 +16,7 @@ test("after kill -9 of the server, unsaved edits and a half-typed comment carry 
   const draft = (await file.draft("Comment on line 4", 4)).write("half");
   await repo.killServer();
   file.splice(1, 0, "more\n");
-  draft.write("half, and the rest\n").save();
+  draft.write("half, and the rest\n").saveAndClose();
   await file.shows(/^5-5 you: half, and the rest/);
   expect(await repo.client().request("thread/list", {})).toMatchObject([{ line: 3, quote: ["line 3"] }]);
   await repo.killServer();
@@ -24,7 +24,7 @@ test("after kill -9 of the server, unsaved edits and a half-typed comment carry 
   expect(await repo.client().request("thread/list", {})).toHaveLength(1);
 });
 
-test("a draft that was saved as the editor crashed is posted, and the server goes on", async () => {
+test("a draft that was saved as the editor crashed is kept, not posted, and the server goes on", async () => {
   const repo = new Repo(FILES);
   const editor = await LspEditor.start(repo);
   const user = repo.client();
@@ -33,9 +33,23 @@ test("a draft that was saved as the editor crashed is posted, and the server goe
   await draft.hover(1);
   writeFileSync(draft.file, "last words\n");
   editor.process.kill("SIGKILL");
-  await until(async () => (await user.request("thread/list", {}))[0]?.body === "last words");
+  await until(async () => (await user.request("draft/list", {}))[0]?.text === "last words");
+  expect(await user.request("thread/list", {})).toEqual([]);
   expect(await user.request("view/surfaces", {})).toEqual([]);
   expect((await user.request("server/status", {})).pid).toBe(pid);
+});
+
+test("quitting the editor posts its saved draft, also just after the server was killed", async () => {
+  const repo = new Repo(FILES);
+  const editor = await LspEditor.start(repo);
+  const draft = await editor.open("a.txt").draft("Comment on line 2", 2);
+  await repo.killServer();
+  draft.write("last words\n").save();
+  editor.rpc.sendRequest("shutdown").catch(() => {});
+  await editor.rpc.sendNotification("exit");
+  await once(editor.process, "exit");
+  const user = repo.client();
+  await until(async () => (await user.request("thread/list", {}))[0]?.body === "last words");
 });
 
 test("the relay ends with its editor, and leaves the server to the others", async () => {
@@ -60,7 +74,7 @@ test("an editor started outside any repository reviews each file in its own, als
   expect(await editor.open(join(repo.home, ".gitconfig")).actions()).toBeNull();
   for (const folder of ["link", "linked"]) {
     const file = editor.open(join(repo.dir, folder, "a.txt"));
-    (await file.draft("Comment on line 1")).write(`in ${folder}`).save();
+    (await file.draft("Comment on line 1")).write(`in ${folder}`).saveAndClose();
     await file.shows(/^1-1 you: in /);
   }
   expect(await repo.json(["comment", "list"])).toMatchObject([{ path: "a.txt", body: "in link" }]);
