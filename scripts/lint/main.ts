@@ -3,8 +3,10 @@ import { readFileSync } from "node:fs";
 import { folderCycles, importsOf } from "./folder-cycles.ts";
 
 const SOURCE = new Bun.Glob("{bridge,cli,extension,scripts,server,shared,tui}/**/*.ts");
+/** It only forwards: the plugins that the first release installed import it by this path. */
+const RELEASED_ENTRY = "bridge/hooks/opencode/plugin.ts";
 
-const files = [...SOURCE.scanSync()].filter((file) => !file.endsWith(".test.ts")).sort();
+const files = [...SOURCE.scanSync()].filter((file) => !file.endsWith(".test.ts") && file !== RELEASED_ENTRY).sort();
 const cycles = folderCycles(files.flatMap((file) => importsOf(file, readFileSync(file, "utf8"))));
 for (const cycle of cycles) {
   console.error("Folders import each other in a circle. Move what they share into a folder below them:");
