@@ -57,7 +57,7 @@ export class Workspace {
       ...reviewHandlers(diffs),
       ...threadHandlers(this.threads),
       ...viewHandlers(this.views, diffs, this.threads),
-      ...planHandlers(this.plans),
+      ...planHandlers(this.plans, core.store),
       ...agentHandlers(this.agents),
     };
   }

@@ -1,5 +1,8 @@
+/** What the person types about a plan: their edit of it, a comment, or the reason for a rejection. */
+export type PlanField = "markdown" | "comment" | "reason";
+
 /** `comment:lines` holds the place of the half-typed comment. */
-export type PlanDraft = "markdown" | "comment" | "comment:lines" | "reason";
+export type PlanDraft = PlanField | "comment:lines";
 
 /** The ids of drafts that have no anchor, so that text begun in one surface is found in another. */
 export const draftIds = {

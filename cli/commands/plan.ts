@@ -8,7 +8,7 @@ import { ensureSurface, openingCommand } from "../../shared/panes.ts";
 import type { PlanOutcome } from "../../shared/protocol/index.ts";
 import { plural } from "../../shared/text/lines.ts";
 import { connect, shellAgent, shellSession } from "../connection.ts";
-import { coverageLines, historyLines, planLine, planLines } from "../format/plans.ts";
+import { coverageLines, draftLines, historyLines, planLine, planLines, remarkLines } from "../format/plans.ts";
 import { readText, requireTerminal } from "../input.ts";
 import { lineRange, ordinal, withJson } from "../options.ts";
 import { EXIT, type JsonOption, print, report, tell } from "../output.ts";
@@ -32,9 +32,16 @@ async function awaitDecision(client: Client, id: string, options: JsonOption): P
   }
 }
 
-async function submit(file: string, options: JsonOption & { title?: string; wait: boolean }): Promise<void> {
+async function submit(
+  file: string,
+  options: JsonOption & { title?: string; revises?: string; wait: boolean },
+): Promise<void> {
   const client = await connect();
-  const { plan } = await client.request("plan/submit", { title: options.title, markdown: await readPlan(file) });
+  const { plan } = await client.request("plan/submit", {
+    title: options.title,
+    revises: options.revises,
+    markdown: await readPlan(file),
+  });
   const unseen = plan.state === "pending" && !(await ensureSurface(client, await loadConfig()));
   if (unseen && !options.json)
     tell(`no review is open; run \`${openingCommand(client.places.root)}\` to decide plan ${plan.id}`);
@@ -53,19 +60,27 @@ async function show(id: string, options: JsonOption): Promise<void> {
   await report(options, plan, () => planLines(plan));
 }
 
+async function drafts(id: string, options: JsonOption): Promise<void> {
+  const review = await (await connect()).request("plan/review", { id });
+  const { edit, comment, reason, unsent } = review;
+  await report(options, { edit, comment, reason, unsent }, () => draftLines(review));
+}
+
 async function history(id: string, options: JsonOption): Promise<void> {
   const revisions = await (await connect()).request("plan/history", { id });
   await report(options, revisions, () => historyLines(revisions));
 }
 
 async function diff(id: string): Promise<void> {
-  const [before, after] = (await (await connect()).request("plan/history", { id })).slice(-2);
+  const revisions = await (await connect()).request("plan/history", { id });
+  const { baselineOf } = await import("../../shared/plan/revisions.ts");
+  const [before, after] = [baselineOf(revisions, revisions.length), revisions.at(-1)];
   if (!before || !after)
     throw new Failure("not-found", `plan ${id} has only one revision; \`lookover plan show ${id}\` prints it`);
   const { createTwoFilesPatch } = await import("@pierre/patches");
-  const names = [`revision ${before.revision}`, `revision ${after.revision}`] as const;
+  const names = [before.label, `revision ${after.revision}`] as const;
   const options = { context: 3, headerOptions: { includeFileHeaders: true } };
-  await print(createTwoFilesPatch(...names, before.markdown, after.markdown, undefined, undefined, options));
+  await print(createTwoFilesPatch(...names, before.text, after.markdown, undefined, undefined, options));
 }
 
 async function coverage(options: JsonOption): Promise<void> {
@@ -90,9 +105,18 @@ async function decide(outcome: PlanOutcome, id: string, options: DecisionOptions
   const revision = options.revision ?? (await client.request("plan/get", { id })).revision;
   const markdown = options.file === undefined ? undefined : await readPlan(options.file);
   const { reason, comment: comments } = options;
-  const plan = await client.request("plan/decide", { id, revision, outcome, markdown, reason, comments });
+  const plan = await client.request("plan/decide", {
+    id,
+    revision,
+    outcome,
+    markdown,
+    reason,
+    comments,
+    withDrafts: true,
+  });
   await report(options, plan, () => [
     planLine(plan),
+    ...remarkLines(plan),
     ...(outcome === "approved" && plan.afterApproval ? [plan.afterApproval] : []),
   ]);
 }
@@ -120,6 +144,7 @@ export function addPlanCommands(program: Command): void {
 
   command("submit <file>", "submit a Markdown plan and wait for the decision; FILE - reads stdin")
     .option("--title <title>", "the title (default: the first heading)")
+    .option("--revises <id>", "submit it as a revision of this plan (default: a refused plan with the same title)")
     .option("--no-wait", "return at once")
     .action(submit);
   command("list", "list plans").action(list);
@@ -128,13 +153,17 @@ export function addPlanCommands(program: Command): void {
     awaitDecision(await connect(), id, options),
   );
   command("history <id>", "list a plan's revisions, with their comments").action(history);
+  command("drafts <id>", "print what you typed about a plan and did not send").action(drafts);
   plan.command("diff <id>").description("show what the latest revision changed").action(diff);
   command("coverage", "hold the approved plan against what changed since").action(coverage);
   command("comment <id> <body>", "comment on a pending plan")
     .option("--line <range>", "LINE or LINE-END of its Markdown", lineRange)
     .action(comment);
   decision("approve", "approved", "approve a plan").option("--file <edited>", "approve this edit of it");
-  decision("edit", "edited", "send an edit back, unapproved").requiredOption("--file <edited>", "the edited plan");
+  decision("edit", "edited", "send an edit or your comments back, unapproved").option(
+    "--file <edited>",
+    "the edited plan",
+  );
   decision("reject", "rejected", "reject a plan").option("--reason <reason>", "why");
   decision("close", "closed", "close a plan without a decision");
   command("release [id]", "let agents edit without an approval (needs a terminal)").action(release);

@@ -3,7 +3,7 @@ import { Failure } from "../../shared/errors.ts";
 import { linesLabel } from "../../shared/labels.ts";
 import { agentLabel, decisionLabel } from "../../shared/plan/labels.ts";
 import { locate } from "../../shared/plan/remarks.ts";
-import type { Plan, PlanComment } from "../../shared/protocol/index.ts";
+import type { Plan, PlanAction, PlanRemark, PlanReview } from "../../shared/protocol/index.ts";
 import { type Lines, splitLines } from "../../shared/text/lines.ts";
 import { visibleLine } from "../../shared/text/visible.ts";
 import type { OpenBuffer } from "./buffers.ts";
@@ -22,39 +22,37 @@ export async function planActions(editor: Editor): Promise<Action[]> {
         intent: { do: "open-plan", planId: id },
       }),
     ),
-    ...(await releaseActions(editor)),
+    ...(await editor.ask("gate/list", {})).map(
+      ({ agent, planId }): Action => ({
+        title: `Release the gate: let ${visibleLine(agentLabel(agent))} edit without an approved plan`,
+        intent: { do: "release", planId },
+      }),
+    ),
   ];
 }
 
-async function releaseActions(editor: Editor): Promise<Action[]> {
-  return (await editor.ask("gate/list", {})).map(({ agent, planId }) => ({
-    title: `Release the gate: let ${visibleLine(agentLabel(agent))} edit without an approved plan`,
-    intent: { do: "release", planId },
-  }));
-}
-
-function commentNote(comment: PlanComment, lines: string[], submitted: string[]): Note {
+function commentNote(comment: PlanRemark, lines: string[], submitted: string[]): Note {
   const place = locate(comment, lines, submitted);
   const lost = place ? [] : contextOf(comment.quote ?? []).map((line) => `│ ${line}`);
   const text = [`you: ${comment.body}`, ...lost].join("\n");
   return { ...(place ?? FIRST_LINE), severity: DiagnosticSeverity.Information, passages: [prose(text)] };
 }
 
-function decisions(editor: Editor, plan: Plan, buffer: OpenBuffer): Action[] {
+function decisions(editor: Editor, { plan, actions, edit }: PlanReview, buffer: OpenBuffer): Action[] {
   const version = editor.versionOf(buffer.text);
-  const edited = wordsOf(buffer.text) !== wordsOf(plan.markdown);
   const decision = (title: string, outcome: "approved" | "edited" | "closed"): Action => ({
     title,
     intent: { do: "decide", outcome, version },
   });
   const purpose = { kind: "reject", planId: plan.id, revision: plan.revision } as const;
   const rejecting = `Reject the plan ${excerpt(plan.title)}`;
-  return [
-    decision(edited ? "Approve the plan with your edits" : "Approve the plan", "approved"),
-    decision("Send the plan back with your edits", "edited"),
-    { title: "Reject the plan…", intent: { do: "write", purpose, title: rejecting, context: [] } },
-    decision("Close the plan without deciding", "closed"),
-  ];
+  const choices: Partial<Record<PlanAction, Action>> = {
+    approve: decision(edit ? "Approve the plan with your edits" : "Approve the plan", "approved"),
+    "send-back": decision(`Send the plan back with your ${edit ? "edits" : "comments"}`, "edited"),
+    reject: { title: "Reject the plan…", intent: { do: "write", purpose, title: rejecting, context: [] } },
+    close: decision("Close the plan without deciding", "closed"),
+  };
+  return actions.flatMap((action) => choices[action] ?? []);
 }
 
 function commenting({ id: planId, revision }: Plan, lines: string[], at: Lines): Action[] {
@@ -81,19 +79,23 @@ function settledPage(editor: Editor, plan: Plan, revision: number): Page {
 }
 
 export async function planPage(editor: Editor, { planId, revision }: OnPlan, buffer: OpenBuffer): Promise<Page> {
-  const plan = await editor.ask("plan/get", { id: planId });
+  const review = await editor.ask("plan/review", { id: planId, markdown: buffer.text });
+  const { plan, outlook, comment: unfinished } = review;
   if (plan.revision !== revision || plan.state !== "pending") return settledPage(editor, plan, revision);
   const [lines, submitted] = [splitLines(buffer.text), splitLines(plan.markdown)];
   // One line, since Helix draws it over the plan. The rest is in the hover.
   const heading = banner(
-    `${revision > 1 ? `Revision ${revision}` : "This plan"} waits for your decision: use a code action.`,
+    `${revision > 1 ? `Revision ${revision}` : "This plan"} ${plan.popsUp ? "waits for your decision" : `is ${decisionLabel(plan)}`}: use a code action.`,
   );
   const details = [
     `It is from ${agentLabel(plan.agent)}. To change it, edit and save it before you decide.`,
-    ...(plan.afterApproval ? [plan.afterApproval] : []),
+    ...(outlook ? [outlook] : []),
   ];
-  const choices = decisions(editor, plan, buffer);
+  const choices = decisions(editor, review, buffer);
   const comments = plan.comments.map((comment) => ({ comment, note: commentNote(comment, lines, submitted) }));
+  const unfinishedNotes = (unfinished ? [unfinished] : []).map((remark) =>
+    commentNote({ ...remark, body: `${remark.body}\n(unfinished; it goes with any decision)` }, lines, submitted),
+  );
   const removals = (at: Lines): Action[] =>
     comments
       .filter(({ note }) => overlap(note, at))
@@ -102,14 +104,14 @@ export async function planPage(editor: Editor, { planId, revision }: OnPlan, buf
         intent: { do: "uncomment", planId, commentId },
       }));
   return {
-    notes: [heading, { ...FIRST_LINE, passages: details.map(prose) }, ...comments.map(({ note }) => note)],
-    // Approval is not first: Enter, struck once too often, must not decide.
-    actions: async (at) => [
-      ...commenting(plan, lines, at),
-      ...choices,
-      ...removals(at),
-      ...(await releaseActions(editor)),
+    notes: [
+      heading,
+      { ...FIRST_LINE, passages: details.map(prose) },
+      ...comments.map(({ note }) => note),
+      ...unfinishedNotes,
     ],
+    // Approval is not first: Enter, struck once too often, must not decide.
+    actions: async (at) => [...commenting(plan, lines, at), ...choices, ...removals(at)],
   };
 }
 
@@ -126,9 +128,13 @@ export async function decide(editor: Editor, buffer: OpenBuffer, intent: Intent 
     throw new Failure("conflict", "Not decided: save the plan first, or undo your edits");
   }
   const { planId: id, revision } = shown;
-  const edited = carriesText && words !== wordsOf((await editor.ask("plan/get", { id })).markdown);
-  if (intent.outcome === "edited" && !edited)
-    throw new Failure("invalid", "Not sent back: edit and save the plan first");
-  const markdown = edited ? `${words}\n` : undefined;
-  await editor.ask("plan/decide", { id, revision, outcome: intent.outcome, markdown });
+  const markdown = carriesText ? `${words}\n` : undefined;
+  const { edit } = await editor.ask("plan/review", { id, markdown });
+  await editor.ask("plan/decide", {
+    id,
+    revision,
+    outcome: intent.outcome,
+    markdown: markdown && edit,
+    withDrafts: true,
+  });
 }

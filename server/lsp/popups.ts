@@ -32,7 +32,7 @@ export class Popups {
   /** Opens the plan at the head of the queue, once, and not while the person types. */
   async offerPlan(): Promise<void> {
     const { editor } = this;
-    const next = (await editor.ask("plan/list", {})).find(({ popsUp }) => popsUp);
+    const [next] = await editor.ask("plan/queue", {});
     if (!next || this.opened.has(keyOf(next))) return;
     const plan = await editor.ask("plan/get", { id: next.id });
     if (editor.peer.typing || this.opened.has(keyOf(plan))) return;

@@ -6,7 +6,9 @@ import type { Revision } from "./machine.ts";
 
 const OPEN = "<lookover_plan>";
 const CLOSE = "</lookover_plan>";
-const QUOTED_LINES = 5;
+/** A quote is what the person selected, so only a very long one is cut. */
+const QUOTED_LINES = 40;
+const QUOTED_LINE_BYTES = 4000;
 
 export interface Told {
   id: string;
@@ -39,7 +41,7 @@ function verdict({ id, revision, superseded }: Told): string {
 function commentLines(comment: PlanComment): string[] {
   return [
     `- On ${planCommentPlace(comment)}:`,
-    ...codeLines(comment.quote ?? [], QUOTED_LINES, 200),
+    ...codeLines(comment.words?.split("\n") ?? comment.quote ?? [], QUOTED_LINES, QUOTED_LINE_BYTES),
     quoted(comment.body),
   ];
 }

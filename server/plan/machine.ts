@@ -1,8 +1,10 @@
 // A plan's life, as a pure function from its revisions and an event to its new revisions.
 import { Failure } from "../../shared/errors.ts";
 import { decisionLabel } from "../../shared/plan/labels.ts";
-import type { PlanComment, PlanOutcome, PlanRevision } from "../../shared/protocol/index.ts";
-import { plural, splitLines } from "../../shared/text/lines.ts";
+import { locate } from "../../shared/plan/remarks.ts";
+import { diffRevisions, linesAfter } from "../../shared/plan/revisions.ts";
+import type { DiffLine, PlanComment, PlanOutcome, PlanRevision } from "../../shared/protocol/index.ts";
+import { type Lines, plural, splitLines } from "../../shared/text/lines.ts";
 import { sameMarkdown } from "./markdown.ts";
 
 export interface Submission {
@@ -83,7 +85,7 @@ function placed(comment: NewComment, { markdown, revision }: Revision): PlanComm
   const { id, body, line, endLine = line } = comment;
   if (endLine === undefined) return { id, body, revision };
   if (line === undefined || endLine < line) throw new Failure("invalid", "`endLine` needs a `line` at or before it");
-  const range = { line, endLine: endLine > line ? endLine : undefined };
+  const range = { line, endLine: endLine > line ? endLine : undefined, words: comment.words };
   if (comment.quote) return { id, body, revision, ...range, quote: comment.quote };
   const lines = splitLines(markdown);
   if (endLine > lines.length) {
@@ -93,6 +95,22 @@ function placed(comment: NewComment, { markdown, revision }: Revision): PlanComm
     );
   }
   return { id, body, revision, ...range, quote: lines.slice(line - 1, endLine) };
+}
+
+/** Renumbers comments for the text that the agent gets. One whose lines are gone from it keeps only its quote. */
+function atLinesOf(final: string, comments: PlanComment[], submitted: string): PlanComment[] {
+  const [text, before] = [splitLines(final), splitLines(submitted)];
+  let diff: DiffLine[] | undefined;
+  const rewritten = (comment: PlanComment): Lines | undefined => {
+    const was = locate(comment, before, before);
+    diff ??= was && diffRevisions(submitted, final);
+    return was && diff && linesAfter(diff, was);
+  };
+  return comments.map((comment) => {
+    if (comment.line === undefined) return comment;
+    const now = locate(comment, text, before) ?? rewritten(comment);
+    return { ...comment, line: now?.line, endLine: now && now.endLine > now.line ? now.endLine : undefined };
+  });
 }
 
 function decided(latest: Revision, decision: Decision): Revision {
@@ -110,7 +128,7 @@ function decided(latest: Revision, decision: Decision): Revision {
     released: false,
     editedMarkdown,
     reason,
-    comments,
+    comments: atLinesOf(editedMarkdown ?? latest.markdown, comments, latest.markdown),
     exitAgent,
     decidedAt,
     decidedIn,

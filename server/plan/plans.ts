@@ -2,6 +2,7 @@ import { agentLabel } from "../../shared/plan/labels.ts";
 import type {
   HeldSession,
   Plan,
+  PlanRemark,
   PlanRevision,
   PlanSummary,
   Result,
@@ -22,13 +23,17 @@ import { carriedBy, type NewComment, type PlanEvent, type Revision, resumes, ste
 import { cleanMarkdown, cleanTitle, titleOf } from "./markdown.ts";
 import { historyOf, planOf } from "./presentation.ts";
 import { holdsGate, type PlanHead, PlanRecords, planId, summaryOf } from "./records.ts";
+import { revisedFromCommandLine } from "./resubmission.ts";
 import { exitAgentFor, type PlanRequirement, planRequirement, switchableByDefault } from "./settings.ts";
 
 const EXIT_CHECK_MS = 2000;
 
 const PLACE_WORDS: Record<SurfaceKind, string> = { terminal: "the terminal", vscode: "VS Code", editor: "an editor" };
 
-const newComment = (body: string): NewComment => ({ id: crypto.randomUUID().slice(0, 8), body: cleanMarkdown(body) });
+function newComment(given: string | PlanRemark): NewComment {
+  const remark = typeof given === "string" ? { body: given } : given;
+  return { ...remark, id: crypto.randomUUID().slice(0, 8), body: cleanMarkdown(remark.body) };
+}
 
 const gated = (head: PlanHead): GatedPlan => ({ ...head, id: planId(head.number), released: head.released === 1 });
 
@@ -59,10 +64,11 @@ export class Plans {
     const session = params.session && this.sessions.enter(params.session, "tool");
     const { number, resumed } = this.core.store.writeOnce(call.writeId, () => {
       const earlier = this.resumable(session, { title, markdown });
-      const number = earlier?.number ?? this.revisable(session) ?? this.records.create(session?.key ?? null);
+      const text = { title: title ?? titleOf(markdown), markdown };
+      const revised = session ? this.revisable(session) : revisedFromCommandLine(this.records, text, params.revises);
+      const number = earlier?.number ?? revised ?? this.records.create(session?.key ?? null);
       if (!earlier) {
         const switchable = params.switchable ?? switchableByDefault(agent);
-        const text = { title: title ?? titleOf(markdown), markdown };
         this.apply(number, { kind: "submit", ...text, exitAgent, switchable, submittedAt: Date.now() });
         this.records.listOn(branch, number);
         if (session) this.sessions.update(session, { released: 0 });
@@ -100,8 +106,8 @@ export class Plans {
     return historyOf(this.records.revisions(this.records.headById(id).number));
   }
 
-  comment({ id, revision, body, ...place }: ValidParams<"plan/comment">, call: Call): Promise<Plan> {
-    return this.change(id, { kind: "comment", revision, comment: { ...newComment(body), ...place } }, call);
+  comment({ id, revision, ...remark }: ValidParams<"plan/comment">, call: Call): Promise<Plan> {
+    return this.change(id, { kind: "comment", revision, comment: newComment(remark) }, call);
   }
 
   async decide({ id, markdown, comments, reason, ...rest }: ValidParams<"plan/decide">, call: Call): Promise<Plan> {

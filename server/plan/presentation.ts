@@ -38,12 +38,18 @@ export function planOf(head: PlanHead, revisions: readonly Revision[], stateDir:
   };
 }
 
+/** The person's edit, if they made one, so that a revision which drops it shows that as a change. */
+function comparedWith(before: Revision | undefined): PlanRevision["comparedWith"] {
+  return before && (before.editedMarkdown === undefined ? "markdown" : "editedMarkdown");
+}
+
 export function historyOf(revisions: readonly Revision[]): PlanRevision[] {
   return revisions.map(({ revision, title, markdown, editedMarkdown, state, reason, comments, submittedAt }) => ({
     revision,
     title,
     markdown,
     editedMarkdown,
+    comparedWith: comparedWith(revisions[revision - 2]),
     state,
     reason,
     comments,

@@ -100,6 +100,11 @@ export class PlanRecords {
     return this.heads("s.agent IS ? AND r.delivered_with IS NULL", agent);
   }
 
+  /** The newest plan from the command line that has this title. */
+  titledWithoutSession(title: string): PlanHead | undefined {
+    return this.heads("p.session IS NULL AND r.title = ?", title).at(-1);
+  }
+
   awaitingCheckpoint(): PlanHead[] {
     return this.heads("p.checkpoint = 'due'");
   }

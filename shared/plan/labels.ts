@@ -1,5 +1,6 @@
 // The words that every surface uses for plans and the gate.
 import { traitsOf } from "../agents.ts";
+import type { PlanField } from "../drafts.ts";
 import { linesLabel } from "../labels.ts";
 import type { HeldSession, PlanComment, PlanOutcome, PlanRevision, PlanSummary } from "../protocol/index.ts";
 
@@ -31,15 +32,18 @@ export function planSubject({ title }: { title: string }): string {
   return title.replace(/^plan: +(?=\S)/i, "");
 }
 
-/** `approved in VS Code`. */
-export function decisionLabel({ state, decidedIn }: Pick<PlanSummary, "state" | "decidedIn">): string {
-  return `${PLAN_STATE_LABELS[state]}${decidedIn ? ` in ${decidedIn}` : ""}`;
+/** `approved in VS Code`. A pending plan is said to wait only while somebody listens for the decision. */
+export function decisionLabel(plan: Pick<PlanSummary, "state" | "decidedIn"> & { popsUp?: boolean }): string {
+  if (plan.state === "pending" && plan.popsUp === false) return "undecided, and nobody is listening";
+  return `${PLAN_STATE_LABELS[plan.state]}${plan.decidedIn ? ` in ${plan.decidedIn}` : ""}`;
 }
 
 /** `line 4`, `lines 4-6` or `the whole plan`. */
-export function planCommentPlace(comment: Pick<PlanComment, "line" | "endLine">): string {
-  return linesLabel(comment) || "the whole plan";
+export function planCommentPlace(comment: Pick<PlanComment, "line" | "endLine" | "quote">): string {
+  return linesLabel(comment) || (comment.quote?.length ? "lines that were since removed" : "the whole plan");
 }
+
+export const FIELD_LABELS: Record<PlanField, string> = { markdown: "edit", comment: "comment", reason: "reason" };
 
 export function heldLabel({ agent, planId }: HeldSession): string {
   return `${agentLabel(agent)} cannot edit until ${planId ? `plan ${planId}` : "a plan"} is approved`;

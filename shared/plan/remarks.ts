@@ -4,7 +4,7 @@ import type { PlanComment } from "../protocol/index.ts";
 import type { Lines } from "../text/lines.ts";
 
 /** With no lines, the whole plan. */
-export type PlanPlace = Pick<PlanComment, "line" | "endLine" | "quote">;
+export type PlanPlace = Pick<PlanComment, "line" | "endLine" | "quote" | "words">;
 
 /**
  * Where a comment's lines are in a text that may have been edited since. `submitted` is the agent's text: lines that
@@ -22,12 +22,20 @@ export function locate({ line, quote }: PlanPlace, text: string[], submitted: st
   return found ? { line: found, endLine: found + quote.length - 1 } : undefined;
 }
 
-/** The place of a half-typed comment, as a draft's text: its first line's number, and then the lines themselves. */
-export function placeAsDraft({ line, quote }: PlanPlace): string {
-  return quote?.length ? [line, ...quote].join("\n") : "";
+/** The place of a half-typed comment, as a draft's text: its first line's number and any selected words, then its lines. */
+export function placeAsDraft({ line, quote, words }: PlanPlace): string {
+  return quote?.length ? [`${line}${words ? ` ${new URLSearchParams({ words })}` : ""}`, ...quote].join("\n") : "";
 }
 
 export function placeInDraft(draft = ""): PlanPlace {
-  const [first, ...quote] = draft.split("\n");
-  return quote.length > 0 ? { line: Number(first), endLine: Number(first) + quote.length - 1, quote } : {};
+  const [head = "", ...quote] = draft.split("\n");
+  const [number, selected] = head.split(" ");
+  const line = Number(number);
+  if (quote.length === 0 || !Number.isInteger(line) || line < 1) return {};
+  return {
+    line,
+    endLine: line + quote.length - 1,
+    quote,
+    words: new URLSearchParams(selected).get("words") ?? undefined,
+  };
 }

@@ -1,6 +1,6 @@
 import { diffLines } from "@pierre/patches";
-import type { DiffLine } from "../protocol/index.ts";
-import { splitLines } from "../text/lines.ts";
+import type { DiffLine, PlanRevision } from "../protocol/index.ts";
+import { type Lines, splitLines } from "../text/lines.ts";
 
 const withFinalNewline = (text: string): string => (text === "" || text.endsWith("\n") ? text : `${text}\n`);
 
@@ -16,4 +16,29 @@ export function diffRevisions(before: string, after: string): DiffLine[] {
       return { kind: "context", oldLine: ++oldLine, newLine: ++newLine, text };
     }),
   );
+}
+
+/** What some lines became: themselves, or the lines that replaced them. Nothing if they were only removed. */
+export function linesAfter(diff: DiffLine[], { line, endLine }: Lines): Lines | undefined {
+  const isChanged = (index: number): boolean => (diff[index]?.kind ?? "context") !== "context";
+  const after = diff.flatMap(({ kind, oldLine = 0, newLine }, index) => {
+    if (oldLine < line || oldLine > endLine) return [];
+    if (kind === "context") return newLine ?? [];
+    let [start, end] = [index, index];
+    while (isChanged(start - 1)) start--;
+    while (isChanged(end)) end++;
+    const added = diff.slice(start, end).flatMap((each) => each.newLine ?? []);
+    const isLineForLine = added.length * 2 === end - start;
+    return isLineForLine ? (added[index - start] ?? []) : [added[0] ?? [], added.at(-1) ?? []].flat();
+  });
+  const [first, last] = [after[0], after.at(-1)];
+  return first && last ? { line: first, endLine: last } : undefined;
+}
+
+/** The text that the server says a revision is compared with, and how to name it. */
+export function baselineOf(revisions: PlanRevision[], revision: number): { text: string; label: string } | undefined {
+  const [before, which] = [revisions[revision - 2], revisions[revision - 1]?.comparedWith];
+  const text = which && before?.[which];
+  const label = `${which === "editedMarkdown" ? "your edit of " : ""}revision ${revision - 1}`;
+  return text === undefined ? undefined : { text, label };
 }

@@ -26,9 +26,20 @@ export const PlanComment = z.object({
   revision: Ordinal,
   line: Ordinal.optional().describe("A line of the Markdown. Left out: the whole plan"),
   endLine: Ordinal.optional(),
-  quote: z.array(z.string()).optional(),
+  quote: z.array(z.string()).optional().describe("Its lines, as they read when it was written"),
+  words: z.string().optional().describe("What the person selected within those lines"),
 });
 export type PlanComment = z.infer<typeof PlanComment>;
+
+const PlanRemark = z.object({
+  body: CommentBody,
+  line: Ordinal.optional(),
+  endLine: Ordinal.optional(),
+  quote: z.array(z.string()).optional().describe("The lines as shown, when they are from an edit not yet sent"),
+  words: textUpTo(LIMITS.planBytes, "a selection").optional().describe("What the person selected within the lines"),
+});
+/** A comment that is not yet on a plan. With no lines, it is about the whole plan. */
+export type PlanRemark = z.infer<typeof PlanRemark>;
 
 export const PlanSummary = z.object({
   id: PlanId,
@@ -64,12 +75,40 @@ export const PlanRevision = z.object({
   title: z.string(),
   markdown: z.string().describe("As the agent submitted it"),
   editedMarkdown: z.string().optional().describe("The person's edit"),
+  comparedWith: z
+    .enum(["markdown", "editedMarkdown"])
+    .optional()
+    .describe("The text of the revision before that this one's changes are shown against"),
   state: z.enum([...PlanState.options, "replaced"]),
   reason: z.string().optional(),
   comments: z.array(PlanComment),
   submittedAt: Timestamp,
 });
 export type PlanRevision = z.infer<typeof PlanRevision>;
+
+export const PlanAction = z.enum(["approve", "send-back", "edit", "comment", "reject", "close", "release"]);
+export type PlanAction = z.infer<typeof PlanAction>;
+
+const PlanField = z.enum(["markdown", "comment", "reason"]);
+
+export const UnsentText = PlanComment.omit({ body: true }).extend({ field: PlanField, text: z.string() });
+export type UnsentText = z.infer<typeof UnsentText>;
+
+export const PlanReview = z.object({
+  plan: Plan,
+  revisions: z.array(PlanRevision),
+  actions: z.array(PlanAction).describe("What the person can do now"),
+  outlook: z.string().optional().describe("What was decided, what follows an approval, or that nobody listens"),
+  edit: z.string().optional().describe("The person's wording, not yet sent"),
+  comment: PlanRemark.optional().describe("Half typed. It goes with any decision"),
+  reason: z.string().optional().describe("Half typed. It goes with a rejection"),
+  unsent: z
+    .array(UnsentText)
+    .describe(
+      "Typed text that goes with no decision: put aside, or overtaken by a revision or a decision. Newest first",
+    ),
+});
+export type PlanReview = z.infer<typeof PlanReview>;
 
 export const PlanCoverage = z.object({
   planId: PlanId,
@@ -95,6 +134,9 @@ export const planRequests = {
       title: z.string().max(500).optional().describe("Left out: the first heading"),
       markdown: PlanMarkdown,
       session: SessionRef.optional().describe("Left out for a plan from the command line"),
+      revises: PlanId.optional().describe(
+        "The plan from the command line that this revises. Left out: the latest refused one with this title",
+      ),
       switchable: z
         .boolean()
         .optional()
@@ -131,6 +173,32 @@ export const planRequests = {
     params: Nothing,
     result: z.array(PlanSummary),
   },
+  "plan/queue": {
+    summary: "The plans that come up by themselves, in the order in which they do.",
+    params: Nothing,
+    result: z.array(PlanSummary),
+  },
+  "plan/review": {
+    summary: "All that a surface draws for a plan: its revisions, the person's drafts, and what they can do now.",
+    params: z.object({
+      id: PlanId,
+      markdown: z.string().optional().describe("The text on screen, from a surface that keeps the edit itself"),
+    }),
+    result: PlanReview,
+    userOnly: true,
+  },
+  "plan/putAside": {
+    summary: "Empties a field of a plan, and keeps its draft as unsent text.",
+    params: z.object({ id: PlanId, revision: Ordinal, field: PlanField }),
+    result: PlanReview,
+    userOnly: true,
+  },
+  "plan/restore": {
+    summary: "Brings unsent text back into its field on a pending plan. What the field held is put aside.",
+    params: z.object({ id: PlanId, draftId: z.string() }),
+    result: PlanReview,
+    userOnly: true,
+  },
   "plan/get": { summary: "One plan, at its latest revision.", params: z.object({ id: PlanId }), result: Plan },
   "plan/history": {
     summary: "Every revision of a plan, oldest first.",
@@ -139,14 +207,7 @@ export const planRequests = {
   },
   "plan/comment": {
     summary: "Adds a comment to a pending plan. Whatever the outcome, it goes with it.",
-    params: z.object({
-      id: PlanId,
-      revision: Ordinal,
-      body: CommentBody,
-      line: Ordinal.optional(),
-      endLine: Ordinal.optional(),
-      quote: z.array(z.string()).optional().describe("The lines as shown, when they are from an edit not yet sent"),
-    }),
+    params: PlanRemark.extend({ id: PlanId, revision: Ordinal }),
     result: Plan,
     userOnly: true,
   },
@@ -165,7 +226,11 @@ export const planRequests = {
       outcome: PlanOutcome,
       markdown: PlanMarkdown.optional().describe("The person's edit"),
       reason: Remark.optional(),
-      comments: z.array(CommentBody).default([]).describe("More comments on the whole plan"),
+      comments: z
+        .array(z.union([CommentBody, PlanRemark]))
+        .default([])
+        .describe("More comments. A string is on the whole plan"),
+      withDrafts: z.boolean().optional().describe("Takes along the half-typed comment, and a rejection's reason"),
     }),
     result: Plan,
     userOnly: true,

@@ -21,8 +21,6 @@ test("a plan opens as a document, and is approved with the person's comments", a
   expect(plan.text).toBe(PLAN);
   await plan.shows(/waits for your decision/);
   expect(await plan.hover(1)).toContain("from robot");
-  await plan.choose("Send the plan back");
-  await editor.told("edit and save the plan first");
   expect((await plan.actions())[0]?.title).toStartWith("Comment");
   const draft = await plan.draft("Comment on line 4", 4);
   await draft.write("Bound it\n").choose("Post this comment");

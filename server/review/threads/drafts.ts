@@ -31,6 +31,14 @@ export class Drafts {
     return row?.anchor ? JSON.parse(row.anchor) : undefined;
   }
 
+  /** The texts by id, newest first. */
+  startingWith(prefix: string): Map<string, string> {
+    const rows = this.db.query<DraftRow, [string]>(
+      "SELECT * FROM drafts WHERE instr(id, ?) = 1 AND text != '' ORDER BY updated_at DESC, rowid DESC",
+    );
+    return new Map(rows.all(prefix).map(({ id, text }) => [id, text]));
+  }
+
   discard(id: string | undefined): void {
     if (id) this.db.run("DELETE FROM drafts WHERE id = ?", [id]);
   }
