@@ -26,6 +26,7 @@ const AGENTS = {
     afterApproval: "If Gemini CLI is in plan mode, confirm there when it asks to leave it.",
   },
   opencode: { label: "OpenCode", hasModes: false, switchable: true },
+  pi: { label: "Pi", hasModes: false, switchable: true },
 } satisfies Record<string, AgentTraits>;
 
 export type AgentName = keyof typeof AGENTS;

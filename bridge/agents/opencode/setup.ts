@@ -1,25 +1,18 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { launcherPath, packageDir } from "../../../shared/install.ts";
-import { WAIT_SECONDS } from "../../hooks/timing.ts";
+import { packageDir } from "../../../shared/install.ts";
 import { markdownCommands } from "../../setup/agents/commands.ts";
+import { missingSource, pluginSettings } from "../../setup/agents/plugin.ts";
 import type { AgentSetup } from "../../setup/agents/target.ts";
-import { ownEnvironment } from "../../setup/environment.ts";
 import { OWN_MARK, ownFile } from "../../setup/files/own.ts";
 import { opencodeHome } from "./names.ts";
-import type { PluginSettings } from "./plugin/program.ts";
 
 const pluginSource = (): string => join(packageDir(), "bridge", "hooks", "opencode", "plugin.ts");
 
-/** The plugin stays in the package, so that an upgrade needs no new setup. */
-function loader(): string {
-  const settings: PluginSettings = { program: launcherPath(), env: ownEnvironment() ?? {}, waitSeconds: WAIT_SECONDS };
-  return `// ${OWN_MARK}
+const loader = (): string => `// ${OWN_MARK}
 import { lookoverPlugin } from ${JSON.stringify(pluginSource())};
 
-export default lookoverPlugin(${JSON.stringify(settings, null, 2)});
+export default lookoverPlugin(${pluginSettings()});
 `;
-}
 
 export const setup: AgentSetup = {
   name: "opencode",
@@ -29,8 +22,5 @@ export const setup: AgentSetup = {
     return [ownFile(join(folder, "plugins", "lookover.js"), loader()), ...markdownCommands(folder)];
   },
   advice: () => [],
-  obstacles: () =>
-    existsSync(pluginSource())
-      ? []
-      : [{ ok: false, text: `${pluginSource()} is missing`, fix: "install Lookover again" }],
+  obstacles: () => missingSource(pluginSource()),
 };

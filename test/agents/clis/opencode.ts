@@ -1,9 +1,10 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Repo } from "../../support/repo.ts";
-import { type Action, type Agent, replaceIn, runSetup } from "../agent.ts";
+import { type Agent, replaceIn, runSetup } from "../agent.ts";
 import { AgentScreen } from "../interactive.ts";
-import { type Dialect, installed, ModelRun } from "../model.ts";
+import { installed, ModelRun } from "../model.ts";
+import { chatDialect } from "./chat-api.ts";
 
 const PLATFORM = `${process.platform}-${process.arch}`;
 
@@ -53,22 +54,10 @@ export async function seedPackages(folder: string): Promise<void> {
 export function opencode(version: 1 | 2) {
   const { program, shell, path, flags } = VERSIONS[version];
 
-  function call(action: Exclude<Action, { say: string }>): [string, object] {
+  const chatApi = chatDialect((action) => {
     if ("shell" in action) return [shell, { command: action.shell, description: "Runs it" }];
-    if ("write" in action) return ["write", { [path]: action.write, content: action.content }];
-    return ["ours" in action ? action.ours : action.native, action.args];
-  }
-
-  const chatApi: Dialect = {
-    isAgentTurn: (body) => body.tools?.length > 0,
-    events(action, id) {
-      const chunk = (delta: object, finish_reason?: string) => ({ id, choices: [{ index: 0, delta, finish_reason }] });
-      if ("say" in action) return [chunk({ role: "assistant", content: action.say }), chunk({}, "stop"), "[DONE]"];
-      const [name, args] = call(action);
-      const tool_calls = [{ index: 0, id, type: "function", function: { name, arguments: JSON.stringify(args) } }];
-      return [chunk({ role: "assistant", tool_calls }), chunk({}, "tool_calls"), "[DONE]"];
-    },
-  };
+    return ["write", { [path]: action.write, content: action.content }];
+  });
 
   function launch(repo: Repo, args: string[]): ModelRun {
     const run = new ModelRun(chatApi);

@@ -1,6 +1,7 @@
 // OpenCode 1's plugin interface, as far as it is used here.
-import type { PluginSettings } from "./program.ts";
-import { Review } from "./review.ts";
+import type { PluginSettings } from "../../plugin/program.ts";
+import { Review } from "../../plugin/review.ts";
+import { WAKE_PROMPT } from "../../plugin/wake-prompt.ts";
 
 interface Model {
   providerID: string;
@@ -37,6 +38,9 @@ interface Tool {
 
 export interface Hooks {
   tool?: Record<string, Tool>;
+  dispose?(): Promise<void>;
+  "chat.message"?(input: { sessionID: string }, output: { parts: { type: string; text?: string }[] }): Promise<void>;
+  "shell.env"?(input: { sessionID?: string }, output: { env: Record<string, string> }): Promise<void>;
   event?(input: { event: { type: string; properties: unknown } }): Promise<void>;
   "tool.definition"?(input: { toolID: string }, output: { description: string; jsonSchema?: object }): Promise<void>;
   "tool.execute.before"?(input: { tool: string; sessionID: string }, output: { args: unknown }): Promise<void>;
@@ -44,6 +48,8 @@ export interface Hooks {
   "experimental.chat.system.transform"?(input: unknown, output: { system: string[] }): Promise<void>;
   "experimental.chat.messages.transform"?(input: unknown, output: { messages: Message[] }): Promise<void>;
 }
+
+const APPROVED = "The plan is approved. Implement it.";
 
 export async function version1(settings: PluginSettings, { directory, client }: Input): Promise<Hooks> {
   /** From a turn's first request until it is idle, which OpenCode may say twice. */
@@ -57,14 +63,18 @@ export async function version1(settings: PluginSettings, { directory, client }: 
     return { path: { id }, body: { agent, model, parts: [{ type: "text", text }], ...changes }, throwOnError: true };
   }
 
+  const resume = async (id: string, text: string): Promise<void> =>
+    void (await client.session.promptAsync(prompt(id, text)));
+
   const review = await Review.open(settings, {
+    agent: "opencode",
     directory,
     parentOf: async (id) => (await client.session.get({ path: { id } })).data?.parentID,
     async switchAgent(id, agent) {
       if (lastPrompt.get(id)?.agent === agent) return;
-      await client.session.prompt(prompt(id, "The plan is approved. Implement it.", { agent, noReply: true }));
+      await client.session.prompt(prompt(id, APPROVED, { agent, noReply: true }));
     },
-    resume: async (id, text) => void (await client.session.promptAsync(prompt(id, text))),
+    resume,
   });
   if (!review) return {};
 
@@ -80,7 +90,19 @@ export async function version1(settings: PluginSettings, { directory, client }: 
       const ours = review.tools.find(({ name }) => name === toolID);
       if (ours) output.jsonSchema = ours.inputSchema;
     },
-    "tool.execute.before": ({ sessionID, tool }, { args }) => review.guard(sessionID, tool, args),
+    // OpenCode is told to deny by an error.
+    async "tool.execute.before"({ sessionID, tool }, { args }) {
+      const denial = await review.denial(sessionID, tool, args);
+      if (denial !== undefined) throw new Error(denial);
+    },
+    async "shell.env"({ sessionID }, { env }) {
+      if (sessionID) env.OPENCODE_SESSION_ID = await review.mainSession(sessionID);
+    },
+    async "chat.message"({ sessionID }, { parts }) {
+      const text = parts.find(({ type }) => type === "text")?.text ?? "";
+      if (text !== APPROVED) review.prompted(sessionID, text);
+    },
+    dispose: async () => review.close(),
     "experimental.session.compacting": async ({ sessionID }) => void compacting.add(sessionID),
     "experimental.chat.system.transform": async (_, { system }) => void system.push(review.rules),
     // A last message, as a system prompt that changes would undo the provider's prompt cache.
@@ -98,9 +120,12 @@ export async function version1(settings: PluginSettings, { directory, client }: 
     },
     async event({ event: { type, properties } }) {
       const { sessionID = "", info } = (properties ?? {}) as { sessionID?: string; info?: { id: string } };
-      // A turn that failed, or that the person broke off, is left stopped.
-      if (type === "session.error") working.delete(sessionID);
-      if (type === "session.idle" && working.delete(sessionID)) await review.stopping(sessionID);
+      // A turn that failed, or that the person broke off, is not kept going.
+      if (type === "session.error" && working.delete(sessionID)) review.idle(sessionID);
+      if (type === "session.idle" && working.delete(sessionID)) {
+        if (await review.hasNewsAtStop(sessionID)) await resume(sessionID, WAKE_PROMPT).catch(() => {});
+        else if (!working.has(sessionID)) review.idle(sessionID);
+      }
       if (type === "session.deleted" && info) await review.ended(info.id);
     },
   };

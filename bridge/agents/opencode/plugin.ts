@@ -1,11 +1,11 @@
-import type { PluginSettings } from "./program.ts";
+import type { PluginSettings } from "../../plugin/program.ts";
 import { type Hooks, type Input, version1 } from "./version1.ts";
-import { type Context, version2 } from "./version2.ts";
+import { type Cleanup, type Context, version2 } from "./version2.ts";
 
 export interface Plugin {
   id: string;
   server(input: Input): Promise<Hooks>;
-  setup(context: Context): Promise<void>;
+  setup(context: Context): Promise<Cleanup | undefined>;
 }
 
 /** One export that both load: OpenCode 1 calls `server`, and OpenCode 2 `setup`. */

@@ -1,0 +1,87 @@
+// The program's side of a plugin that runs inside an agent, and runs `lookover hook AGENT` at each step.
+import * as z from "zod/mini";
+import { type Adapter, looseText, parsePayload } from "../hooks/adapter.ts";
+import { causeOf, type Hook } from "../hooks/hook.ts";
+import { openReview } from "../hooks/open-command.ts";
+import { PLANNING_RULES } from "../planning-rules.ts";
+import type { Answers, Question } from "../plugin/program.ts";
+import type { GatedTools } from "./agent.ts";
+
+export interface PluginGate {
+  tools: GatedTools;
+  /** Whether an edit only writes the agent's own plan files. */
+  writesPlan?(args: unknown, cwd: string, root: string): boolean;
+}
+
+const Event = z.object({
+  event: z.enum(["hello", "request", "gate", "tool", "stop", "idle", "end", "open"] satisfies Question[]),
+  cwd: z.string(),
+  session: looseText,
+  subagent: z.optional(z.boolean()),
+  prompt: looseText,
+  tool: looseText,
+  args: z.optional(z.unknown()),
+  waitSeconds: z.optional(z.number()),
+});
+type Event = z.infer<typeof Event>;
+
+const ShellInput = z.catch(z.object({ command: looseText }), {});
+
+async function hello(gated: GatedTools): Promise<Answers["hello"]> {
+  const { TOOLS } = await import("../tools/index.ts");
+  const tools = TOOLS.map(({ name, title, description, inputSchema }) => ({ name, title, description, inputSchema }));
+  return { rules: PLANNING_RULES, tools, gated: [...gated.keys()] };
+}
+
+async function check({ tools, writesPlan }: PluginGate, event: Event, hook: Hook): Promise<Answers["gate"]> {
+  const tool = tools.get(event.tool ?? "");
+  if (!tool || (tool === "edit" && writesPlan?.(event.args, event.cwd, hook.root))) return {};
+  return { denial: await hook.denial(tool, z.parse(ShellInput, event.args).command) };
+}
+
+async function runTool({ tool: name, args, waitSeconds = 0 }: Event, hook: Hook): Promise<Answers["tool"]> {
+  const { TOOLS } = await import("../tools/index.ts");
+  const tool = TOOLS.find((known) => known.name === name);
+  if (!tool) return { error: `there is no tool ${name}; restart the agent` };
+  let approvedExitAgent: string | undefined;
+  try {
+    const text = await tool.run(args, {
+      client: await hook.client(),
+      session: hook.session,
+      waitMs: waitSeconds * 1000,
+      onRound: () => hook.exitIfAbandoned(),
+      onDecision(plan) {
+        hook.exitIfAbandoned();
+        // An approval that is only repeated was for earlier work, and must not end plan mode again.
+        if (plan.state === "approved" && !plan.delivered) approvedExitAgent = plan.exitAgent;
+      },
+    });
+    return { text, approvedExitAgent };
+  } catch (error) {
+    return { error: causeOf(error) };
+  }
+}
+
+export function pluginAdapter(gate: PluginGate): Adapter {
+  return async (payload, hook) => {
+    const event = parsePayload(Event, payload);
+    if (!hook.enter(event.cwd, event.session, event.subagent)) return {};
+    switch (event.event) {
+      case "hello":
+        return hello(gate.tools);
+      case "open":
+        return { text: await openReview(hook.root) };
+      case "gate":
+        return check(gate, event, hook);
+      case "tool":
+        return runTool(event, hook);
+      case "stop":
+        // A headless run may exit before it goes on, so the delivery is left to the request that follows.
+        return hook.news("stop", { peek: true });
+      case "idle":
+        return {};
+      default:
+        return hook.news(event.event);
+    }
+  };
+}
