@@ -2,7 +2,7 @@
 import type { FileEntry, PlanCoverage } from "../../shared/protocol/index.ts";
 import type { Name } from "./names.ts";
 
-type Changed = Pick<FileEntry, "path" | "oldPath" | "status">;
+export type Changed = Pick<FileEntry, "path" | "oldPath" | "status">;
 type Lists = Pick<PlanCoverage, "namedAndChanged" | "namedNotChanged" | "changedNotNamed" | "unsure">;
 
 /** What a name stands for. */
@@ -31,7 +31,7 @@ const stemOf = (path: string): string =>
   lastPart(path)
     .replace(/\..*|[-_]/g, "")
     .toLowerCase();
-const meansChange = ({ intent }: Name): boolean => intent === "replace" || intent === "change" || intent === "within";
+const meansChange = ({ intent }: Name): boolean => ["create", "remove", "change", "within"].includes(intent);
 
 function* foldersOf(path: string): Generator<string> {
   for (let end = path.indexOf("/"); end > 0; end = path.indexOf("/", end + 1)) yield path.slice(0, end);
@@ -94,8 +94,10 @@ class Tree {
     const folders = this.folders.fitting(text.replace(/\/$/, ""), fromRoot);
     if (folders.length > 0) {
       const paths = folders.flatMap((folder) => this.filesIn(folder));
-      const allChange = name.intent === "change" || paths.every((path) => this.created.has(path));
-      const whole = name.intent === "replace" || (allChange && paths.length <= MOST_IN_GROUP);
+      const isNew = paths.every((path) => this.created.has(path));
+      const whole =
+        name.intent === "remove" ||
+        (name.intent === "create" ? isNew : (isNew || name.intent === "change") && paths.length <= MOST_IN_GROUP);
       return { paths, exact: whole && folders.length === 1, namesFiles: whole };
     }
     const looksLikeOne = text.endsWith("/") ? name.marked : this.extensions.has(extensionOf(text));
@@ -174,6 +176,13 @@ export function holdAgainst(names: readonly Name[], paths: readonly string[], ch
     lists[among(sure) ? "namedAndChanged" : among(maybe) ? "unsure" : "changedNotNamed"].push(file.path);
   }
   return lists;
+}
+
+/** The changes of two periods in a row. A file keeps its first status, so one that was added stays added. */
+export function accumulated(first: readonly Changed[], second: Iterable<Changed>): Changed[] {
+  const byPath = new Map(first.map((file) => [file.path, file]));
+  for (const { path, oldPath, status } of second) byPath.getOrInsert(path, { path, oldPath, status });
+  return [...byPath.values()];
 }
 
 /** Several plans' lists as one. A file takes the best place that any plan gives it. */

@@ -91,9 +91,11 @@ function* namesInProse(passage: Passage, section: Section | undefined, root: str
   }
   const found = paths.values();
   const following = passage.next?.kind === "prose" ? passage.next.text.slice(0, REACH) : "";
+  let announced = section;
   // A line break inside a sentence is only wrapping.
-  for (const line of masked.split(/\n(?=[^\n:：]{1,40}[:：])|(?<=[:：])\n/)) {
-    const ofLine = passage.kind === "prose" ? sectionOfLine(line, section) : section;
+  for (const line of masked.split(/\n(?=[^\n:：]{1,40}[:：])|(?<=[:：])\n|\n(?=\d+\. )/)) {
+    const ofLine = passage.kind === "prose" ? sectionOfLine(line, announced) : section;
+    if (/[:：]$/.test(line)) announced = ofLine;
     for (const [index, clause] of line.replaceAll("\n", " ").split(CLAUSE_END).entries()) {
       const opens = index > 0 ? undefined : passage.kind === "heading" ? "heading" : "line";
       for (const { index: at } of clause.matchAll(/\ue002/g)) {

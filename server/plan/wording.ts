@@ -6,7 +6,7 @@ import { CELL } from "./passages.ts";
 export const NAME = "\ue002";
 
 /**
- * - `replace`: the plan creates, deletes or moves the very thing.
+ * - `create`, `remove`: the plan makes the very thing, or deletes or moves it.
  * - `change`: it changes the very thing.
  * - `within`: it changes something inside. For a file that is a change; for a folder it says little.
  * - `listed`: it lists the name with no verb, which for a file that does not exist yet means "create".
@@ -14,7 +14,7 @@ export const NAME = "\ue002";
  * - `spare`: it says to leave the file, or some part of it, alone.
  * - `excluded`: it lists the file under a heading such as "Not changed", or among its files with "if needed".
  */
-export type Intent = "replace" | "change" | "within" | "listed" | "mention" | "spare" | "excluded";
+export type Intent = "create" | "remove" | "change" | "within" | "listed" | "mention" | "spare" | "excluded";
 
 /** What a heading or label announces: a list of files that change, steps of work, or text that plans no change. */
 export type Section = "files" | "steps" | "background" | "undecided" | "spared";
@@ -24,11 +24,9 @@ const words = (spaced: string, unspaced = "(?!)"): string =>
   `(?:(?<![\\p{sc=Latin}\\p{sc=Cyrillic}_-])(?:${spaced})(?![\\p{sc=Latin}\\p{sc=Cyrillic}_-])|${unspaced})`;
 const pattern = (source: string): RegExp => new RegExp(source, "iu");
 
-const REPLACE = words(
-  "create|delete|remove|drop|move|rename|new|créer|supprimer|crear|eliminar|criar|remover|erstellen|создать|удалить",
-  "新增|新建|创建|删除|新規|作成|削除|생성|삭제",
-);
-const CHANGE = `(?:${REPLACE}|${words(
+const CREATE = words("create|new|créer|crear|criar|erstellen|создать", "新增|新建|创建|新規|作成|생성");
+const REMOVE = words("delete|remove|drop|move|rename|supprimer|eliminar|remover|удалить", "删除|削除|삭제");
+const CHANGE = `(?:${CREATE}|${REMOVE}|${words(
   "add|adapt|adjust|append|bump|change|clean up|convert|declare|define|document|edit|expand|export|expose|extend|" +
     "extract|fix|implement|improve|inject|insert|introduce|make|migrate|modify|patch|refactor|register|replace|" +
     "restructure|revise|rework|rewrite|set|simplify|split|strip|swap|switch|tweak|update|upgrade|wire|wrap|write|" +
@@ -86,7 +84,7 @@ const SECTIONS: [Section, RegExp][] = [
     pattern(
       `^(?:key |manual |automated |root |relevant |related )?${words(
         "context[eo]?|background|current(?:ly)?|existing (?!tests? to)\\w+|problems?|cause|findings|discoveries|analysis|research|" +
-          "investigation|v[eé]rifica\\p{L}+|verify$|validation$|references?|risks?|how to test|manual test\\w*|sources$|" +
+          "investigation|v[eé]rifica\\p{L}+|verify$|validation$|references?|risks?|how to test|manual test\\w*|sources?$|" +
           "citations|(?:success|acceptance) criteria|prerequisites|assumptions|rollback|why|already|what exists|reuse\\w*",
         "背景|现状|問題|问题|验证|验收|风险|参考|検証|배경|검증",
       )}|${words("to (?:read|reuse|follow)|(?:for |files? )reference|read-only|(?:read|inspected|reviewed)$")}`,
@@ -120,7 +118,7 @@ const ANY_ORDER = pattern(ORDER.source);
 const STARTS_WITH_CHANGE = pattern(`^[^\\p{L}]*(?:${CHANGE}|${CHANGED})`);
 const DIRECT_OBJECT = pattern(`^[^\\p{L}${NAME}]*(?:(?:[\\p{L}-]+[ :：]+){0,4}|\\p{L}{1,6})$`);
 const PLACE = pattern(
-  `${words("in|inside|within|into|to|at|under|of|from|dans|en|em|в")} (?:the |a |new |existing |both |all )*$`,
+  `${words("in|inside|within|into|to|at|under|from|dans|en|em|в")} (?:the |a |new |existing |both |all )*$`,
 );
 const PREPOSITION = pattern(words("in|inside|within|into|to|at|under|of|for|on|as|after|before"));
 const OPENS_WITH_PLACE = pattern(`^[^\\p{L}]*${words("in|inside|within|dans|en|em|в", "在")} ?(?:the )?$`);
@@ -130,6 +128,7 @@ const USES_IT_IN = pattern(`${words("use|call|import|test|cover|show|handle")} (
 const OPENS_AS_ORDER = pattern(
   `^[,:] (?!${REFERS}|${words("we|it|there|this|each|all|note|keep|confirm|find|look")})[a-z]+ (?:an?|the|each|every|all) `,
 );
+const EDITS = pattern(`^${words("update|change|fix|edit|modify|split|convert|refactor|rewrite")}`);
 const TAKES_FROM = pattern(`^${words("remove|delete|drop|move|extract|export|strip")}`);
 const PUTS_INTO = pattern(`^${words("add|append|move|extract|rename|export|write|migrate|convert")}`);
 const SAID_TO_CHANGE = pattern(
@@ -137,7 +136,11 @@ const SAID_TO_CHANGE = pattern(
 );
 const CHOICE_BEFORE = pattern(`${words("or|either|e\\.g\\.?|such as|for example", "或|例如")}[ ,]*(?:\\p{L}+ ){0,3}$`);
 const CHOICE_AFTER = pattern(`^(?: \\(new\\))?[ ,(]*${words("or", "或")}`);
-const [REPLACES, REFERENCE] = [pattern(`^${REPLACE}$`), pattern(REFERS)];
+const [CREATES, REMOVES, REFERENCE] = [pattern(CREATE), pattern(REMOVE), pattern(REFERS)];
+/** In "remove the A import" and "add A to B", A is what another file says, and need not change itself. */
+const IS_CONTENT = pattern(
+  `^ (?:${words("imports?|references?|entry|entries|usages?|links?|calls?|setup|dependency")}|${words("to|into|from")} (?:the )?${NAME})`,
+);
 
 /** Where a name stands. */
 export interface Setting {
@@ -152,7 +155,7 @@ export interface Setting {
 }
 
 /** What the last order before a name does to it, if the name is that order's object or the place of its work. */
-function ordered(before: string): Intent | undefined {
+function ordered(before: string, after: string): Intent | undefined {
   const order = [...before.matchAll(ORDER)].at(-1);
   if (!order?.[1] || NEGATION.test(before.slice(0, order.index + 1))) return undefined;
   const verb = order[1];
@@ -161,7 +164,11 @@ function ordered(before: string): Intent | undefined {
   const object = between.slice(0, place?.index);
   if (REFERENCE.test(object) || NEGATION.test(object)) return undefined;
   if (!place) {
-    if (DIRECT_OBJECT.test(object) && !PREPOSITION.test(object)) return REPLACES.test(verb) ? "replace" : "change";
+    if (DIRECT_OBJECT.test(object) && !PREPOSITION.test(object)) {
+      const movesIt = /^(move|rename)$/i.test(verb) && /^ (in)?to /.test(after);
+      if (IS_CONTENT.test(after) && !movesIt && !EDITS.test(verb)) return "listed";
+      return CREATES.test(verb) ? "create" : REMOVES.test(verb) ? "remove" : "change";
+    }
     return /[(:—–] ?$/.test(object) && !object.includes(NAME) && !PREPOSITION.test(object) ? "within" : undefined;
   }
   if (/^create$/i.test(verb) && object.includes(NAME)) return "mention";
@@ -181,13 +188,14 @@ export function intentOf(setting: Setting): Intent {
   const leads = !/\p{L}/u.test(before);
   if (section === "spared" && leads) return "excluded";
   if (section === "spared" || SPARING.test(detailed ? before : near)) return "spare";
+  if (!/\p{L}/u.test(after) && /^no changes? (is |are )?(needed|required)/i.test(following)) return "spare";
   if (section === "background" || section === "undecided") return "mention";
   const hedged = DOUBT.test(before.replace(/\b(an?|add) optional/gi, "")) || (!detailed && DOUBT.test(near));
   if (/\b(if|as) (needed|necessary)/i.test(after)) return section === "files" && leads ? "excluded" : "mention";
   if (hedged || /[?？]\s*$/.test(after)) return "mention";
   if (CHOICE_BEFORE.test(before) || CHOICE_AFTER.test(after)) return "mention";
 
-  const order = ordered(before);
+  const order = ordered(before, after);
   if (order) return order;
   if (OPENS_WITH_PLACE.test(before)) {
     const introduces = /^[^\p{L}]*(\([^)]*\))?[:：]\s*$/u.test(after);
