@@ -61,8 +61,11 @@ export function coverageLines(coverage: PlanCoverage): string[] {
       ? [`${capitalized(COVERAGE_LABELS[list])}:`, ...coverage[list].map((path) => `  ${visibleLine(path)}`)]
       : [];
   return [
+    ...(coverage.otherPlans ?? []).map(({ planId, title }) =>
+      visibleLine(`Since plan ${planId} "${title}" was approved, and`),
+    ),
     visibleLine(
-      `Since plan ${coverage.planId} "${coverage.title}" was approved${coverage.headMoved ? " (HEAD has moved)" : ""}`,
+      `${coverage.otherPlans ? "since" : "Since"} plan ${coverage.planId} "${coverage.title}" was approved${coverage.headMoved ? " (HEAD has moved)" : ""}`,
     ),
     ...(["changedNotNamed", "unsure", "namedNotChanged", "namedAndChanged"] as const).flatMap(group),
   ];

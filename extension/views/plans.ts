@@ -1,5 +1,5 @@
 import { type Disposable, ThemeIcon } from "vscode";
-import { agentLabel, COVERAGE_LABELS, decisionLabel, heldLabel } from "../../shared/plan/labels.ts";
+import { agentLabel, COVERAGE_LABELS, decisionLabel, heldLabel, severalPlans } from "../../shared/plan/labels.ts";
 import type { PlanCoverage, PlanState, PlanSummary } from "../../shared/protocol/index.ts";
 import { capitalized } from "../../shared/text/lines.ts";
 import { show } from "../documents/open.ts";
@@ -21,12 +21,14 @@ export async function openSincePlan(review: Review, path: string): Promise<void>
 }
 
 function coverageRows(review: Review, coverage: PlanCoverage): Row[] {
+  const several = severalPlans(coverage);
   return (Object.keys(COVERAGE_LABELS) as (keyof typeof COVERAGE_LABELS)[]).flatMap((list) => {
     const files = coverage[list].map((path) => ({
       label: line(path),
       command: list === "namedNotChanged" ? undefined : run("openSincePlan", review, path),
     }));
-    return group(`coverage ${list}`, capitalized(COVERAGE_LABELS[list]), files, list !== "namedAndChanged");
+    const label = `${capitalized(COVERAGE_LABELS[list])}${several ? ` (${several})` : ""}`;
+    return group(`coverage ${list}`, label, files, list !== "namedAndChanged");
   });
 }
 

@@ -1,6 +1,6 @@
 // The `<lookover_review_context>` block. Pure.
 import { changeLabel, placeLabel, STATUS_MARKS } from "../../shared/labels.ts";
-import { COVERAGE_LABELS } from "../../shared/plan/labels.ts";
+import { COVERAGE_LABELS, severalPlans } from "../../shared/plan/labels.ts";
 import type {
   Block,
   FileEntry,
@@ -152,7 +152,11 @@ function addCoverage(sheet: Sheet, coverage: PlanCoverage): void {
     return names.length > 0 ? [`- ${COVERAGE_LABELS[kind]}: ${[...shown.lines, ...rest].join(", ")}`] : [];
   });
   const moved = coverage.headMoved ? ", commits included" : "";
-  const title = `Files since plan ${coverage.planId} was approved${moved} (\`lookover plan coverage\` lists all):`;
+  const several = severalPlans(coverage);
+  const since = several
+    ? `the plans ${several} were approved, for different sessions`
+    : `plan ${coverage.planId} was approved`;
+  const title = `Files since ${since}${moved} (\`lookover plan coverage\` lists all):`;
   if (lists.length > 0) sheet.add([title, ...lists]);
 }
 

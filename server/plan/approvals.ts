@@ -3,10 +3,12 @@ import type { PlanCoverage } from "../../shared/protocol/index.ts";
 import type { Core } from "../core.ts";
 import { logFault } from "../log.ts";
 import type { BranchChange, Diffs } from "../review/diff/diffs.ts";
-import { holdAgainst } from "./coverage.ts";
+import { accumulated, holdAgainst, merged } from "./coverage.ts";
 import type { Revision } from "./machine.ts";
 import { type Name, namesIn } from "./names.ts";
-import { type PlanHead, type PlanRecords, planId } from "./records.ts";
+import { type PlanHead, type PlanInForce, type PlanRecords, planId } from "./records.ts";
+
+const MOST_OVERLAPPED = 8;
 
 const byApproval = (a: PlanHead, b: PlanHead): number => (a.decidedAt ?? 0) - (b.decidedAt ?? 0);
 
@@ -16,8 +18,8 @@ const byApproval = (a: PlanHead, b: PlanHead): number => (a.decidedAt ?? 0) - (b
  */
 export class Approvals {
   private taking: Promise<void> = Promise.resolve();
-  /** The plan held against the diff last. Files made or removed after it was read show up as changed. */
-  private read: { number: number; names: Name[]; files: string[] } | undefined;
+  /** Read once for each approval. Files made or removed after that show up as changed. */
+  private read: { number: number; names: Map<number, Name[]>; files: string[] } | undefined;
 
   constructor(
     private readonly core: Core,
@@ -53,17 +55,53 @@ export class Approvals {
     if (!plan || plan.number !== latest?.number) return undefined;
     const changed = await this.diffs.files({ kind: "since-plan" }).catch(nothingIfGone);
     if (!changed) return undefined;
-    if (this.read?.number !== plan.number) {
-      const { markdown, editedMarkdown } = this.records.revisions(plan.number).at(-1) as Revision;
-      const names = namesIn(editedMarkdown ?? markdown, this.core.places.root);
-      this.read = { number: plan.number, names, files: await this.diffs.allPaths() };
-    }
+    if (this.read?.number !== plan.number)
+      this.read = { number: plan.number, names: new Map(), files: await this.diffs.allPaths() };
+    const { names, files } = this.read;
+    const namesOf = (number: number): Name[] => names.getOrInsertComputed(number, () => this.readNames(number));
+    const inForce = this.inForce(plan);
+    const lists = inForce.map(({ number, changed: before, overlapped }) => {
+      const mentions = overlapped.flatMap(namesOf).map((name): Name => ({ ...name, intent: "mention" }));
+      return holdAgainst([...namesOf(number), ...mentions], files, accumulated(before, changed.values()));
+    });
+    const others = inForce
+      .slice(0, -1)
+      .map(({ number }) => ({ planId: planId(number), title: this.records.head(number).title }));
     return {
       planId: planId(plan.number),
       title: plan.title,
+      otherPlans: others.length > 0 ? others : undefined,
       headMoved: (head ?? null) !== plan.approvedHead,
-      ...holdAgainst(this.read.names, this.read.files, [...changed.values()]),
+      ...merged(lists),
     };
+  }
+
+  private readNames(number: number): Name[] {
+    const { markdown, editedMarkdown } = this.records.revisions(number).at(-1) as Revision;
+    return namesIn(editedMarkdown ?? markdown, this.core.places.root);
+  }
+
+  private inForce({ number }: PlanHead): PlanInForce[] {
+    return [...this.records.earlierOf(number), { number, changed: [], overlapped: [] }];
+  }
+
+  /** The plans that stay in force after an approval: those of other sessions that have not ended. */
+  private async continuingAfter(approved: PlanHead): Promise<PlanInForce[]> {
+    const baseline = this.records.baselineOf((await this.diffs.position()).branch);
+    const before = baseline ? this.inForce(baseline) : [];
+    const continuing = before.filter(({ number }) => {
+      const { live, session } = this.records.head(number);
+      return live === 1 && session !== approved.session;
+    });
+    if (continuing.length === 0) return [];
+    await this.diffs.refresh();
+    const since = await this.diffs.files({ kind: "since-plan" }).catch(nothingIfGone);
+    const ended = before.filter((plan) => !continuing.includes(plan)).map(({ number }) => number);
+    return continuing.map(({ number, changed, overlapped }) => ({
+      number,
+      changed: accumulated(changed, since?.values() ?? []),
+      overlapped: [...overlapped, ...ended].slice(-MOST_OVERLAPPED),
+    }));
   }
 
   private inTurn(work: () => Promise<void>): Promise<void> {
@@ -72,12 +110,15 @@ export class Approvals {
   }
 
   private async takeDue(): Promise<void> {
-    for (const { number } of this.records.awaitingCheckpoint()) {
+    for (const plan of this.records.awaitingCheckpoint()) {
+      const { number } = plan;
       try {
+        const earlier = await this.continuingAfter(plan);
         await this.diffs.recordApproval();
         const { head, branch } = await this.diffs.position();
         this.core.store.transaction(() => {
           this.records.setCheckpoint(number, "taken", head);
+          this.records.setEarlier(number, earlier);
           this.records.listOn(branch, number);
           this.records.setBaseline(branch, number);
         });
@@ -91,7 +132,7 @@ export class Approvals {
   }
 
   /**
-   * Work that goes on in another branch takes along the plan it is done under, and those proposed since. A branch
+   * Work that goes on in another branch takes along the plans it is done under, and those proposed since. A branch
    * made after that work was committed and its agent left starts with no plan.
    */
   private async carry({ from, to, carriedPaths, created, renamed }: BranchChange): Promise<void> {
@@ -99,9 +140,10 @@ export class Approvals {
     const { records } = this;
     const baseline = records.baselineOf(from);
     const underWay = (plan: PlanHead): boolean => plan.live === 1 || plan.approvedHead === head;
+    const oldest = Math.min(...(baseline ? this.inForce(baseline).map(({ number }) => number) : [0]));
     const carried = records
       .listedOn(from)
-      .filter((plan) => renamed || plan.number >= (baseline?.number ?? 0))
+      .filter((plan) => renamed || plan.number >= oldest)
       .filter((plan) => renamed || carriedPaths.length > 0 || (created && underWay(plan)));
     this.core.store.transaction(() => {
       for (const { number } of carried) records.listOn(to, number);

@@ -2,6 +2,7 @@
 import type { Database } from "bun:sqlite";
 import { Failure } from "../../shared/errors.ts";
 import type { PlanState, PlanSummary } from "../../shared/protocol/index.ts";
+import type { Changed } from "./coverage.ts";
 import { holdsEdits, isDecided, type Revision } from "./machine.ts";
 
 /** A plan at its latest revision, without its texts: cheap enough for every hook. */
@@ -23,6 +24,15 @@ export interface PlanHead {
   submittedAt: number;
   decidedAt: number | null;
   decidedIn: string | null;
+}
+
+/** A plan that counts against the diff, as it stood at the latest approval, where "since the plan" starts. */
+export interface PlanInForce {
+  number: number;
+  /** What changed between its own approval and that one. */
+  changed: Changed[];
+  /** Plans that were in force beside it and no longer are. Some of its changes may be their work. */
+  overlapped: number[];
 }
 
 type RevisionRow = {
@@ -146,6 +156,16 @@ export class PlanRecords {
       commit ?? null,
       number,
     ]);
+  }
+
+  /** The plans of other sessions that were still in force at this one's approval, oldest first. */
+  earlierOf(number: number): PlanInForce[] {
+    const row = this.db.query<{ earlier: string }, [number]>("SELECT earlier FROM plans WHERE number = ?").get(number);
+    return JSON.parse(row?.earlier ?? "[]");
+  }
+
+  setEarlier(number: number, earlier: PlanInForce[]): void {
+    this.db.run("UPDATE plans SET earlier = ? WHERE number = ?", [JSON.stringify(earlier), number]);
   }
 
   revisions(number: number): Revision[] {

@@ -1,4 +1,5 @@
 import { DIFF_TABLES } from "./schema/diff.ts";
+import { EARLIER_PLANS } from "./schema/earlier-plans.ts";
 import { PLAN_TABLES } from "./schema/plans.ts";
 import { THREAD_TABLES } from "./schema/threads.ts";
 
@@ -8,4 +9,4 @@ const CORE_TABLES = `
 `;
 
 /** Step N takes a database from format N to N + 1. A released step never changes: add another. */
-export const MIGRATIONS: string[] = [CORE_TABLES + DIFF_TABLES + THREAD_TABLES + PLAN_TABLES];
+export const MIGRATIONS: string[] = [CORE_TABLES + DIFF_TABLES + THREAD_TABLES + PLAN_TABLES, [EARLIER_PLANS].join("")];

@@ -2,7 +2,14 @@
 import { traitsOf } from "../agents.ts";
 import type { PlanField } from "../drafts.ts";
 import { linesLabel } from "../labels.ts";
-import type { HeldSession, PlanComment, PlanOutcome, PlanRevision, PlanSummary } from "../protocol/index.ts";
+import type {
+  HeldSession,
+  PlanComment,
+  PlanCoverage,
+  PlanOutcome,
+  PlanRevision,
+  PlanSummary,
+} from "../protocol/index.ts";
 
 export const PLAN_STATE_LABELS: Record<PlanRevision["state"], string> = {
   pending: "waiting for review",
@@ -47,6 +54,11 @@ export const FIELD_LABELS: Record<PlanField, string> = { markdown: "edit", comme
 
 export function heldLabel({ agent, planId }: HeldSession): string {
   return `${agentLabel(agent)} cannot edit until ${planId ? `plan ${planId}` : "a plan"} is approved`;
+}
+
+/** `p1, p3`: the plans that a coverage counts, when there are several. */
+export function severalPlans({ planId, otherPlans }: Pick<PlanCoverage, "planId" | "otherPlans">): string | undefined {
+  return otherPlans && [...otherPlans.map((other) => other.planId), planId].join(", ");
 }
 
 /** The lists of a plan held against the diff, in the order they are shown. */

@@ -111,13 +111,19 @@ export const PlanReview = z.object({
 export type PlanReview = z.infer<typeof PlanReview>;
 
 export const PlanCoverage = z.object({
-  planId: PlanId,
+  planId: PlanId.describe("The plan approved last"),
   title: z.string(),
-  headMoved: z.boolean().describe("There were commits since the approval"),
+  otherPlans: z
+    .array(z.object({ planId: PlanId, title: z.string() }))
+    .optional()
+    .describe("Earlier plans of other sessions that count too, oldest first. The lists cover them all"),
+  headMoved: z.boolean().describe("There were commits since the last approval"),
   namedAndChanged: z.array(z.string()),
   namedNotChanged: z.array(z.string()).describe("As the plan names them"),
   changedNotNamed: z.array(z.string()),
-  unsure: z.array(z.string()).describe("Changed, and a name in the plan may or may not mean them"),
+  unsure: z
+    .array(z.string())
+    .describe("Changed, and a plan mentions them without saying clearly that they will change"),
 });
 export type PlanCoverage = z.infer<typeof PlanCoverage>;
 
@@ -247,7 +253,7 @@ export const planRequests = {
     result: z.array(HeldSession),
   },
   "plan/coverage": {
-    summary: "The latest approved plan, held against what changed since.",
+    summary: "Each session's approved plan, held against what changed since its approval.",
     params: z.object({ live: z.boolean().default(false) }),
     result: PlanCoverage.nullable(),
   },

@@ -39,6 +39,55 @@ test("a later approval starts afresh", async () => {
   expect(await coverage()).toMatchObject({ planId: "p2", headMoved: false, namedNotChanged: ["a.txt"] });
 });
 
+test("each session's plan counts, from its own approval, until that session has a newer one", async () => {
+  const { repo, person, agent, decide } = review({ ...FILES, "d.txt": "d\n" });
+  const [first, second] = [agent(), agent({ agent: "codex", id: "s2" })];
+  const coverage = () => person.request("plan/coverage", {});
+  await decide(await first.submit("# One\nChange `a.txt` and `src/b.ts`."), "approved");
+  await coverage();
+  repo.write({ "a.txt": "A\n", "old.txt": "stray\n" });
+  await decide(await second.submit("# Two\nChange `src/c.ts` and `old.txt`."), "approved");
+  await coverage();
+  repo.write({ "src/b.ts": "B\n", "src/c.ts": "C\n" }).git("checkout", "-qb", "feature");
+  await coverage();
+  await repo.killServer();
+  expect(await coverage()).toEqual({
+    planId: "p2",
+    title: "Two",
+    otherPlans: [{ planId: "p1", title: "One" }],
+    headMoved: false,
+    namedAndChanged: ["a.txt", "src/b.ts", "src/c.ts"],
+    namedNotChanged: ["old.txt"],
+    changedNotNamed: ["old.txt"],
+    unsure: [],
+  });
+  expect(await first.context()).toContain("Files since the plans p1, p2 were approved, for different sessions");
+  expect((await repo.run(["plan", "coverage"])).stdout).toStartWith(
+    'Since plan p1 "One" was approved, and\nsince plan p2',
+  );
+
+  await decide(await first.submit("# Three\nChange `d.txt`."), "approved");
+  expect(await coverage()).toMatchObject({
+    planId: "p3",
+    otherPlans: [{ planId: "p2" }],
+    namedAndChanged: ["src/c.ts"],
+    changedNotNamed: [],
+    unsure: ["src/b.ts"],
+  });
+});
+
+test("the plan of a session that has ended gives way to the next approval", async () => {
+  const { repo, person, agent, decide } = review(FILES);
+  const first = agent();
+  await decide(await first.submit("# One\nChange `a.txt`."), "approved");
+  await first.client.request("session/event", { session: first.session, event: "end" });
+  await decide(await agent({ agent: "codex", id: "s2" }).submit("# Two\nChange `src/c.ts`."), "approved");
+  await person.request("plan/coverage", {});
+  repo.write({ "a.txt": "A\n" });
+  const { otherPlans, changedNotNamed } = await person.request("plan/coverage", {});
+  expect([otherPlans, changedNotNamed]).toEqual([undefined, ["a.txt"]]);
+});
+
 test("a plan goes with its work to a new branch, and is still on the first one", async () => {
   const { repo, coverage, listed } = await approved();
   repo.git("checkout", "-qb", "feature");

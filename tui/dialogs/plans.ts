@@ -1,4 +1,4 @@
-import { agentLabel, COVERAGE_LABELS, PLAN_STATE_LABELS, planSubject } from "../../shared/plan/labels.ts";
+import { agentLabel, COVERAGE_LABELS, PLAN_STATE_LABELS, planSubject, severalPlans } from "../../shared/plan/labels.ts";
 import type { PlanState, PlanSummary } from "../../shared/protocol/index.ts";
 import { PLAN_MARKS } from "../diff/rows/file-marks.ts";
 import type { Needs } from "../diff/view/context.ts";
@@ -65,12 +65,15 @@ export async function showCoverage(host: Host): Promise<void> {
       }),
     );
   });
+  const several = severalPlans(coverage);
   const moved = `There were commits since the approval: ${host.keymap.press("since-plan")} in the review shows everything.`;
   host.open(
     new Picker(host, {
-      title: `The plan against the diff · ${planSubject(coverage)}`,
+      title: several
+        ? `The plans against the diff · ${several}`
+        : `The plan against the diff · ${planSubject(coverage)}`,
       placeholder: "Type to narrow the list",
-      empty: "The plan names no files, and nothing has changed since it was approved.",
+      empty: "No files are planned, and nothing has changed since the approval.",
       note: coverage.headMoved ? moved : undefined,
       verb: "open",
       choices,

@@ -1,4 +1,4 @@
-import { planSubject } from "../../../shared/plan/labels.ts";
+import { planSubject, severalPlans } from "../../../shared/plan/labels.ts";
 import type { FileEntry } from "../../../shared/protocol/index.ts";
 import type { Painter, Rect } from "../../draw/painter.ts";
 import {
@@ -54,10 +54,14 @@ function planRows({ review: { coverage } }: Host, width: number): Row[] {
     const { sign, color, words } = PLAN_MARKS[mark];
     return paths.length ? [[span(` ${sign} `, color), span(`${paths.length} ${words}`, "muted")]] : [];
   };
+  const several = severalPlans(coverage);
   const waiting = coverage.namedNotChanged;
   const names = waiting.length > MOST_WAITING_NAMES ? [...waiting.slice(0, MOST_WAITING_NAMES - 1), "…"] : waiting;
   return [
-    [span(" Plan ", { fg: "muted", bold: true }), span(planSubject(coverage), "faint")],
+    [
+      span(several ? " Plans " : " Plan ", { fg: "muted", bold: true }),
+      span(several ?? planSubject(coverage), "faint"),
+    ],
     ...count("planned", coverage.namedAndChanged),
     ...count("unplanned", coverage.changedNotNamed),
     ...count("unsure", coverage.unsure),
