@@ -213,7 +213,7 @@ export const planRequests = {
   },
   "plan/comment": {
     summary: "Adds a comment to a pending plan. Whatever the outcome, it goes with it.",
-    params: PlanRemark.extend({ id: PlanId, revision: Ordinal }),
+    params: z.object({ id: PlanId, revision: Ordinal, ...PlanRemark.shape }),
     result: Plan,
     userOnly: true,
   },

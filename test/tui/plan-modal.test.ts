@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import { COMPACT, KEYS, WIDE } from "../support/screen.ts";
 import {
+  CONFIRM,
   changedRepo,
   editorScript,
   leaveField,
@@ -53,7 +54,7 @@ touch "$0.ran"; { printf '\\357\\273\\277'; awk '{ printf "%s\\r\\n", $0 }' "$fi
   await screen.shows(/Ship it[\s\S]*Enter approve/);
   screen.type("d");
   await screen.shows("5 + 3. Ship it.");
-  screen.type(KEYS.enter);
+  screen.type(KEYS.enter + CONFIRM);
   expect(await agent.decision()).toMatchObject({ state: "approved", markdown: `${PLAN}3. Ship it.\n` });
 });
 
@@ -112,7 +113,7 @@ test("a 500 KB plan can be read to its end, keeps its place when resized, and ta
   await screen.hides(READY);
   screen.resize(COMPACT);
   await screen.shows(/The very end[\s\S]*Enter approve/);
-  screen.type(`cright${KEYS.enter}${KEYS.enter}`);
+  screen.type(`cright${KEYS.enter}${KEYS.enter}${CONFIRM}`);
   expect((await agent.decision()).comments).toMatchObject([{ line: 12_001, quote: ["The very end."] }]);
 });
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { McpAgent } from "../support/mcp.ts";
 import { KEYS } from "../support/screen.ts";
-import { changedRepo, leaveField, openReview, PLAN, READY, SIZES } from "./plan-support.ts";
+import { CONFIRM, changedRepo, leaveField, openReview, PLAN, READY, SIZES } from "./plan-support.ts";
 
 describe.each(SIZES)("at %s", (_, size) => {
   async function submitted() {
@@ -36,7 +36,7 @@ describe.each(SIZES)("at %s", (_, size) => {
     await screen.shows("Change `a.txt`. Twice.");
     await leaveField(screen);
     await screen.shows("edited by you");
-    screen.type(KEYS.enter);
+    screen.type(KEYS.enter + CONFIRM);
     expect(await answer).toMatch(
       /approved.*with edits[\s\S]*whole plan:\n.*keep it small[\s\S]*line 3:[\s\S]*which key\?[\s\S]*`a\.txt`\. Twice\./,
     );
@@ -49,7 +49,7 @@ describe.each(SIZES)("at %s", (_, size) => {
     screen.type(`eFirst measure.${KEYS.enter}${KEYS.enter}`);
     await screen.shows("editing line 3");
     await leaveField(screen, "s send back");
-    screen.type("s");
+    screen.type(`s${CONFIRM}`);
     expect(await answer).toMatch(/source of truth.*not yet approved[\s\S]*First measure\.\n\n# Add a cache/);
     await screen.shows("Plan sent back");
   });
@@ -68,7 +68,7 @@ describe.each(SIZES)("at %s", (_, size) => {
     await leaveField(screen);
     await screen.shows("Your unfinished comment goes with any decision");
     expect(await repo.json(["plan", "list"])).toMatchObject([{ state: "pending", comments: [] }]);
-    screen.type(KEYS.escape);
+    screen.type(`j${KEYS.escape}`);
     expect(await answer).toMatch(/No decision was made[\s\S]*what about/);
     await screen.shows("Plan closed without a decision.");
   });

@@ -13,6 +13,9 @@ export const PLAN = "# Add a cache\n\n1. Change `a.txt`.\n2. Test it.\n";
 /** The modal shows this once it takes keys. */
 export const READY = "Enter approve";
 
+/** Answers the question that a deciding key asks after typing. */
+export const CONFIRM = KEYS.ctrl("y");
+
 export const changedRepo = () => new Repo({ "a.txt": numbered(20) }).write({ "a.txt": `${numbered(20)}fresh\n` });
 
 export async function openReview(repo: Repo, options: ScreenOptions = {}, sign: string | RegExp = "q quit") {

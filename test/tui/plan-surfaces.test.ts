@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { McpAgent } from "../support/mcp.ts";
 import { COMPACT, KEYS } from "../support/screen.ts";
-import { changedRepo, leaveField, openPlan, openReview, PLAN, planner, READY } from "./plan-support.ts";
+import { CONFIRM, changedRepo, leaveField, openPlan, openReview, PLAN, planner, READY } from "./plan-support.ts";
 
 test.each([
   ["running", false],
@@ -24,7 +24,7 @@ test.each([
   if (kill) await repo.killServer();
   compact.type(` first.${KEYS.enter}`);
   await leaveField(compact, "edited by you");
-  compact.type(KEYS.enter);
+  compact.type(KEYS.enter + CONFIRM);
 
   expect(await answer).toMatch(/approved.*with edits[\s\S]*mind the memory[\s\S]*Measure first\.\n# Add a cache/);
   await wide.shows("Plan approved in the terminal: Cache");
@@ -84,7 +84,7 @@ test("a revision that comes during an edit is not decided unseen, and the edit i
   expect(screen.text()).toContain("Your edit of revision 1 is put aside");
   screen.type("U");
   await screen.shows("Mine. #");
-  screen.type(`U${KEYS.enter}`);
+  screen.type(`U${KEYS.enter}${CONFIRM}`);
   expect(await agent.decision()).toMatchObject({ state: "approved", revision: 2, edited: false });
 });
 

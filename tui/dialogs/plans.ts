@@ -1,4 +1,11 @@
-import { agentLabel, COVERAGE_LABELS, PLAN_STATE_LABELS, planSubject, severalPlans } from "../../shared/plan/labels.ts";
+import {
+  agentLabel,
+  COVERAGE_LABELS,
+  decisionLabel,
+  PLAN_STATE_LABELS,
+  planSubject,
+  severalPlans,
+} from "../../shared/plan/labels.ts";
 import type { PlanState, PlanSummary } from "../../shared/protocol/index.ts";
 import { PLAN_MARKS } from "../diff/rows/file-marks.ts";
 import type { Needs } from "../diff/view/context.ts";
@@ -28,7 +35,7 @@ export async function listPlans(host: Host): Promise<void> {
     also: `${plan.id} ${agentLabel(plan.agent)} ${PLAN_STATE_LABELS[plan.state]}`,
     before: [span(`${plan.id} `.padEnd(4), "faint")],
     after: [span(`${agentLabel(plan.agent)}${plan.revision > 1 ? ` · revision ${plan.revision}` : ""}`, "faint")],
-    aside: [span(PLAN_STATE_LABELS[plan.state], STATE_COLORS[plan.state] ?? "muted")],
+    aside: [span(decisionLabel({ ...plan, decidedIn: undefined }), STATE_COLORS[plan.state] ?? "muted")],
     pick: () => host.plans.show(plan.id),
   });
   host.open(

@@ -6,8 +6,8 @@ import { borderRow } from "../draw/painter.ts";
 import { expandRow, pad, type Row, span, styled } from "../draw/text.ts";
 import type { Color } from "../draw/theme.ts";
 import { renderMarkdown } from "../markdown/layout.ts";
+import type { Remark } from "./model.ts";
 import type { PlanRow } from "./pager.ts";
-import type { Remark } from "./review.ts";
 
 const MOST_QUOTED_LINES = 3;
 

@@ -1,12 +1,19 @@
+import type { PlanAction } from "../../shared/protocol/index.ts";
 import type { Command } from "../widgets/command.ts";
 import type { PlanModal } from "./modal.ts";
 
-type ModalCommand = Command<PlanModal>;
+export interface ModalCommand extends Command<PlanModal> {
+  /** Typed text must not run it: after typing, its key asks for confirmation. */
+  isGuarded?: boolean;
+}
 
-const WHILE_OPEN: Pick<ModalCommand, "when" | "needs"> = {
-  when: (modal) => modal.isOpenToDecision,
+/** Available while the server offers this action, and the latest revision is on screen. */
+const offered = (action: PlanAction): Pick<ModalCommand, "when" | "needs"> => ({
+  when: (modal) => modal.offers(action),
   needs: "Only the latest revision of a waiting plan can be changed or decided.",
-};
+});
+
+const WITH_SEARCH: Pick<ModalCommand, "when"> = { when: ({ pager }) => pager.query !== "" };
 
 const WITH_WIDE_DIAGRAM: Pick<ModalCommand, "when" | "needs"> = {
   when: ({ content, pager }) => content.diagrams?.canScroll(pager.visibleLines) ?? false,
@@ -20,7 +27,8 @@ export const GATE_COMMANDS: readonly ModalCommand[] = [
     keys: ["enter"],
     title: "Approve, with your edits and comments",
     label: "approve",
-    ...WHILE_OPEN,
+    ...offered("approve"),
+    isGuarded: true,
     run: (modal) => modal.decide("approved"),
   },
   {
@@ -28,16 +36,23 @@ export const GATE_COMMANDS: readonly ModalCommand[] = [
     keys: ["s"],
     title: "Send your edits and comments back, unapproved",
     label: "send back",
-    when: (modal) => modal.isOpenToDecision && modal.review.hasFeedback,
+    ...offered("send-back"),
+    isGuarded: true,
     needs: "There is nothing to send back: edit a waiting plan, or comment on it, first.",
     run: (modal) => modal.decide("edited"),
+  },
+  {
+    name: "plan-confirm",
+    keys: ["ctrl+y"],
+    title: "Confirm a decision that comes after typing",
+    run: ({ host }) => host.plans.guard.confirm(),
   },
   {
     name: "plan-edit",
     keys: ["e"],
     title: "Edit the plan in place",
     label: "edit",
-    ...WHILE_OPEN,
+    ...offered("edit"),
     run: (modal) => modal.startEdit(),
   },
   {
@@ -45,7 +60,7 @@ export const GATE_COMMANDS: readonly ModalCommand[] = [
     keys: ["c"],
     title: "Comment on the lines under the cursor, or the plan",
     label: "comment",
-    ...WHILE_OPEN,
+    ...offered("comment"),
     run: (modal) => modal.startComment(modal.pager.selection),
   },
   {
@@ -53,7 +68,7 @@ export const GATE_COMMANDS: readonly ModalCommand[] = [
     keys: ["r"],
     title: "Reject, with a reason",
     label: "reject",
-    ...WHILE_OPEN,
+    ...offered("reject"),
     run: (modal) => modal.startReason(),
   },
   {
@@ -68,7 +83,7 @@ export const GATE_COMMANDS: readonly ModalCommand[] = [
     keys: ["tab", "q"],
     title: "Step aside; the plan goes on waiting",
     label: "later",
-    when: (modal) => modal.review.isPending,
+    when: (modal) => modal.model.isPending,
     run: (modal) => modal.stepAside(),
   },
 ];
@@ -117,22 +132,52 @@ export const READING_COMMANDS: readonly ModalCommand[] = [
     run: ({ pager }) => pager.toStop(-1),
   },
   {
+    name: "plan-search",
+    keys: ["/"],
+    title: "Search the plan",
+    label: "search",
+    run: async (modal) => (await modal.finder()).askForSearch(modal.host, modal.pager),
+  },
+  {
+    name: "plan-next-match",
+    keys: ["n"],
+    title: "Next match",
+    label: "next match",
+    short: "match",
+    ...WITH_SEARCH,
+    run: async (modal) => (await modal.finder()).toMatch(modal.host, modal.pager, 1),
+  },
+  {
+    name: "plan-previous-match",
+    keys: ["N"],
+    title: "Previous match",
+    ...WITH_SEARCH,
+    run: async (modal) => (await modal.finder()).toMatch(modal.host, modal.pager, -1),
+  },
+  {
+    name: "plan-outline",
+    keys: ["o"],
+    title: "List the headings, to jump to one",
+    label: "outline",
+    run: async (modal) => (await modal.finder()).showOutline(modal.host, modal.pager, modal.content.text),
+  },
+  {
     name: "plan-delete-comment",
     keys: ["x"],
     title: "Delete the comment under the cursor",
     label: "delete comment",
     short: "delete",
-    when: (modal) => modal.isOpenToDecision && modal.pager.current?.comment !== undefined,
+    when: (modal) => modal.offers("comment") && modal.pager.current?.comment !== undefined,
     needs: "Move the cursor onto one of your comments first.",
     run: (modal) => modal.deleteComment(),
   },
   {
     name: "plan-restore-comment",
     keys: ["u"],
-    title: "Bring back the comment deleted last",
-    when: (modal) => modal.isOpenToDecision && modal.review.deleted !== undefined,
+    title: "Bring back a deleted or unsent comment",
+    when: (modal) => modal.offers("comment") && (modal.model.deleted ?? modal.model.unsent("comment")) !== undefined,
     needs: "No comment was deleted.",
-    run: (modal) => modal.review.restoreComment(),
+    run: (modal) => modal.model.restoreComment(),
   },
   {
     name: "plan-changes",
@@ -141,7 +186,10 @@ export const READING_COMMANDS: readonly ModalCommand[] = [
     label: "changes",
     when: (modal) => modal.content.comparisons.length > 0,
     needs: "There is no edit or earlier revision to compare with.",
-    run: (modal) => modal.content.nextComparison(),
+    run: ({ content, pager }) => {
+      content.nextComparison();
+      pager.wantsFirstChange = content.view !== "rendered";
+    },
   },
   {
     name: "plan-next",
@@ -149,7 +197,7 @@ export const READING_COMMANDS: readonly ModalCommand[] = [
     title: "Next waiting plan",
     label: "next plan",
     short: "next",
-    when: (modal) => modal.host.plans.waiting.some(({ id }) => id !== modal.review.plan.id),
+    when: (modal) => !modal.pager.query && modal.host.plans.waiting.some(({ id }) => id !== modal.model.plan.id),
     needs: "No other plan is waiting.",
     run: (modal) => modal.host.plans.showNext(),
   },
@@ -177,14 +225,14 @@ export const READING_COMMANDS: readonly ModalCommand[] = [
     title: "Start or drop a range of lines",
     label: "select lines",
     short: "select",
-    ...WHILE_OPEN,
+    ...offered("comment"),
     run: ({ pager }) => pager.toggleRange(),
   },
   {
     name: "plan-comment-all",
     keys: ["C"],
     title: "Comment on the whole plan",
-    ...WHILE_OPEN,
+    ...offered("comment"),
     run: (modal) => modal.startComment(undefined),
   },
   {
@@ -192,16 +240,16 @@ export const READING_COMMANDS: readonly ModalCommand[] = [
     keys: ["E"],
     title: "Edit the plan in $EDITOR",
     label: "$EDITOR",
-    ...WHILE_OPEN,
+    ...offered("edit"),
     run: (modal) => modal.editOutside(),
   },
   {
     name: "plan-swap-edit",
     keys: ["U"],
     title: "Put your edit aside, or bring it back",
-    when: (modal) => modal.isOpenToDecision && (modal.review.edit ?? modal.review.shelved) !== undefined,
+    when: (modal) => modal.offers("edit") && (modal.model.review.edit ?? modal.model.unsent("markdown")) !== undefined,
     needs: "You have not edited this plan.",
-    run: (modal) => modal.review.swapEdit(),
+    run: ({ model }) => (model.review.edit === undefined ? model.restore("markdown") : model.putAside("markdown")),
   },
   {
     name: "plan-source",
@@ -217,9 +265,10 @@ export const READING_COMMANDS: readonly ModalCommand[] = [
     title: "Let this agent edit without an approval",
     label: "release edits",
     short: "release",
-    when: (modal) => modal.review.plan.holdsGate,
-    needs: "This plan holds no agent's edits.",
-    run: (modal) => modal.host.plans.release(modal.review.plan.id),
+    when: (modal) => modal.offers("release"),
+    isGuarded: true,
+    needs: "Only a plan that you refused, and that still holds its agent's edits, can be released here.",
+    run: (modal) => modal.host.plans.release(modal.model.plan.id),
   },
   {
     name: "plan-help",
@@ -243,7 +292,8 @@ export const FIELD_COMMANDS: readonly ModalCommand[] = [
   },
   {
     name: "plan-field-leave",
-    keys: ["escape"],
+    // A terminal sends two quick presses of Esc as Alt-Esc.
+    keys: ["escape", "alt+escape"],
     title: "Leave the field, and keep its text",
     run: (modal) => modal.leaveEntry(),
   },

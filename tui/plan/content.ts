@@ -1,7 +1,7 @@
 import { LINE_SIGNS } from "../../shared/labels.ts";
 import { sourceLines } from "../../shared/markdown/parser.ts";
 import { locate } from "../../shared/plan/remarks.ts";
-import { diffRevisions } from "../../shared/plan/revisions.ts";
+import { baselineOf, diffRevisions, linesAfter } from "../../shared/plan/revisions.ts";
 import type { DiffLine, PlanRevision } from "../../shared/protocol/index.ts";
 import { splitLines } from "../../shared/text/lines.ts";
 import { expandRow, span, wrap } from "../draw/text.ts";
@@ -9,11 +9,11 @@ import { Diagrams } from "../markdown/diagram.ts";
 import { MarkdownText } from "../markdown/layout.ts";
 import type { SourceRow } from "../markdown/rows.ts";
 import { type Card, withCards } from "./cards.ts";
+import type { PlanModel, Remark } from "./model.ts";
 import { LazyRows, type PlanRow } from "./pager.ts";
-import type { PlanReview, Remark } from "./review.ts";
 
-/** The text with the person's edit against the agent's, or against the revision before. */
-type Comparison = "edit" | "revision";
+/** The person's edit against the agent's text, a revision against the one before, or an edit that was never sent. */
+type Comparison = "edit" | "revision" | "unsent";
 type View = "rendered" | "source" | Comparison;
 
 const TINTS = { context: undefined, added: "addedRow", removed: "removedRow" } as const;
@@ -39,27 +39,27 @@ export class PlanContent {
   private readonly commented = new Memo<LazyRows>();
 
   constructor(
-    private readonly review: PlanReview,
+    private readonly model: PlanModel,
     private readonly tabWidth: number,
     private readonly redraw: () => void,
   ) {
-    this.revision = review.plan.revision;
+    this.revision = model.plan.revision;
   }
 
   get isLatest(): boolean {
-    return this.revision === this.review.plan.revision;
+    return this.revision === this.model.plan.revision;
   }
 
   get shown(): PlanRevision {
-    return this.review.revisions[this.revision - 1] as PlanRevision;
+    return this.model.review.revisions[this.revision - 1] as PlanRevision;
   }
 
   get previous(): PlanRevision | undefined {
-    return this.review.revisions[this.revision - 2];
+    return this.model.review.revisions[this.revision - 2];
   }
 
   get text(): string {
-    return this.isLatest ? this.review.text : finalText(this.shown);
+    return this.isLatest ? this.model.text : finalText(this.shown);
   }
 
   get isEdited(): boolean {
@@ -71,7 +71,17 @@ export class PlanContent {
   }
 
   get comparisons(): Comparison[] {
-    return [...(this.isEdited ? (["edit"] as const) : []), ...(this.previous ? (["revision"] as const) : [])];
+    const offered = { edit: this.isEdited, revision: this.baseline, unsent: this.unsentEdit };
+    return (["edit", "revision", "unsent"] as const).filter((view) => offered[view]);
+  }
+
+  get baseline(): { text: string; label: string } | undefined {
+    return baselineOf(this.model.review.revisions, this.revision);
+  }
+
+  /** On a pending plan such an edit is brought back instead. */
+  get unsentEdit(): string | undefined {
+    return this.model.isPending ? undefined : this.model.unsent("markdown")?.text;
   }
 
   get view(): View {
@@ -100,7 +110,7 @@ export class PlanContent {
       () => new LazyRows(this.plainRows(width)),
     );
     return this.commented.get(
-      [plain, this.review.plan, unfinished],
+      [plain, this.model.plan, unfinished],
       () => new LazyRows(withCards(plain, this.cards(unfinished), width)),
     );
   }
@@ -110,28 +120,31 @@ export class PlanContent {
   }
 
   private plainRows(width: number): Iterator<PlanRow> {
-    const { view, markdown, tabWidth, previous } = this;
+    const { view, markdown, tabWidth, baseline } = this;
     if (view === "rendered") return numbered(markdown.rows(width, tabWidth));
     if (view === "source") return numbered(markdown.sourceRows(width, tabWidth));
-    const before = view === "revision" && previous ? finalText(previous) : this.shown.markdown;
+    if (view === "unsent")
+      return diffRows(
+        diffRevisions(markdown.lines.join("\n"), sourceLines(this.unsentEdit ?? "").join("\n")),
+        width,
+        tabWidth,
+      );
+    const before = view === "revision" && baseline ? baseline.text : this.shown.markdown;
     return diffRows(this.diffFrom(before), width, tabWidth);
   }
 
   /** Each is under what its lines have become. */
   private earlierCards(earlier: PlanRevision): Card[] {
-    const [before, submitted] = [splitLines(finalText(earlier)), splitLines(earlier.markdown)];
+    const [before, text] = [splitLines(finalText(earlier)), splitLines(this.text)];
     const diff = this.diffFrom(finalText(earlier));
     return earlier.comments.map((remark) => {
       const card = { remark, heading: "Your earlier comment", color: "muted", changeable: false } as const;
-      const was = locate(remark, before, submitted);
-      if (!was) return card;
-      const from = diff.findIndex(({ oldLine }) => oldLine === was.line);
-      let to = diff.findIndex(({ oldLine }) => oldLine === was.endLine);
-      const [first, last] = [diff[from]?.newLine, diff[to]?.newLine];
-      const isIntact = diff.slice(from, to + 1).every(({ kind }) => kind === "context");
-      if (isIntact && first && last) return { ...card, lines: { line: first, endLine: last } };
-      if (!last) while ((diff[to + 1]?.kind ?? "context") !== "context") to++;
-      return { ...card, under: diff.slice(0, to + 1).findLast(({ newLine }) => newLine)?.newLine };
+      if (remark.line === undefined) return card;
+      const was = { line: remark.line, endLine: remark.endLine ?? remark.line };
+      const now = linesAfter(diff, was);
+      if (now && locate(remark, text, before)) return { ...card, lines: now };
+      const kept = diff.findLast(({ oldLine, newLine }) => oldLine && newLine && oldLine < was.line);
+      return { ...card, under: now?.endLine ?? kept?.newLine };
     });
   }
 
@@ -141,14 +154,17 @@ export class PlanContent {
   }
 
   private cards(unfinished: Remark | undefined): Card[] {
-    const { review, isLatest, shown, previous } = this;
+    const { model, isLatest, shown, previous } = this;
     const text = splitLines(this.text);
     const cardsOf = (of: PlanRevision, remarks: Remark[], look: Omit<Card, "remark">): Card[] => {
       const submitted = remarks.length ? splitLines(of.markdown) : [];
       return remarks.map((remark) => ({ ...look, remark, lines: locate(remark, text, submitted) }));
     };
     const reasonOf = ({ reason }: PlanRevision): Remark[] => (reason ? [{ body: reason }] : []);
-    const changeable = isLatest && review.isPending;
+    const changeable = isLatest && model.isPending;
+    const neverSent = model.review.unsent
+      .filter(({ field, revision }) => field !== "markdown" && revision === shown.revision)
+      .map((unsent) => ({ ...unsent, body: unsent.text }));
     const earlier = this.view === "revision" && previous;
     const past = { color: "muted", changeable: false } as const;
     return [
@@ -162,16 +178,17 @@ export class PlanContent {
           ]
         : []),
       ...cardsOf(shown, reasonOf(shown), { heading: "Your reason", color: "danger", changeable: false }),
-      ...cardsOf(shown, isLatest ? review.plan.comments : shown.comments, {
+      ...cardsOf(shown, isLatest ? model.plan.comments : shown.comments, {
         heading: "Your comment",
         color: "accent",
         changeable,
       }),
       ...cardsOf(shown, isLatest && unfinished ? [unfinished] : [], {
-        heading: changeable ? "Unfinished comment" : "Comment that was never sent",
+        heading: "Unfinished comment",
         color: "warning",
         changeable,
       }),
+      ...cardsOf(shown, changeable ? [] : neverSent, { heading: "Typed and never sent", color: "warning", changeable }),
     ];
   }
 }

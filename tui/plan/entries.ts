@@ -6,7 +6,7 @@ import type { Lines } from "../../shared/text/lines.ts";
 import type { Color } from "../draw/theme.ts";
 import type { TextField } from "../terminal/field.ts";
 import type { PlanHost } from "./host.ts";
-import type { PlanReview, Remark } from "./review.ts";
+import type { PlanModel, Remark } from "./model.ts";
 
 export interface Entry {
   field: TextField;
@@ -17,28 +17,32 @@ export interface Entry {
   lines?: Lines;
   submit?: { label: string; run(): Promise<void> };
   retarget?: { label: string; run(): void };
-  leave: { label: string; run(): void };
+  /** It fails if the server will not keep the text. */
+  leave: { label: string; run(): Promise<void> };
 }
 
-export function editEntry(host: PlanHost, review: PlanReview, line: number): Entry {
-  const field = host.field({ text: review.text, draft: review.draftId("markdown") });
+export function editEntry(host: PlanHost, model: PlanModel, line: number, text = model.text): Entry {
+  const field = host.field({ text, draft: model.draftId("markdown") });
   field.line = line - 1;
   // The field shows control characters as marks, which is no edit by itself.
-  const [before, opened] = [review.text, field.text];
-  return { field, leave: { label: "done", run: () => review.setEdit(field.text === opened ? before : field.text) } };
+  const opened = field.text;
+  return {
+    field,
+    leave: { label: "done", run: () => model.save("markdown", field.text === opened ? text : field.text) },
+  };
 }
 
 /** Goes on with the unfinished comment if there is one, and else rewords `saved` or starts a new one. */
-export function commentEntry(host: PlanHost, review: PlanReview, lines: Lines | undefined, saved?: PlanComment): Entry {
-  const replaced = review.unfinished ? undefined : saved;
-  const start: Remark = review.unfinished ?? replaced ?? { body: "", ...review.placeOf(lines) };
-  const onLines = start.line === undefined ? review.placeOf(lines) : start;
+export function commentEntry(host: PlanHost, model: PlanModel, lines: Lines | undefined, saved?: PlanComment): Entry {
+  const replaced = model.review.comment ? undefined : saved;
+  const start: Remark = model.review.comment ?? replaced ?? { body: "", ...model.placeOf(lines) };
+  const onLines = start.line === undefined ? model.placeOf(lines) : start;
   let isOnLines = start.line !== undefined;
   const placeholder = "What should the agent know?";
-  const field = host.field({ text: start.body, placeholder, draft: review.draftId("comment") });
+  const field = host.field({ text: start.body, placeholder, draft: model.draftId("comment") });
   const remark = (): Remark => ({ ...(isOnLines ? onLines : {}), body: field.text });
   const isNew = (): boolean => field.text !== replaced?.body || isOnLines !== (replaced.line !== undefined);
-  review.setUnfinished(remark());
+  model.placeComment(remark());
   return {
     field,
     isComment: true,
@@ -52,7 +56,7 @@ export function commentEntry(host: PlanHost, review: PlanReview, lines: Lines | 
     get retarget() {
       const run = (): void => {
         isOnLines = !isOnLines;
-        review.setUnfinished(remark());
+        model.placeComment(remark());
       };
       const label = `on ${planCommentPlace(isOnLines ? {} : onLines)}`;
       return onLines.line === undefined ? undefined : { label, run };
@@ -60,29 +64,22 @@ export function commentEntry(host: PlanHost, review: PlanReview, lines: Lines | 
     submit: {
       label: "add comment",
       async run() {
-        if (isNew() && field.text.trim()) await review.addComment(remark());
-        if (isNew() && replaced) await review.uncomment(replaced);
-        review.setUnfinished(undefined);
+        if (isNew() && field.text.trim()) await model.addComment(remark());
+        if (isNew() && replaced) await model.uncomment(replaced.id);
+        await model.save("comment", "");
       },
     },
-    leave: { label: "back", run: () => review.setUnfinished(isNew() ? remark() : undefined) },
+    leave: { label: "back", run: () => model.save("comment", isNew() ? field.text : "") },
   };
 }
 
-export function reasonEntry(host: PlanHost, review: PlanReview, reject: () => Promise<void>): Entry {
+export function reasonEntry(host: PlanHost, model: PlanModel, reject: (reason: string) => Promise<void>): Entry {
   const placeholder = "Why not? The agent is told to revise or explain.";
-  const field = host.field({ text: review.reason, placeholder, draft: review.draftId("reason") });
-  const keep = (): void => {
-    review.reason = field.text;
-  };
-  const run = (): Promise<void> => {
-    keep();
-    return reject();
-  };
+  const field = host.field({ text: model.review.reason, placeholder, draft: model.draftId("reason") });
   return {
     field,
     box: { title: "Reason for rejecting", color: "danger" },
-    submit: { label: "reject", run },
-    leave: { label: "back", run: keep },
+    submit: { label: "reject", run: () => reject(field.text) },
+    leave: { label: "back", run: () => model.save("reason", field.text) },
   };
 }

@@ -2,6 +2,7 @@
 import { agentLabel, decisionLabel, PLAN_STATE_LABELS, planSubject } from "../../shared/plan/labels.ts";
 import { plural } from "../../shared/text/lines.ts";
 import { dialog } from "../draw/dialog.ts";
+import { patternFor, withMatches } from "../draw/matches.ts";
 import type { Painter, Rect } from "../draw/painter.ts";
 import { clamp, joinRows, type Row, rowWidth, spaces, span, spread, wrap } from "../draw/text.ts";
 import type { Color } from "../draw/theme.ts";
@@ -9,7 +10,9 @@ import type { Hint } from "../terminal/overlay.ts";
 import { FIELD_COMMANDS, GATE_COMMANDS } from "./commands.ts";
 import type { PlanModal } from "./modal.ts";
 
-const MOST_WIDTH = 108;
+/** Up to this width the modal fills the terminal. Beyond it, some of the review shows at the sides. */
+const FULL_WIDTH = 108;
+const WIDE_SHARE = 0.92;
 const LEAST_TEXT_ROWS = 6;
 const MOST_FIELD_ROWS = 6;
 const ROOMY_HEIGHT = 30;
@@ -18,8 +21,11 @@ const DOT = span(" · ", "faint");
 
 /** Returns where the plan's text is. */
 export function drawModal(painter: Painter, area: Rect, modal: PlanModal): Rect {
-  const { entry, pager, content, review } = modal;
-  const width = Math.max(1, Math.min(area.width, MOST_WIDTH) - 4);
+  const { entry, pager, content, model } = modal;
+  const width = Math.max(
+    1,
+    Math.min(area.width, Math.max(FULL_WIDTH, 2 * Math.round((area.width * WIDE_SHARE) / 2))) - 4,
+  );
   const space = area.height >= ROOMY_HEIGHT ? 1 : 0;
   const inPlace = entry && !entry.box ? entry.field : undefined;
   const notes = notices(modal).flatMap((notice) => wrap(notice, width));
@@ -28,7 +34,7 @@ export function drawModal(painter: Painter, area: Rect, modal: PlanModal): Rect 
   const around = 2 + 1 + space + fieldRows + 1 + notes.length + actions.length;
   const room = Math.max(1, area.height - 2 * space - around);
 
-  if (!inPlace) pager.show(content.rows(width, entry?.isComment ? undefined : review.unfinished));
+  if (!inPlace) pager.show(content.rows(width, entry?.isComment ? undefined : model.review.comment));
   const height = inPlace ? room : clamp(pager.rows.count(room) + space, Math.min(room, LEAST_TEXT_ROWS), room);
   if (!inPlace) pager.resize(height);
 
@@ -58,7 +64,7 @@ export function drawModal(painter: Painter, area: Rect, modal: PlanModal): Rect 
   line(y++, [span("─".repeat(Math.max(0, width - rowWidth(more))), "border"), ...more]);
   for (const note of notes) line(y++, note);
   // Their room is kept, so that nothing moves when they appear.
-  if (!modal.pause.isOver && review.isPending) return text;
+  if (!modal.pause.isOver && model.isPending) return text;
   for (const buttons of actions) {
     for (const { x, row, click } of y < inner.y + inner.height ? buttons : []) {
       const button = { x: inner.x + x, y, width: Math.min(rowWidth(row), width - x), height: 1 };
@@ -72,16 +78,18 @@ export function drawModal(painter: Painter, area: Rect, modal: PlanModal): Rect 
 
 function drawText(painter: Painter, area: Rect, { pager, entry }: PlanModal): void {
   const range = entry ? entry.lines : pager.anchor && pager.selection;
+  const pattern = pager.query ? patternFor(pager.query) : undefined;
   for (const [index, { row, lines, bg = "panel" }] of pager.visible.entries()) {
     const isCursor = !entry && pager.top + index === pager.cursor;
     const inRange = range && lines && lines.line <= range.endLine && lines.endLine >= range.line;
     const y = area.y + index;
-    painter.row(area.x, y, area.width, row, inRange ? "selection" : isCursor && bg === "panel" ? "cursor" : bg);
+    const shown = pattern ? withMatches(row, row.map(({ text }) => text).join(""), pattern) : row;
+    painter.row(area.x, y, area.width, shown, inRange ? "selection" : isCursor && bg === "panel" ? "cursor" : bg);
     if (isCursor || inRange) painter.row(area.x - 1, y, 1, [span("▌", "accent")], "panel");
   }
 }
 
-function origin({ host, review: { plan }, content }: PlanModal): Row {
+function origin({ host, model: { plan }, content }: PlanModal): Row {
   const { waiting } = host.plans;
   const at = waiting.findIndex(({ id }) => id === plan.id);
   const parts = [
@@ -101,7 +109,8 @@ function viewName({ entry, content }: PlanModal): Row {
     rendered: content.isEdited ? "edited by you" : "",
     source: content.isEdited ? "Markdown, edited by you" : "Markdown",
     edit: "your edits",
-    revision: `changes since revision ${content.revision - 1}`,
+    revision: `changes since ${content.baseline?.label}`,
+    unsent: "your edit, never sent",
   };
   return [span(names[content.view], content.isEdited ? "warning" : "accent")];
 }
@@ -113,8 +122,8 @@ function position({ pager, content }: PlanModal): Row {
 }
 
 /** What the person should know before they decide. */
-function notices({ host, review, content, overtaken, entry }: PlanModal): Row[] {
-  const { plan, shelved, unfinished } = review;
+function notices({ host, model, content, overtaken, entry }: PlanModal): Row[] {
+  const { plan, outlook, comment: unfinished } = model.review;
   const press = (name: string): string => host.keymap.press(name);
   const say = (text: string | false | undefined, color: Color = "muted"): Row[] => (text ? [[span(text, color)]] : []);
   if (overtaken) {
@@ -123,13 +132,21 @@ function notices({ host, review, content, overtaken, entry }: PlanModal): Row[] 
   }
   if (entry) return [];
   if (!content.isLatest) return say(`This revision was ${PLAN_STATE_LABELS[content.shown.state]}.`, "warning");
-  if (!review.isPending)
-    return say(`This plan was ${decisionLabel(plan)}.`, plan.state === "approved" ? "success" : "muted");
+  const guarded = host.plans.guard.notice({ approve: press("plan-approve"), confirm: press("plan-confirm") });
+  const question: Row[] = guarded?.isQuestion ? [[span(guarded.text, { fg: "warning", bold: true })]] : [];
+  if (!model.isPending) {
+    const unsent = `Your edit was never sent: ${press("plan-changes")} shows it, and \`lookover plan drafts ${plan.id}\` prints it.`;
+    return [
+      ...say(outlook, plan.state === "approved" ? "success" : "muted"),
+      ...say(content.unsentEdit && unsent, "warning"),
+      ...question,
+    ];
+  }
+  const shelved = model.unsent("markdown");
   const earlier = content.previous?.comments.length;
   const withComments = earlier ? `, and your ${plural(earlier, "earlier comment")}` : "";
   const offersChanges = content.previous && content.view === "rendered" && !content.isEdited;
   const shelvedOn = shelved && shelved.revision < plan.revision ? ` of revision ${shelved.revision}` : "";
-  const switches = plan.agent && `Approval switches ${agentLabel(plan.agent)} to its ${plan.exitAgent} mode.`;
   return [
     ...say(offersChanges && `Revised: ${press("plan-changes")} shows what changed${withComments}.`, "accent"),
     ...say(
@@ -140,18 +157,28 @@ function notices({ host, review, content, overtaken, entry }: PlanModal): Row[] 
       unfinished && `Your unfinished comment goes with any decision: ${press("plan-comment")} opens it.`,
       "warning",
     ),
-    ...(plan.popsUp
-      ? say(plan.afterApproval ? `After approving: ${plan.afterApproval}` : switches)
-      : say("Its agent's session has ended. Your decision is kept in case it asks again.")),
+    ...say(
+      !unfinished &&
+        model.unsent("comment") &&
+        `An unsent comment is kept: ${press("plan-restore-comment")} brings it back.`,
+    ),
+    ...say(outlook, plan.popsUp ? "muted" : "warning"),
+    ...(guarded?.isQuestion ? question : say(guarded?.text)),
   ];
 }
 
 function actionsOf(modal: PlanModal): Hint[] {
   const { host, entry } = modal;
   if (!entry) {
+    const { guard } = host.plans;
     const hints = host.keymap.hints(GATE_COMMANDS, modal);
-    const goesBack = modal.pager.anchor || (modal.review.isPending && !modal.content.isLatest);
-    return hints.map((hint) => (hint.label === "close" && goesBack ? { ...hint, label: "back" } : hint));
+    const goesBack = modal.pager.anchor || modal.pager.query || (modal.model.isPending && !modal.content.isLatest);
+    return hints.map(({ keys, label, click: run = () => {} }) => ({
+      keys,
+      label: label === "close" && goesBack ? "back" : label,
+      // The second click of a double click on a field's button lands on the button that takes its place.
+      click: () => (label === "approve" && guard.hasJustLeftField ? guard.attempt({ label, run }) : run()),
+    }));
   }
   const labels: Record<string, string | undefined> = {
     "plan-field-submit": entry.submit?.label,

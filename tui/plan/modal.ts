@@ -1,19 +1,19 @@
 import { agentLabel } from "../../shared/plan/labels.ts";
-import type { Plan, PlanOutcome } from "../../shared/protocol/index.ts";
+import type { Plan, PlanAction, PlanOutcome } from "../../shared/protocol/index.ts";
 import { coalesced } from "../../shared/serial-queue.ts";
 import type { Lines } from "../../shared/text/lines.ts";
 import { contains, type Painter, type Rect } from "../draw/painter.ts";
-import type { Key } from "../terminal/keys.ts";
+import { type Key, keyLabel } from "../terminal/keys.ts";
 import type { Hint, Mouse, Overlay } from "../terminal/overlay.ts";
-import { FIELD_COMMANDS, MODAL_COMMANDS, READING_COMMANDS } from "./commands.ts";
+import { FIELD_COMMANDS, MODAL_COMMANDS, type ModalCommand, READING_COMMANDS } from "./commands.ts";
 import { PlanContent } from "./content.ts";
 import { commentEntry, type Entry, editEntry, reasonEntry } from "./entries.ts";
 import { drawModal } from "./frame.ts";
 import type { PlanHost } from "./host.ts";
+import { PlanModel } from "./model.ts";
 import { Pager } from "./pager.ts";
 import { Pause } from "./pause.ts";
 import { decisionNews } from "./queue.ts";
-import { PlanReview } from "./review.ts";
 
 const WHEEL_ROWS = 3;
 const LAYOUT_SLICE_MS = 4;
@@ -38,27 +38,27 @@ export class PlanModal implements Overlay {
 
   private constructor(
     readonly host: PlanHost,
-    public review: PlanReview,
+    public model: PlanModel,
     public pager: Pager,
   ) {
-    this.content = new PlanContent(review, host.config.tabWidth, () => host.redraw());
+    this.content = new PlanContent(model, host.config.tabWidth, () => host.redraw());
     this.pause = this.newPause({ asked: false });
   }
 
   /** It opens where the person left off, if `last` showed the same revision. */
   static async load(host: PlanHost, id: string, last: PlanModal | undefined): Promise<PlanModal> {
-    const review = await PlanReview.load(host, id);
-    const same = last?.review.plan.id === id && last.content.revision === review.plan.revision;
-    if (same) review.shelved ??= last.review.shelved;
-    return new PlanModal(host, review, same ? last.pager : new Pager());
+    await host.drafts.flush();
+    const model = new PlanModel(host, await host.client.request("plan/review", { id }));
+    const same = last?.model.plan.id === id && last.content.revision === model.plan.revision;
+    return new PlanModal(host, model, same ? last.pager : new Pager());
   }
 
   get typing(): boolean {
     return this.entry !== undefined;
   }
 
-  get isOpenToDecision(): boolean {
-    return this.review.isPending && this.content.isLatest;
+  offers(action: PlanAction): boolean {
+    return this.model.offers(action) && this.content.isLatest;
   }
 
   open(how: { asked: boolean }): void {
@@ -79,16 +79,26 @@ export class PlanModal implements Overlay {
       const command = host.keymap.find(FIELD_COMMANDS, key.name, this);
       return command ? command.run(this) : entry.field.key(key);
     }
-    const command = host.keymap.find(MODAL_COMMANDS, key.name, this);
-    const isHarmless = !this.review.isPending || (pause.asked && READING_COMMANDS.some((each) => each === command));
-    if (!pause.isOver && !isHarmless) return pause.ignored();
+    const command: ModalCommand | undefined = host.keymap.find(MODAL_COMMANDS, key.name, this);
+    const { guard } = host.plans;
+    if (command?.name !== "plan-confirm") guard.pressed({ isEscape: command?.name === "plan-close" });
+    const isHarmless = !this.model.isPending || (pause.asked && READING_COMMANDS.some((each) => each === command));
+    if (!pause.isOver && !isHarmless) {
+      pause.ignored();
+      const why = `${keyLabel(key.name)} was ignored, as the plan had only just opened.`;
+      // A repeat of the key that opened the plan is no text.
+      return ["enter", "tab", "escape"].includes(key.name) ? host.flash(why, "warning") : this.ignore(why);
+    }
+    if (command?.isGuarded) return guard.attempt({ label: command.label ?? "", run: () => command.run(this) });
     if (command) return command.run(this);
-    const needs = MODAL_COMMANDS.find((each) => host.keymap.keysOf(each).includes(key.name))?.needs;
-    return needs && host.flash(needs);
+    const needs = MODAL_COMMANDS.find((each) => each.needs && host.keymap.keysOf(each).includes(key.name))?.needs;
+    const help = `${host.keymap.press("plan-comment")} starts a comment, and ${host.keymap.press("plan-help")} lists the keys`;
+    return this.ignore(needs ?? `${keyLabel(key.name)} does nothing here: ${help}.`);
   }
 
   paste(text: string): void {
-    this.entry?.field.paste(text);
+    if (this.entry) this.entry.field.paste(text);
+    else this.ignore("The pasted text was ignored, as no field is open.");
   }
 
   mouse(mouse: Mouse): void {
@@ -111,7 +121,7 @@ export class PlanModal implements Overlay {
       const newLine = this.entry.submit ? [{ keys: "Ctrl-J", label: "new line" }] : [];
       return [...newLine, ...keymap.hints(FIELD_COMMANDS, this)];
     }
-    if (!this.pause.isOver && this.review.isPending) return [];
+    if (!this.pause.isOver && this.model.isPending) return [];
     const move = { keys: `${keymap.press("plan-down")}/${keymap.press("plan-up")}`, label: "move" };
     return [move, ...keymap.hints(READING_COMMANDS, this)];
   }
@@ -121,11 +131,11 @@ export class PlanModal implements Overlay {
     clearTimeout(this.layingOut);
   }
 
-  async decide(outcome: PlanOutcome): Promise<void> {
+  async decide(outcome: PlanOutcome, reason?: string): Promise<void> {
     const { host } = this;
     this.deciding = true;
     try {
-      const plan = await this.review.decide(outcome);
+      const plan = await this.model.decide(outcome, reason);
       const next = outcome === "approved" ? plan.afterApproval : holdNews(host, plan);
       const news = [OUTCOME_NEWS[outcome], next].join(" ").trim();
       host.plans.tellOutcome(news, outcome === "approved" ? "success" : "info");
@@ -138,9 +148,18 @@ export class PlanModal implements Overlay {
 
   /** Esc goes back one step, and closes the plan only from the plan itself. */
   escape(): unknown {
+    const { guard } = this.host.plans;
+    if (guard.hasJustLeftField) {
+      guard.leftField();
+      return this.host.flash("You have left the field. To close the plan too, press that key again in a moment.");
+    }
     if (this.pager.anchor) return this.pager.toggleRange();
-    if (!this.review.isPending) return this.host.close(this);
-    return this.content.isLatest ? this.decide("closed") : this.showRevision(this.review.plan.revision);
+    if (this.pager.query) {
+      this.pager.query = "";
+      return undefined;
+    }
+    if (!this.model.isPending) return this.host.close(this);
+    return this.content.isLatest ? this.decide("closed") : this.showRevision(this.model.plan.revision);
   }
 
   stepAside(): void {
@@ -153,24 +172,39 @@ export class PlanModal implements Overlay {
     this.pager = new Pager();
   }
 
-  startEdit(): void {
-    this.entry = editEntry(this.host, this.review, this.pager.line);
+  startEdit(): Promise<void> {
+    return this.openEntry(() => editEntry(this.host, this.model, this.pager.line));
   }
 
-  startComment(lines: Lines | undefined): void {
-    const { host, review, pager } = this;
-    const saved = review.plan.comments.find((comment) => !pager.anchor && comment === pager.current?.comment);
-    this.entry = commentEntry(host, review, lines, saved);
+  startComment(lines: Lines | undefined): Promise<void> {
+    const { host, model, pager } = this;
+    const under = pager.anchor ? undefined : pager.current?.comment?.id;
     pager.anchor = undefined;
+    return this.openEntry(() =>
+      commentEntry(
+        host,
+        model,
+        lines,
+        model.plan.comments.find(({ id }) => id === under),
+      ),
+    );
   }
 
-  startReason(): void {
-    this.entry = reasonEntry(this.host, this.review, () => this.decide("rejected"));
+  async startReason(): Promise<void> {
+    const { host, model } = this;
+    if (model.review.reason === undefined && model.unsent("reason")) await model.restore("reason");
+    await this.openEntry(() => reasonEntry(host, model, (reason) => this.decide("rejected", reason)));
+  }
+
+  /** Searching and the outline are typed in, like any field. */
+  finder(): Promise<typeof import("./find.ts")> {
+    this.host.plans.guard.raise();
+    return import("./find.ts");
   }
 
   async deleteComment(): Promise<void> {
     const comment = this.pager.current?.comment;
-    if (comment) await this.review.deleteComment(comment);
+    if (comment) await this.model.deleteComment(comment);
     this.host.flash(`Comment deleted. ${this.host.keymap.press("plan-restore-comment")} brings it back.`);
   }
 
@@ -184,12 +218,12 @@ export class PlanModal implements Overlay {
   }
 
   async leaveEntry(): Promise<void> {
-    const { entry, review } = this;
+    const { entry, model } = this;
     if (!entry) return;
-    entry.leave.run();
+    await entry.leave.run();
     const line = entry.box ? undefined : entry.field.line + 1;
     this.dropEntry();
-    if (line && review.edit !== undefined) this.pager.wanted = line;
+    if (line && model.review.edit !== undefined) this.pager.wanted = line;
     if (this.overtaken) await this.follow();
   }
 
@@ -200,18 +234,37 @@ export class PlanModal implements Overlay {
 
   async editOutside(): Promise<void> {
     // An open field holds back a revision or a decision from elsewhere until the edit is safe.
-    const { review } = this;
-    this.entry = { field: this.host.field(), leave: { label: "done", run: () => {} } };
+    const { model } = this;
+    const [before, line] = [model.text, this.pager.line];
+    let edited: string | undefined;
+    this.entry = { field: this.host.field(), leave: { label: "done", run: async () => {} } };
     try {
-      const before = review.edit;
-      review.setEdit(await this.host.editText(review.text, this.pager.line));
-      if (review.edit === before) this.host.flash("The plan is unchanged.");
+      edited = await this.host.editText(before, line);
+      await model.save("markdown", edited);
+      edited = undefined;
+      if (model.text === before) this.host.flash("The plan is unchanged.");
     } finally {
       this.dropEntry();
+      // An edit that the server would not keep stays on screen.
+      if (edited !== undefined) this.entry = editEntry(this.host, model, line, edited);
       // The key that ended the editor may be repeated.
       this.pause = this.newPause({ asked: true });
       if (this.overtaken) await this.follow();
     }
+  }
+
+  /** A field starts from the latest draft, which another surface may have written. */
+  private async openEntry(make: () => Entry): Promise<void> {
+    const { model } = this;
+    this.host.plans.guard.raise();
+    await model.refresh();
+    if (model === this.model && this.isOpen) this.entry = make();
+  }
+
+  /** What was ignored may be the start of some text, and the rest of it must not decide. */
+  private ignore(why: string): void {
+    this.host.plans.guard.raise();
+    this.host.flash(why, "warning");
   }
 
   private get isOpen(): boolean {
@@ -223,6 +276,7 @@ export class PlanModal implements Overlay {
   }
 
   private dropEntry(): void {
+    if (this.entry) this.host.plans.guard.leftField();
     this.entry?.field.close();
     this.entry = undefined;
   }
@@ -235,22 +289,23 @@ export class PlanModal implements Overlay {
   private async catchUp(): Promise<void> {
     const { host } = this;
     if (!this.isOpen) return;
-    const { id, revision, state } = this.review.plan;
-    const plan = await host.client.request("plan/get", { id });
-    const revised = plan.revision !== revision && !this.entry ? await PlanReview.load(host, id) : undefined;
+    const { revision, state } = this.model.plan;
+    const review = await this.model.refresh();
+    const { plan } = review;
     if (!this.isOpen || this.deciding) return;
-    const now = revised?.plan ?? plan;
-    if (now.revision === revision && now.state === state) this.review.plan = now;
-    else if (this.entry) this.overtaken = now;
-    else if (now.state !== "pending") {
-      host.plans.tellOutcome(decisionNews(now));
-      this.finish(now);
-    } else if (revised) {
-      this.review = revised;
+    const isOvertaken = plan.revision !== revision || plan.state !== state;
+    if (isOvertaken && this.entry) this.overtaken = plan;
+    else if (isOvertaken && plan.state !== "pending") {
+      const kept = review.unsent.length > 0 ? ` · What you typed is kept: ${host.keymap.press("plans")} opens it.` : "";
+      host.plans.tellOutcome(decisionNews(plan) + kept);
+      this.finish(plan);
+    } else if (isOvertaken) {
+      this.model = new PlanModel(host, review);
       this.overtaken = undefined;
-      this.content = new PlanContent(revised, host.config.tabWidth, () => host.redraw());
+      this.content = new PlanContent(this.model, host.config.tabWidth, () => host.redraw());
       this.pager = new Pager();
       this.pause = this.newPause({ asked: false });
+      host.plans.guard.opened({ isNew: false });
     }
     host.redraw();
   }

@@ -1,7 +1,7 @@
 import type { Lines } from "../../shared/text/lines.ts";
 import { clamp, type Row } from "../draw/text.ts";
 import type { Color } from "../draw/theme.ts";
-import type { Remark } from "./review.ts";
+import type { Remark } from "./model.ts";
 
 export interface PlanRow {
   row: Row;
@@ -61,6 +61,10 @@ export class Pager {
   anchor: Lines | undefined;
   /** The line to go to in the next layout. */
   wanted: number | undefined;
+  /** The next layout is a diff, which opens at its first change. */
+  wantsFirstChange = false;
+  /** What was last searched for. */
+  query = "";
   private height = 1;
 
   get current(): PlanRow | undefined {
@@ -114,8 +118,10 @@ export class Pager {
     const changed = height !== this.height;
     this.height = Math.max(1, height);
     if (this.wanted) this.moveTo(firstRowOf(this.rows, this.wanted), 1);
+    else if (this.wantsFirstChange) this.toFirstChange();
     else if (changed) this.reveal();
     this.wanted = undefined;
+    this.wantsFirstChange = false;
     this.scrollTo(this.top);
   }
 
@@ -146,11 +152,23 @@ export class Pager {
 
   toStop(direction: number): void {
     for (let index = (this.cursor ?? this.top) + direction; this.rows.at(index); index += direction) {
-      if (!this.rows.at(index)?.stop) continue;
-      this.cursor = index;
-      this.scrollTo(index - ROWS_AROUND_CURSOR);
-      return;
+      if (this.rows.at(index)?.stop) return void this.jumpTo(index);
     }
+  }
+
+  /** Puts the cursor on a row, near the top. */
+  jumpTo(index: number): void {
+    this.cursor = this.nearest(index, 1);
+    this.scrollTo(index - ROWS_AROUND_CURSOR);
+  }
+
+  jumpToLine(line: number): void {
+    this.jumpTo(firstRowOf(this.rows, line));
+  }
+
+  private toFirstChange(): void {
+    const index = [...this.rows].findIndex(({ bg }) => bg !== undefined);
+    if (index >= 0) this.jumpTo(index);
   }
 
   private moveTo(index: number, direction: number): void {

@@ -1,4 +1,5 @@
 import { agentLabel, decisionLabel, planSubject } from "../../shared/plan/labels.ts";
+import { TypingGuard } from "../../shared/plan/typing-guard.ts";
 import type { HeldSession, PlanSummary } from "../../shared/protocol/index.ts";
 import { coalesced } from "../../shared/serial-queue.ts";
 import { plural } from "../../shared/text/lines.ts";
@@ -17,6 +18,8 @@ export const decisionNews = (plan: PlanSummary): string => `Plan ${decisionLabel
 /** The plans that wait for the person: it opens the modal when it may, and keeps the header's badges. */
 export class PlanQueue {
   waiting: PlanSummary[] = [];
+  /** One for all plans, since typing runs on from one into the next. */
+  readonly guard = new TypingGuard();
   private held: HeldSession[] = [];
   private modal: PlanModal | undefined;
   private opening = false;
@@ -42,18 +45,21 @@ export class PlanQueue {
       this.popUp();
     });
     host.client.onConnection(({ connected }) => connected && follow());
-    host.onInputIdle(() => this.popUp());
+    host.onInputIdle(() => {
+      if (host.typing) this.guard.noteTyping();
+      this.popUp();
+    });
     refresh();
   }
 
   async bringBack(): Promise<void> {
-    const plan = this.waiting.find(({ id }) => id === this.modal?.review.plan.id) ?? this.waiting[0];
+    const plan = this.waiting.find(({ id }) => id === this.modal?.model.plan.id) ?? this.waiting[0];
     if (plan) await this.show(plan.id);
     this.aside.clear();
   }
 
   async showNext(): Promise<void> {
-    const at = this.waiting.findIndex(({ id }) => id === this.modal?.review.plan.id);
+    const at = this.waiting.findIndex(({ id }) => id === this.modal?.model.plan.id);
     const plan = this.waiting[(at + 1) % this.waiting.length];
     if (plan) await this.show(plan.id);
   }
@@ -95,21 +101,22 @@ export class PlanQueue {
 
   private async load(): Promise<void> {
     const { host } = this;
-    const [plans, held] = await Promise.all([
+    const [plans, queue, held] = await Promise.all([
       host.client.request("plan/list", {}),
+      host.client.request("plan/queue", {}),
       host.client.request("gate/list", {}),
     ]);
     for (const plan of plans) {
       const waited = this.waiting.some(({ id }) => id === plan.id);
-      const inModal = this.isShowing && this.modal?.review.plan.id === plan.id;
-      if (waited && plan.state !== "pending" && !inModal) this.tellOutcome(decisionNews(plan));
+      const inModal = this.isShowing && this.modal?.model.plan.id === plan.id;
+      if (waited && !plan.popsUp && !inModal) this.tellOutcome(decisionNews(plan));
       if (!plan.popsUp || this.announced.has(revisionOf(plan))) continue;
       // "Plan rejected." would read as news of the revision that has just come.
       host.retract(this.lastOutcome);
       this.announced.add(revisionOf(plan));
       host.notify("Lookover", visibleLine(`A plan from ${agentLabel(plan.agent)} is waiting: ${planSubject(plan)}`));
     }
-    this.waiting = plans.filter((plan) => plan.popsUp);
+    this.waiting = queue;
     this.held = held;
     this.showBadges();
     this.popUp();
@@ -147,7 +154,7 @@ export class PlanQueue {
     this.prepare(plan.id).then(
       (modal) =>
         enqueue(() => {
-          if (!modal.review.isPending) this.aside.add(revisionOf(plan));
+          if (!modal.model.isPending) this.aside.add(revisionOf(plan));
           else if (this.due?.id === plan.id) this.present(modal, { asked: false });
         }),
       (error: unknown) =>
@@ -164,6 +171,9 @@ export class PlanQueue {
   }
 
   private present(modal: PlanModal, how: { asked: boolean }): void {
+    const isSame = this.modal !== undefined && revisionOf(this.modal.model.plan) === revisionOf(modal.model.plan);
+    const waitingSince = how.asked ? undefined : Date.parse(modal.model.plan.submittedAt);
+    this.guard.opened({ isNew: !isSame && !this.isShowing, waitingSince });
     if (this.modal) this.host.close(this.modal);
     this.modal = modal;
     modal.open(how);

@@ -3,8 +3,8 @@ import { diffWordsWithSpace } from "@pierre/patches";
 import { LruCache } from "../../../shared/lru-cache.ts";
 import type { DiffLine, Side } from "../../../shared/protocol/index.ts";
 import { Highlighter, languageOf } from "../../draw/highlight.ts";
+import { type TextRange, tinted } from "../../draw/matches.ts";
 import type { Row } from "../../draw/text.ts";
-import type { Color } from "../../draw/theme.ts";
 import type { FileContent } from "../../model/file-loader.ts";
 import { numberOn } from "../layout/items.ts";
 
@@ -13,38 +13,13 @@ const LONGEST_COMPARED_LINE = 1000;
 const LEXERS_KEPT = 6;
 const LINES_PREPARED = 40;
 const LONGEST_PREPARED_FILE = 5000;
-const MOST_MATCHES_IN_LINE = 500;
 /** Lines that share less than this are different lines, and marking their words is only noise. */
 const LEAST_SHARED = 0.4;
 
 type Lexed = { text: string[]; highlighter: Highlighter };
-type TextRange = [from: number, to: number];
 
 export const ROW_TINTS = { added: "addedRow", removed: "removedRow", context: "background" } as const;
 export const SIGN_COLORS = { added: "success", removed: "danger", context: "faint" } as const;
-
-/** Gives ranges of a row's text, in order and by UTF-16 offset, another background. */
-function tinted(row: Row, ranges: TextRange[], bg: Color): Row {
-  if (!ranges.length) return row;
-  const parts: Row = [];
-  let start = 0;
-  for (const part of row) {
-    const end = start + part.text.length;
-    let done = start;
-    const take = (until: number, style?: { bg: Color }): void => {
-      if (until > done) parts.push({ ...part, ...style, text: part.text.slice(done - start, until - start) });
-      done = Math.max(done, until);
-    };
-    for (const [from, to] of ranges) {
-      if (to <= start || from >= end) continue;
-      take(from);
-      take(Math.min(to, end), { bg });
-    }
-    take(end);
-    start = end;
-  }
-  return parts;
-}
 
 /** The parts of a changed line that differ from its `partner`: the line that it replaced, or that replaced it. */
 function changedWords(kind: "added" | "removed", text: string, partner: string): TextRange[] {
@@ -68,17 +43,6 @@ function changedWords(kind: "added" | "removed", text: string, partner: string):
 export function withChangedWords(row: Row, line: Pick<DiffLine, "kind" | "text">, partner: string | undefined): Row {
   if (line.kind === "context" || partner === undefined) return row;
   return tinted(row, changedWords(line.kind, line.text, partner), line.kind === "added" ? "addedWord" : "removedWord");
-}
-
-/** Finds the text as it is typed. Case matters only if it has a capital. */
-export function patternFor(query: string): RegExp {
-  return new RegExp(RegExp.escape(query), query === query.toLowerCase() ? "gi" : "g");
-}
-
-export function withMatches(row: Row, text: string, pattern: RegExp | undefined): Row {
-  if (!pattern) return row;
-  const found = text.matchAll(pattern).take(MOST_MATCHES_IN_LINE);
-  return tinted(row, [...found.map((match): TextRange => [match.index, match.index + match[0].length])], "match");
 }
 
 /** Syntax colours for the file on the screen and its neighbours. A side whose text stays the same keeps its lexer. */

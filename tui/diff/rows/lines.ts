@@ -3,6 +3,7 @@
 import { LINE_SIGNS } from "../../../shared/labels.ts";
 import type { DiffLine, Side } from "../../../shared/protocol/index.ts";
 import { otherSide } from "../../../shared/sides.ts";
+import { patternFor, withMatches } from "../../draw/matches.ts";
 import {
   cut,
   expandRow,
@@ -18,7 +19,7 @@ import {
 import type { Color } from "../../draw/theme.ts";
 import type { LoadedFile } from "../../model/file-loader.ts";
 import { type CodeItem, firstLine, numberOn } from "../layout/items.ts";
-import { patternFor, ROW_TINTS, SIGN_COLORS, type SyntaxCache, withChangedWords, withMatches } from "./code.ts";
+import { ROW_TINTS, SIGN_COLORS, type SyntaxCache, withChangedWords } from "./code.ts";
 
 const LEAST_DIGITS = 3;
 const MOST_CACHED_LINES = 1000;

@@ -1,7 +1,7 @@
 import type { FileEntry } from "../../../shared/protocol/index.ts";
+import { patternFor } from "../../draw/matches.ts";
 import type { FileView } from "../layout/file-view.ts";
 import type { Item } from "../layout/items.ts";
-import { patternFor } from "../rows/code.ts";
 import type { Needs } from "./context.ts";
 
 type Host = Needs<"review" | "viewer" | "flash" | "interrupted">;

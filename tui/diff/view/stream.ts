@@ -1,4 +1,5 @@
 import type { DiffLine, Side } from "../../../shared/protocol/index.ts";
+import { patternFor } from "../../draw/matches.ts";
 import type { Painter, Rect } from "../../draw/painter.ts";
 import { clamp, type Row, spaces, span, styled } from "../../draw/text.ts";
 import type { Mouse } from "../../terminal/overlay.ts";
@@ -6,7 +7,7 @@ import type { FileView } from "../layout/file-view.ts";
 import type { DraftItem, Item, MessageItem } from "../layout/items.ts";
 import { sideOf, TITLE_INDEX, takesCursor } from "../layout/positions.ts";
 import { draftRows, messageRows } from "../rows/card.ts";
-import { patternFor, SyntaxCache } from "../rows/code.ts";
+import { SyntaxCache } from "../rows/code.ts";
 import { endRows, foldRow, noteRows, titleRow } from "../rows/file-rows.ts";
 import { LineRows, type LineStyle } from "../rows/lines.ts";
 import type { Needs } from "./context.ts";

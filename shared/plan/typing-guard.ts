@@ -1,0 +1,79 @@
+/** A plan that was held back for typing, and opens this soon after it, may get the rest of that typing. */
+const STILL_TYPING_MS = 10_000;
+/** An Esc this soon after leaving a field was meant for the field. */
+const REPEAT_MS = 1000;
+
+export interface Guarded {
+  /** What it does, as a verb: `approve`. */
+  label: string;
+  run(): unknown;
+}
+
+/**
+ * Keeps typed text from deciding a plan. Once the person has typed, in a field or by mistake outside one, a deciding
+ * key only asks, and the answer is a key that no text contains.
+ */
+export class TypingGuard {
+  isRaised = false;
+  private asked: Guarded | undefined;
+  private typedAt = -Infinity;
+  private leftFieldAt = -Infinity;
+
+  get hasJustLeftField(): boolean {
+    return performance.now() - this.leftFieldAt < REPEAT_MS;
+  }
+
+  /** For a key that is no command, and for opening a field. */
+  raise(): void {
+    this.isRaised = true;
+    this.noteTyping();
+  }
+
+  /** For typing outside the plan, which matters only to a plan that opens straight after it. */
+  noteTyping(): void {
+    this.typedAt = Date.now();
+  }
+
+  /** Call it again for each Esc that is ignored, so that a held Esc closes nothing. */
+  leftField(): void {
+    this.isRaised = true;
+    this.leftFieldAt = performance.now();
+  }
+
+  /** For a plan that comes on screen. `waitingSince` is given for one that comes by itself. */
+  opened({ isNew, waitingSince = Infinity }: { isNew: boolean; waitingSince?: number }): void {
+    const followsTyping = this.typedAt > waitingSince && Date.now() - this.typedAt < STILL_TYPING_MS;
+    this.asked = undefined;
+    this.isRaised = (this.isRaised && !isNew) || followsTyping;
+  }
+
+  /** For every key but the one that confirms. It takes an open question back. */
+  pressed({ isEscape }: { isEscape: boolean }): void {
+    this.asked = undefined;
+    if (!isEscape) this.leftFieldAt = -Infinity;
+  }
+
+  /** Runs a decision, or asks for confirmation first. */
+  attempt(decision: Guarded): unknown {
+    if (!this.isRaised) return decision.run();
+    this.asked = decision;
+    return undefined;
+  }
+
+  /** Runs the decision that was asked about. With none, the next deciding key works by itself. */
+  confirm(): unknown {
+    const { asked } = this;
+    this.asked = undefined;
+    this.isRaised = false;
+    this.typedAt = -Infinity;
+    return asked?.run();
+  }
+
+  /** What the screen says while the guard is raised. */
+  notice(keys: { approve: string; confirm: string }): { text: string; isQuestion: boolean } | undefined {
+    if (this.asked)
+      return { text: `Nothing is decided yet: press ${keys.confirm} to ${this.asked.label}.`, isQuestion: true };
+    const text = `You have been typing, so ${keys.approve} alone decides nothing: ${keys.confirm} confirms it.`;
+    return this.isRaised ? { text, isQuestion: false } : undefined;
+  }
+}
