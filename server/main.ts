@@ -1,8 +1,8 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { ensurePrivateSocketDir, placesFor } from "../shared/places.ts";
-import { firstLook } from "./git/first-look.ts";
 import { takeLock } from "./lock.ts";
 import { logFault, logTo } from "./log.ts";
+import { startSources } from "./sources/start.ts";
 
 /** Serves a worktree, unless another process does. */
 export async function runServer(root: string): Promise<void> {
@@ -14,9 +14,9 @@ export async function runServer(root: string): Promise<void> {
   process.on("uncaughtException", logFault);
   process.on("unhandledRejection", logFault);
   // git runs while the rest of the server loads. If it cannot be started, the first client is told why.
-  const look = await Promise.try(firstLook, places).catch(() => undefined);
+  const started = await Promise.try(startSources, places).catch(() => undefined);
   await nextTurn();
   const server = new (await import("./server.ts")).Server(places);
   server.listen();
-  server.workspace(look).catch(() => {});
+  server.workspace(started).catch(() => {});
 }

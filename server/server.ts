@@ -4,9 +4,9 @@ import { basename, dirname } from "node:path";
 import type { Places } from "../shared/places.ts";
 import type { EventParams } from "../shared/protocol/index.ts";
 import { PROTOCOL_VERSION, RELEASE } from "../shared/wire.ts";
-import type { FirstLook } from "./git/first-look.ts";
 import { logFault } from "./log.ts";
 import { type Host, serveClient } from "./rpc/serve-client.ts";
+import type { StartedSources } from "./sources/start.ts";
 import { tidy } from "./tidy.ts";
 import { Workspace } from "./workspace.ts";
 
@@ -47,8 +47,8 @@ export class Server implements Host {
   }
 
   /** A review that fails to open is tried again for the next client, who may have mended the cause. */
-  workspace(look?: FirstLook): Promise<Workspace> {
-    this.opening ??= Workspace.open(this.places, look).then(
+  workspace(started?: StartedSources): Promise<Workspace> {
+    this.opening ??= Workspace.open(this.places, started).then(
       (workspace) => {
         this.opened = workspace;
         setTimeout(() => tidy(workspace.core), FIRST_TIDY_MS);

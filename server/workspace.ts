@@ -5,39 +5,45 @@ import type { serverRequests } from "../shared/protocol/server.ts";
 import { Agents } from "./agent/agents.ts";
 import { agentHandlers } from "./agent/handlers.ts";
 import type { Core } from "./core.ts";
-import type { FirstLook } from "./git/first-look.ts";
+import { announceDamage } from "./damage-notice.ts";
 import { attachEditor } from "./lsp/attach.ts";
 import { planHandlers } from "./plan/handlers.ts";
 import { Plans } from "./plan/plans.ts";
-import { Diffs } from "./review/diff/diffs.ts";
+import { Changes } from "./review/changes.ts";
 import { reviewHandlers } from "./review/diff/handlers.ts";
 import { threadHandlers } from "./review/threads/handlers.ts";
 import { Threads } from "./review/threads/threads.ts";
 import type { Attached, Attachment } from "./rpc/attachment.ts";
 import type { Handlers } from "./rpc/handlers.ts";
 import { Peers } from "./rpc/peers.ts";
-import { announceDamage } from "./store/damage-notice.ts";
+import { openSources } from "./sources/sources.ts";
+import type { StartedSources } from "./sources/start.ts";
+import { startSources } from "./sources/start.ts";
 import { openDatabase } from "./store/database.ts";
 import { labelStateDir } from "./store/prune.ts";
 import { Store } from "./store/store.ts";
 import { viewHandlers } from "./view/handlers.ts";
 import { Views } from "./view/views.ts";
+import { Worktree } from "./worktree/worktree.ts";
 
 /** One worktree's review: its parts, wired together. */
 export class Workspace {
+  readonly changes: Changes;
   readonly threads: Threads;
   readonly views: Views;
   readonly plans: Plans;
   readonly agents: Agents;
   readonly handlers: Handlers<Exclude<Method, keyof typeof serverRequests | keyof typeof bufferRequests>>;
 
-  static async open(places: Places, look?: FirstLook): Promise<Workspace> {
+  static async open(places: Places, started?: StartedSources): Promise<Workspace> {
     const { db, setAside } = openDatabase(places.stateDir);
-    const core: Core = { places, store: new Store(db), peers: new Peers() };
+    const store = new Store(db);
     try {
-      const workspace = new Workspace(core, await Diffs.open(core, look));
+      const worktree = new Worktree(await openSources(started ?? startSources(places), store));
+      const core: Core = { places, store, peers: new Peers(), worktree };
+      const workspace = new Workspace(core);
       labelStateDir(places);
-      announceDamage(core, setAside);
+      announceDamage(store, core.peers, setAside);
       return workspace;
     } catch (error) {
       db.close();
@@ -45,16 +51,15 @@ export class Workspace {
     }
   }
 
-  private constructor(
-    readonly core: Core,
-    readonly diffs: Diffs,
-  ) {
-    this.threads = new Threads(core, diffs);
+  private constructor(readonly core: Core) {
+    this.changes = new Changes(core);
+    const { diffs, checkpoints, viewed } = this.changes;
+    this.threads = new Threads(core, diffs, viewed);
     this.views = new Views(core, diffs);
-    this.plans = new Plans(core, diffs);
-    this.agents = new Agents(core, diffs, this.threads, this.views, this.plans);
+    this.plans = new Plans(core, diffs, checkpoints);
+    this.agents = new Agents(core, diffs, viewed, this.threads, this.views, this.plans);
     this.handlers = {
-      ...reviewHandlers(diffs),
+      ...reviewHandlers(core.worktree, diffs, viewed),
       ...threadHandlers(this.threads),
       ...viewHandlers(this.views, diffs, this.threads),
       ...planHandlers(this.plans, core.store),
@@ -69,7 +74,7 @@ export class Workspace {
     const editor = await attachEditor(attachment, {
       places: this.core.places,
       handlers: this.handlers,
-      versionOf: (text) => this.diffs.texts.put(text).version,
+      versionOf: (text) => this.changes.diffs.texts.put(text).version,
       hasOpenThreads: () => this.threads.anyOpen(),
     });
     void listening.then(() => this.core.peers.markListening(peer));
@@ -77,7 +82,8 @@ export class Workspace {
   }
 
   close(): void {
-    this.diffs.close();
+    this.core.worktree.close();
+    this.changes.close();
     this.views.save();
     this.agents.close();
     this.core.store.db.close();

@@ -6,6 +6,8 @@ export const LIMITS = {
   binarySniffBytes: 8000,
   untrackedFiles: 20_000,
   patchBytes: 5 * MIB,
+  /** What fits in a message as Base64. */
+  binaryFileBytes: 20 * MIB,
   commentBytes: 64 * KIB,
   planBytes: MIB,
   messageBytes: 32 * MIB,

@@ -6,6 +6,26 @@ export const otherSide = (side: Side): Side => (side === "old" ? "new" : "old");
 export const versionOf = (diff: FileDiff, side: Side | undefined): string | undefined =>
   side === "old" ? diff.oldVersion : diff.newVersion;
 
+/** `loaded`: a side of something that a client handed over, such as a patch. */
+type StateKind = "working-tree" | "index" | "head" | "commit" | "checkpoint" | "loaded";
+
+const SIDES: Record<Scope["kind"], Record<Side, StateKind>> = {
+  worktree: { old: "head", new: "working-tree" },
+  staged: { old: "head", new: "index" },
+  unstaged: { old: "index", new: "working-tree" },
+  branch: { old: "commit", new: "working-tree" },
+  "since-look": { old: "checkpoint", new: "working-tree" },
+  "since-plan": { old: "checkpoint", new: "working-tree" },
+  commit: { old: "commit", new: "commit" },
+  patch: { old: "loaded", new: "loaded" },
+};
+
+/** The kinds of state that a scope compares. It needs no server, and answers also for a commit or patch that is gone. */
+export const sidesOf = (scope: Scope): Record<Side, StateKind> => SIDES[scope.kind];
+
 /** Whether the scope's new side is the files on disk. */
-export const endsInWorkingTree = ({ kind }: Scope): boolean =>
-  kind !== "staged" && kind !== "commit" && kind !== "patch";
+export const endsInWorkingTree = (scope: Scope): boolean => sidesOf(scope).new === "working-tree";
+
+/** Whether the scope's new side is work that a commit could still take, as opposed to history or a patch. */
+export const showsWorkInProgress = (scope: Scope): boolean =>
+  endsInWorkingTree(scope) || sidesOf(scope).new === "index";

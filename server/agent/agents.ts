@@ -9,6 +9,7 @@ import { bytesOf } from "../prompt/prompt-text.ts";
 import type { Diffs } from "../review/diff/diffs.ts";
 import { unknownComment } from "../review/threads/records.ts";
 import type { Threads } from "../review/threads/threads.ts";
+import type { ViewedMarks } from "../review/viewed/viewed-marks.ts";
 import type { Call } from "../rpc/handlers.ts";
 import type { Session } from "../session/sessions.ts";
 import type { Views } from "../view/views.ts";
@@ -46,13 +47,14 @@ export class Agents {
 
   constructor(
     private readonly core: Core,
-    private readonly diffs: Diffs,
+    diffs: Diffs,
+    viewed: ViewedMarks,
     private readonly threads: Threads,
     views: Views,
     readonly plans: Plans,
   ) {
     this.sources = { diffs, threads, views, plans };
-    this.verdicts = new Verdicts(core, diffs);
+    this.verdicts = new Verdicts(core, viewed);
     this.inbox = new Inbox(core, threads, plans, this.verdicts);
     plans.sessions.changed.listen(({ key }) => this.toldThisTurn.delete(key));
     clearQuiet(core);
@@ -89,7 +91,7 @@ export class Agents {
       return {};
     }
     // Comments follow a switch of branch that was made while no server ran.
-    await this.diffs.position();
+    await this.core.worktree.position();
     const session = sessions.enter(ref, "hook");
     // No model reads anything before a prompt, and the prompt brings the context.
     if (event === "start") return {};

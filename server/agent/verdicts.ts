@@ -4,7 +4,7 @@ import type { Core } from "../core.ts";
 import { logFault } from "../log.ts";
 import { saveLongText } from "../prompt/long-text.ts";
 import { bytesOf, clip, inertLine, quoted } from "../prompt/prompt-text.ts";
-import type { Diffs } from "../review/diff/diffs.ts";
+import type { ViewedMarks } from "../review/viewed/viewed-marks.ts";
 import type { Call } from "../rpc/handlers.ts";
 import type { Session } from "../session/sessions.ts";
 import { Signal } from "../signal.ts";
@@ -36,7 +36,7 @@ export class Verdicts {
 
   constructor(
     private readonly core: Core,
-    private readonly diffs: Diffs,
+    private readonly viewed: ViewedMarks,
   ) {}
 
   /** The look comes first: the agent starts to edit as soon as it hears. */
@@ -81,7 +81,7 @@ export class Verdicts {
 
   private async look(): Promise<void> {
     try {
-      await this.diffs.recordLook();
+      await this.viewed.recordLook();
     } catch (error) {
       logFault(error);
       const text = `The review is sent, but "since my last look" was not moved: ${messageOf(error)}`;

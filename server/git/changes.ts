@@ -1,19 +1,15 @@
 // Lists of changed files. Names come from `--raw -z`, since a patch's headers are ambiguous.
-import type { Git } from "./git.ts";
-import { type IndexEntry, withIndex } from "./index-file.ts";
-import { type Stored, storedOrAbsent } from "./objects.ts";
 
-export interface Counts {
-  additions: number;
-  deletions: number;
-  binary: boolean;
-}
+import type { Counts, StoredFile } from "../files/content.ts";
+import { storedOrAbsent } from "../files/content.ts";
+import type { Git, RunOptions } from "./git.ts";
+import { type IndexEntry, withIndex } from "./index-file.ts";
 
 export interface RawChange {
   path: string;
   oldPath?: string;
-  old?: Stored;
-  new?: Stored;
+  old?: StoredFile;
+  new?: StoredFile;
   conflicted: boolean;
   /** Left out unless asked for, and where the content turned out to be the same. */
   counts?: Counts;
@@ -50,8 +46,8 @@ export async function pathsBetween(git: Git, from: string | undefined, to: strin
   return parseChanges(await git.text(["diff-tree", "-r", ...RAW, from ?? git.emptyTree, to ?? git.emptyTree, "--"]));
 }
 
-export async function changesBetween(git: Git, from: string, to: string): Promise<RawChange[]> {
-  return parseChanges(await git.text(["diff-tree", "-r", ...RAW, ...RENAMES, "--numstat", from, to, "--"]));
+export async function changesBetween(git: Git, from: string, to: string, run?: RunOptions): Promise<RawChange[]> {
+  return parseChanges(await git.text(["diff-tree", "-r", ...RAW, ...RENAMES, "--numstat", from, to, "--"], run));
 }
 
 export async function stagedChanges(git: Git, head: string): Promise<RawChange[]> {

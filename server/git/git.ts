@@ -4,7 +4,7 @@ import type { Readable } from "node:stream";
 import { simpleGit } from "simple-git";
 import { Failure } from "../../shared/errors.ts";
 import { shellWord } from "../../shared/text/shell.ts";
-import { quoted } from "./names.ts";
+import { quoted } from "../files/names.ts";
 
 /** Settings that would run a program, write into `.git`, or change the output of plumbing commands. */
 const CONFIG = {
@@ -72,7 +72,11 @@ function explain(command: string | undefined, root: string, stderr: string): Fai
   return new GitFailure(`git ${command} failed: ${cause || "it gave no reason"}`);
 }
 
-/** Runs git in one worktree, without writing to the repository or reaching the network. */
+/**
+ * Runs git in one worktree, without writing to the repository or reaching the network.
+ * `bytes` relies on three details of simple-git that it does not document. Its version is pinned, and git.test.ts
+ * tests each.
+ */
 export class Git {
   gitDir = "";
   commonDir = "";
@@ -174,13 +178,13 @@ export class Git {
     return (await this.text(args, options)).trimEnd();
   }
 
-  /** Lends the name of a file outside the repository, and removes the file afterwards. */
+  /** Lends the name of a file or folder outside the repository, and removes it afterwards. */
   async withScratchFile<T>(use: (file: string) => Promise<T>): Promise<T> {
     const file = join(this.scratchDir, String(this.scratchFiles++));
     try {
       return await use(file);
     } finally {
-      rmSync(file, { force: true });
+      rmSync(file, { recursive: true, force: true });
     }
   }
 

@@ -1,10 +1,10 @@
 // One file's patch from its first `@@` on.
 import { writeFileSync } from "node:fs";
 import { dirname } from "node:path";
+import type { StoredFile } from "../files/content.ts";
 import { PLAIN_DIFF } from "./changes.ts";
 import { type Git, GitFailure } from "./git.ts";
 import { withIndex } from "./index-file.ts";
-import type { Stored } from "./objects.ts";
 
 const PATCH = [...PLAIN_DIFF, "--patch", "--unified=3"];
 
@@ -24,7 +24,12 @@ function hunksIn(patch: string): string {
 }
 
 /** From a blob to the working file as git would store it. Nothing if git finds it binary, or it changed under git. */
-export async function hunksToDisk(git: Git, old: Stored, path: string, mostBytes: number): Promise<string | undefined> {
+export async function hunksToDisk(
+  git: Git,
+  old: StoredFile,
+  path: string,
+  mostBytes: number,
+): Promise<string | undefined> {
   try {
     const patch = await withIndex(git, [{ path, old }], (run) =>
       git.text(["diff-files", ...PATCH], { ...run, mostBytes }),

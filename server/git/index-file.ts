@@ -2,15 +2,15 @@
 // attributes and filters, at a cost that follows the files asked about. It is written here (gitformat-index(5),
 // version 3) because `update-index` would double the processes of a save, and takes no new files from its input.
 import { writeFileSync } from "node:fs";
+import type { StoredFile } from "../files/content.ts";
+import { MODES } from "../files/modes.ts";
+import { sortByPath } from "../files/names.ts";
 import type { Git, RunOptions } from "./git.ts";
-import { MODES } from "./modes.ts";
-import { sortByPath } from "./names.ts";
-import type { Stored } from "./objects.ts";
 
 export interface IndexEntry {
   path: string;
   /** What the working file is compared with. Nothing for a new file. */
-  old?: Stored;
+  old?: StoredFile;
 }
 
 const MODE_AT = 24;

@@ -1,20 +1,13 @@
 import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { LIMITS } from "../../shared/limits.ts";
-import { type OnDisk, readFromDisk } from "./disk.ts";
+import type { StoredFile } from "../files/content.ts";
+import { storedOrAbsent } from "../files/content.ts";
+import type { DiskFile } from "../files/disk.ts";
+import { readFromDisk } from "../files/disk.ts";
+import { MODES } from "../files/modes.ts";
+import { quoted } from "../files/names.ts";
 import { type Git, GitFailure, TooMuchOutput } from "./git.ts";
-import { MODES } from "./modes.ts";
-import { quoted } from "./names.ts";
-
-/** A file that git holds. */
-export interface Stored {
-  mode: string;
-  oid: string;
-}
-
-export function storedOrAbsent(mode: string | undefined, oid: string | undefined): Stored | undefined {
-  return mode && oid && mode !== MODES.absent && /[^0]/.test(oid) ? { mode, oid } : undefined;
-}
 
 /** Nothing for a blob too large to show. */
 export async function readBlob(git: Git, oid: string): Promise<Buffer | undefined> {
@@ -35,7 +28,7 @@ function writePrivately(git: Git, options: string[], input: string | Buffer): Pr
 const storeBytes = (git: Git, bytes: Buffer): Promise<string> => writePrivately(git, ["--stdin"], bytes);
 
 /** One file that git cannot convert, as under a wrong `working-tree-encoding`, fails them all. It is stored as it is. */
-async function hashFiles(git: Git, files: OnDisk[]): Promise<string[]> {
+async function hashFiles(git: Git, files: DiskFile[]): Promise<string[]> {
   const input = files.map(({ path }) => `${quoted(path)}\n`).join("");
   const hash = async (...options: string[]): Promise<string[]> =>
     (await writePrivately(git, ["--stdin-paths", ...options], input)).split("\n");
@@ -50,15 +43,15 @@ async function hashFiles(git: Git, files: OnDisk[]): Promise<string[]> {
 }
 
 /** For a blob that only the index holds, which git will prune once other content is staged. */
-export async function keepPrivately(git: Git, { mode, oid }: Stored): Promise<void> {
+export async function keepPrivately(git: Git, { mode, oid }: StoredFile): Promise<void> {
   const input = mode === MODES.submodule ? undefined : await readBlob(git, oid);
   if (input?.length) await storeBytes(git, input);
 }
 
 /** Copies working files, as `git add` would store them, into the private object directory. */
-export async function storePrivately(git: Git, files: OnDisk[]): Promise<Map<string, Stored>> {
-  const stored = new Map<string, Stored>();
-  const regular: OnDisk[] = [];
+export async function storePrivately(git: Git, files: DiskFile[]): Promise<Map<string, StoredFile>> {
+  const stored = new Map<string, StoredFile>();
+  const regular: DiskFile[] = [];
   for (const file of files) {
     const { path, mode } = file;
     if (mode === MODES.submodule) {

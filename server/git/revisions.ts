@@ -1,7 +1,8 @@
 import { Failure } from "../../shared/errors.ts";
+import type { StoredFile } from "../files/content.ts";
+import { storedOrAbsent } from "../files/content.ts";
+import { literalPathspec } from "../files/names.ts";
 import type { Git } from "./git.ts";
-import { literalPathspec } from "./names.ts";
-import { type Stored, storedOrAbsent } from "./objects.ts";
 
 const PATHS_PER_COMMAND = 500;
 const USUAL_BASES = ["origin/HEAD", "main", "master", "origin/main", "origin/master", "trunk", "develop"];
@@ -125,19 +126,23 @@ export async function listStashes(git: Git): Promise<Stash[]> {
     });
 }
 
-function* filesListed(output: string): Generator<[string, Stored]> {
+function* filesListed(output: string): Generator<[string, StoredFile]> {
   for (const record of output.split("\0")) {
     const [mode, type, oid] = record.split(/[ \t]/, 3);
     if (mode && oid && type !== "tree") yield [record.slice(record.indexOf("\t") + 1), { mode, oid }];
   }
 }
 
-export async function wholeTree(git: Git, tree: string): Promise<Map<string, Stored>> {
+export async function wholeTree(git: Git, tree: string): Promise<Map<string, StoredFile>> {
   return new Map(filesListed(await git.text(["ls-tree", "-r", "-z", tree])));
 }
 
-export async function filesInTree(git: Git, tree: string | undefined, paths: string[]): Promise<Map<string, Stored>> {
-  const files = new Map<string, Stored>();
+export async function filesInTree(
+  git: Git,
+  tree: string | undefined,
+  paths: string[],
+): Promise<Map<string, StoredFile>> {
+  const files = new Map<string, StoredFile>();
   for (let at = 0; tree && at < paths.length; at += PATHS_PER_COMMAND) {
     const pathspecs = paths.slice(at, at + PATHS_PER_COMMAND).map(literalPathspec);
     const output = await git.text(["ls-tree", "-z", tree, "--", ...pathspecs]);
@@ -146,7 +151,7 @@ export async function filesInTree(git: Git, tree: string | undefined, paths: str
   return files;
 }
 
-export async function fileInIndex(git: Git, path: string): Promise<Stored | undefined> {
+export async function fileInIndex(git: Git, path: string): Promise<StoredFile | undefined> {
   const records = (await git.text(["ls-files", "-z", "--stage", "--", literalPathspec(path)])).split("\0");
   const [mode, oid] = records.find((record) => record.endsWith(` 0\t${path}`))?.split(" ") ?? [];
   return storedOrAbsent(mode, oid);

@@ -1,18 +1,17 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import type { StoredFile } from "../files/content.ts";
+import { storedOrAbsent } from "../files/content.ts";
+import { MODES } from "../files/modes.ts";
+import { literalPathspec } from "../files/names.ts";
 import type { Git } from "./git.ts";
-import { MODES } from "./modes.ts";
-import { literalPathspec } from "./names.ts";
-import { type Stored, storedOrAbsent } from "./objects.ts";
 import { filesInTree } from "./revisions.ts";
-
-export const DETACHED = "(detached)";
 
 /** A tracked file that is not the same in HEAD, the index and the working tree. */
 export interface TrackedStatus {
   path: string;
-  head?: Stored;
-  index?: Stored;
+  head?: StoredFile;
+  index?: StoredFile;
   /** Nothing if git sees no working file. */
   workMode?: string;
   /** Whether git found the working file different from the index. */
@@ -24,7 +23,8 @@ export interface TrackedStatus {
 
 export interface Status {
   head?: string;
-  branch: string;
+  /** Nothing if HEAD is detached. */
+  branch?: string;
   tracked: TrackedStatus[];
   /** A nested repository ends in a slash. */
   untracked: string[];
@@ -77,12 +77,13 @@ export async function readStatus(git: Git, paths: string[] = []): Promise<Status
     ...["--untracked-files=all", "--ignored=matching", "--ignore-submodules=untracked"],
     ...["--", ...paths.map(literalPathspec)],
   ]);
-  const status: Status = { branch: DETACHED, tracked: [], untracked: [], ignored: [] };
+  const status: Status = { tracked: [], untracked: [], ignored: [] };
   for (const record of output.split("\0")) {
     if (record[0] === "1" || record[0] === "u") status.tracked.push(trackedStatus(record));
     else if (record[0] === "?") status.untracked.push(record.slice(2));
     else if (record[0] === "!") status.ignored.push(record.slice(2).replace(/\/$/, ""));
-    else if (record.startsWith("# branch.head ")) status.branch = record.slice("# branch.head ".length);
+    else if (record.startsWith("# branch.head ") && !record.endsWith(" (detached)"))
+      status.branch = record.slice("# branch.head ".length);
     else if (record.startsWith("# branch.oid ")) status.head = /[0-9a-f]{40,}/.exec(record)?.[0];
   }
   await correctHeads(git, status);

@@ -2,7 +2,9 @@ import { messageOf, nothingIfGone } from "../../shared/errors.ts";
 import type { PlanCoverage } from "../../shared/protocol/index.ts";
 import type { Core } from "../core.ts";
 import { logFault } from "../log.ts";
-import type { BranchChange, Diffs } from "../review/diff/diffs.ts";
+import type { Checkpoints } from "../review/checkpoints/checkpoints.ts";
+import type { Diffs } from "../review/diff/diffs.ts";
+import type { BranchChange } from "../sources/common/source.ts";
 import { accumulated, holdAgainst, merged } from "./coverage.ts";
 import type { Revision } from "./machine.ts";
 import { type Name, namesIn } from "./names.ts";
@@ -24,9 +26,10 @@ export class Approvals {
   constructor(
     private readonly core: Core,
     private readonly diffs: Diffs,
+    private readonly checkpoints: Checkpoints,
     private readonly records: PlanRecords,
   ) {
-    diffs.branchChanged.listen((change) => void this.inTurn(() => this.carry(change)));
+    core.worktree.branchChanged.listen((change) => void this.inTurn(() => this.carry(change)));
     void this.takeCheckpoints();
   }
 
@@ -42,9 +45,9 @@ export class Approvals {
   }
 
   async coverage({ live }: { live: boolean }): Promise<PlanCoverage | undefined> {
-    if (!live) await this.diffs.refresh();
+    if (!live) await this.core.worktree.refresh();
     await this.settled();
-    const { branch, head } = await this.diffs.position();
+    const { branch, head } = await this.core.worktree.position();
     const plan = this.records.baselineOf(branch);
     const latest = this.records
       .listedOn(branch)
@@ -56,7 +59,7 @@ export class Approvals {
     const changed = await this.diffs.files({ kind: "since-plan" }).catch(nothingIfGone);
     if (!changed) return undefined;
     if (this.read?.number !== plan.number)
-      this.read = { number: plan.number, names: new Map(), files: await this.diffs.allPaths() };
+      this.read = { number: plan.number, names: new Map(), files: await this.core.worktree.allPaths() };
     const { names, files } = this.read;
     const namesOf = (number: number): Name[] => names.getOrInsertComputed(number, () => this.readNames(number));
     const inForce = this.inForce(plan);
@@ -87,14 +90,14 @@ export class Approvals {
 
   /** The plans that stay in force after an approval: those of other sessions that have not ended. */
   private async continuingAfter(approved: PlanHead): Promise<PlanInForce[]> {
-    const baseline = this.records.baselineOf((await this.diffs.position()).branch);
+    const baseline = this.records.baselineOf((await this.core.worktree.position()).branch);
     const before = baseline ? this.inForce(baseline) : [];
     const continuing = before.filter(({ number }) => {
       const { live, session } = this.records.head(number);
       return live === 1 && session !== approved.session;
     });
     if (continuing.length === 0) return [];
-    await this.diffs.refresh();
+    await this.core.worktree.refresh();
     const since = await this.diffs.files({ kind: "since-plan" }).catch(nothingIfGone);
     const ended = before.filter((plan) => !continuing.includes(plan)).map(({ number }) => number);
     return continuing.map(({ number, changed, overlapped }) => ({
@@ -114,8 +117,8 @@ export class Approvals {
       const { number } = plan;
       try {
         const earlier = await this.continuingAfter(plan);
-        await this.diffs.recordApproval();
-        const { head, branch } = await this.diffs.position();
+        await this.checkpoints.take("plan");
+        const { head, branch } = await this.core.worktree.position();
         this.core.store.transaction(() => {
           this.records.setCheckpoint(number, "taken", head);
           this.records.setEarlier(number, earlier);
@@ -136,7 +139,7 @@ export class Approvals {
    * made after that work was committed and its agent left starts with no plan.
    */
   private async carry({ from, to, carriedPaths, created, renamed }: BranchChange): Promise<void> {
-    const { head } = await this.diffs.position();
+    const { head } = await this.core.worktree.position();
     const { records } = this;
     const baseline = records.baselineOf(from);
     const underWay = (plan: PlanHead): boolean => plan.live === 1 || plan.approvedHead === head;

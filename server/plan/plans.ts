@@ -12,6 +12,7 @@ import type {
 } from "../../shared/protocol/index.ts";
 import type { Core } from "../core.ts";
 import { logFault } from "../log.ts";
+import type { Checkpoints } from "../review/checkpoints/checkpoints.ts";
 import type { Diffs } from "../review/diff/diffs.ts";
 import type { Call } from "../rpc/handlers.ts";
 import { type Session, Sessions } from "../session/sessions.ts";
@@ -47,11 +48,12 @@ export class Plans {
 
   constructor(
     private readonly core: Core,
-    readonly diffs: Diffs,
+    diffs: Diffs,
+    checkpoints: Checkpoints,
   ) {
     this.sessions = new Sessions(core.store);
     this.records = new PlanRecords(core.store.db);
-    this.approvals = new Approvals(core, diffs, this.records);
+    this.approvals = new Approvals(core, diffs, checkpoints, this.records);
     this.sessions.changed.listen(({ plan }) => (plan === null ? this.gateChanged() : this.announce(plan)));
     this.watchForExits();
   }
@@ -191,8 +193,8 @@ export class Plans {
 
   /** Where git fails, the branch last seen will do: a plan's review must not depend on it. */
   async branch({ live }: { live: boolean }): Promise<string> {
-    if (!live) await this.diffs.refresh().catch(logFault);
-    return (await this.diffs.position()).branch;
+    if (!live) await this.core.worktree.refresh().catch(logFault);
+    return (await this.core.worktree.position()).branch;
   }
 
   private async heldSessions(): Promise<Session[]> {

@@ -44,7 +44,7 @@ export class Views {
   }
 
   async navigate(target: ValidParams<"view/navigate">): Promise<Result<"view/navigate">> {
-    await this.diffs.refresh();
+    await this.core.worktree.refresh();
     const selection = await destination(this.diffs, await this.selection({ live: true }), target);
     const diff = await this.diffs.file({ scope: selection.scope, path: selection.path, live: true });
     const surfaces = this.surfaces();

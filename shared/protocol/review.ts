@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { Nothing, Ordinal, RepoPath, Scope, ScopeOrWorktree, Version } from "./common.ts";
+import { Nothing, Ordinal, RepoPath, Scope, ScopeOrWorktree, Side, Version } from "./common.ts";
 import type { Events, Requests } from "./declare.ts";
 
 export const FileStatus = z.enum([
@@ -99,6 +99,13 @@ export const reviewRequests = {
       force: z.boolean().default(false),
     }),
     result: FileDiff,
+  },
+  "review/bytes": {
+    summary: "One side of a file as bytes, such as an image's. Refused past 20 MiB.",
+    params: z.object({ scope: ScopeOrWorktree, path: RepoPath, side: Side }),
+    result: z.object({
+      base64: z.string().optional().describe("Left out where that side has no file, and in a patch"),
+    }),
   },
   "review/reload": {
     summary: "Forgets what is cached, reads git again and tells every surface.",

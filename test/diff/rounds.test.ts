@@ -1,10 +1,14 @@
 import { expect, test } from "bun:test";
 import { readdirSync, renameSync } from "node:fs";
 import { join } from "node:path";
-import { type BranchChange, Diffs } from "../../server/review/diff/diffs.ts";
+import { Changes } from "../../server/review/changes.ts";
 import { Peers } from "../../server/rpc/peers.ts";
+import { type BranchChange, HEAD, type State, WORKING_TREE } from "../../server/sources/common/source.ts";
+import { openSources } from "../../server/sources/sources.ts";
+import { startSources } from "../../server/sources/start.ts";
 import { openDatabase } from "../../server/store/database.ts";
 import { Store } from "../../server/store/store.ts";
+import { Worktree } from "../../server/worktree/worktree.ts";
 import type { Scope } from "../../shared/protocol/index.ts";
 import { afterTest } from "../support/cleanup.ts";
 import { numbered, Repo } from "../support/repo.ts";
@@ -16,7 +20,8 @@ const PLAN: Scope = { kind: "since-plan" };
 
 /** The server's diff alone, in this process, so that checkpoints can be made without a plan or a verdict. */
 class Review {
-  diffs!: Diffs;
+  changes!: Changes;
+  worktree!: Worktree;
   store!: Store;
   readonly switches: BranchChange[] = [];
 
@@ -24,17 +29,24 @@ class Review {
     afterTest(() => this.stop());
   }
 
+  get diffs() {
+    return this.changes.diffs;
+  }
+
   async start() {
     this.store = new Store(openDatabase(this.repo.places.stateDir).db);
-    this.diffs = await Diffs.open({ places: this.repo.places, store: this.store, peers: new Peers() });
-    this.diffs.branchChanged.listen((change) => this.switches.push(change));
-    await this.diffs.refresh();
+    const { places } = this.repo;
+    this.worktree = new Worktree(await openSources(startSources(places), this.store));
+    this.changes = new Changes({ places, store: this.store, peers: new Peers(), worktree: this.worktree });
+    this.worktree.branchChanged.listen((change) => this.switches.push(change));
+    await this.worktree.refresh();
     return this;
   }
 
   async stop() {
-    await this.diffs.refresh();
-    this.diffs.close();
+    await this.worktree.refresh();
+    this.worktree.close();
+    this.changes.close();
     this.store.db.close();
   }
 
@@ -46,7 +58,7 @@ class Review {
 
   list = async (scope: Scope) => listed(await this.diffs.snapshot(scope, { live: false }));
   mark = (path: string, viewed = true, stamp?: string) =>
-    this.diffs.markViewed({ scope: WORKTREE, path, viewed, stamp });
+    this.changes.viewed.set({ scope: WORKTREE, path, viewed, stamp });
   viewed = async (scope = WORKTREE) =>
     (await this.diffs.snapshot(scope, { live: false })).files.filter((file) => file.viewed).map((file) => file.path);
 }
@@ -56,7 +68,7 @@ test("round two shows only the fix, and since the plan shows everything, through
   repo.write({ mine: "before the plan\n", notes: "untracked before the plan\n" });
   const review = await new Review(repo).start();
   expect(await review.list(LOOK)).toEqual(await review.list(WORKTREE));
-  await review.diffs.recordApproval();
+  await review.changes.checkpoints.take("plan");
   expect(await review.list(PLAN)).toEqual([]);
 
   await review.restart(() => {
@@ -66,7 +78,7 @@ test("round two shows only the fix, and since the plan shows everything, through
   });
   for (const path of ["a", "b", "c2", "d", "e"]) await review.mark(path);
   expect(await review.list(LOOK)).toEqual(["modified mine +1 -1", "untracked notes +1 -0"]);
-  await review.diffs.recordLook();
+  await review.changes.viewed.recordLook();
   expect(await review.list(LOOK)).toEqual([]);
 
   repo.write({ a: numbered(10, "a").replace("a 10", "fixed") }).git("add", "a", "c", "c2", "d", "notes");
@@ -94,7 +106,7 @@ test("a viewed mark lasts until the content changes, and is refused for content 
   const began = Date.now();
   const { stamp } = await review.diffs.file({ path: "a" });
   await review.mark("a", true, stamp);
-  expect([began, Date.now() + 1].map((time) => review.diffs.lookedAtSince("a", time))).toEqual([true, false]);
+  expect([began, Date.now() + 1].map((time) => review.changes.viewed.seenSince("a", time))).toEqual([true, false]);
   repo.write({ a: "one\n" }).git("add", "a");
   expect([await review.viewed(), await review.viewed({ kind: "staged" })]).toEqual([["a"], ["a"]]);
   repo.write({ a: "two\n" });
@@ -112,8 +124,8 @@ test("checkpoints hold only the change, are pruned after 30 days, and leave .git
   const blobs = () =>
     readdirSync(join(repo.places.stateDir, "objects"), { recursive: true }).filter((name) => name.length > 2);
   const review = await new Review(repo).start();
-  await review.diffs.recordApproval();
-  await review.diffs.recordLook();
+  await review.changes.checkpoints.take("plan");
+  await review.changes.viewed.recordLook();
   expect(blobs()).toHaveLength(2);
   const age = (days: number) => review.store.db.run("UPDATE checkpoints SET at = ?", [Date.now() - days * 86_400_000]);
   age(29);
@@ -130,7 +142,7 @@ test("a file that git refuses to convert does not stop a checkpoint, nor the con
   const repo = new Repo({ ".gitattributes": "*.ps1 working-tree-encoding=UTF-16\n*.txt text\n" });
   repo.write({ "not-utf-16.ps1": "one\n", "crlf.txt": "one\r\n" });
   const review = await new Review(repo).start();
-  await review.diffs.recordApproval();
+  await review.changes.checkpoints.take("plan");
   expect(await review.list(PLAN)).toEqual([]);
   repo.write({ "not-utf-16.ps1": "one\ntwo\n" });
   expect(await review.list(PLAN)).toEqual(["modified not-utf-16.ps1 +1 -0"]);
@@ -141,7 +153,7 @@ test("marks and checkpoints stay with their branch and return with it, and a reb
   repo.git("checkout", "-qb", "work");
   repo.write({ b: "b\n" }).commit();
   const review = await new Review(repo).start();
-  await review.diffs.recordApproval();
+  await review.changes.checkpoints.take("plan");
   repo.write({ a: "work\n" });
   await review.mark("a");
   await review.restart(() => {
@@ -161,8 +173,8 @@ test("marks and checkpoints stay with their branch and return with it, and a reb
   ]);
   repo.commit().git("rebase", "-f", "main", "--exec", "true");
   expect(() => repo.git("rebase", "-f", "main", "--exec", "false")).toThrow();
-  await review.diffs.refresh();
-  expect([(await review.diffs.position()).branch, review.switches.length]).toEqual(["work", 2]);
+  await review.worktree.refresh();
+  expect([(await review.worktree.position()).branch, review.switches.length]).toEqual(["work", 2]);
 });
 
 test("uncommitted work takes its marks to another branch, and a new branch inherits the plan", async () => {
@@ -170,7 +182,7 @@ test("uncommitted work takes its marks to another branch, and a new branch inher
   repo.git("branch", "old");
   repo.write({ c: "c\n" }).commit();
   const review = await new Review(repo).start();
-  await review.diffs.recordApproval();
+  await review.changes.checkpoints.take("plan");
   repo.write({ a: "edited\n", b: "edited\n" });
   for (const path of ["a", "b"]) await review.mark(path);
   await review.restart(() => {
@@ -195,7 +207,7 @@ test("work that is stashed on one branch and popped on another is carried too", 
   await review.mark("a");
   for (const command of ["stash", "checkout -q old", "stash pop"]) {
     repo.git(...command.split(" "));
-    await review.diffs.refresh();
+    await review.worktree.refresh();
   }
   expect(await review.viewed()).toEqual(["a"]);
   expect(review.switches.at(-1)).toEqual({ from: "feat/x", to: "old", carriedPaths: ["a"], created: false });
@@ -220,5 +232,27 @@ test("a moved file's old side is found under its new name, and a revision is pin
   renameSync(join(repo.root, "b"), join(repo.root, "b2"));
   const { diffs } = await new Review(repo).start();
   expect((await diffs.sideText(WORKTREE, "b2", "old"))?.text).toBe(numbered(9, "b"));
-  expect(await diffs.pinScope({ kind: "commit", revision: "HEAD^" })).toEqual({ kind: "commit", revision: first });
+  expect(await diffs.scopes.pin({ kind: "commit", revision: "HEAD^" })).toEqual({ kind: "commit", revision: first });
+});
+
+test("any two checkpoints can be compared, also across a commit, and with a commit or the working tree", async () => {
+  const repo = new Repo({ a: numbered(9, "a"), b: numbered(9, "b"), c: "c\n" }).write({ c: "first\n", d: "d\n" });
+  const review = await new Review(repo).start();
+  const take = async () => (await review.changes.checkpoints.state(await review.changes.checkpoints.take())) as State;
+  const first = await take();
+  repo.write({ a: numbered(10, "a") }).git("commit", "-qm", "a", "a");
+  renameSync(join(repo.root, "b"), join(repo.root, "b2"));
+  repo.write({ c: "c\n" });
+  const second = await take();
+  repo.write({ d: "later\n" });
+  await review.worktree.refresh();
+  const before = gitFolderState(repo);
+  const between = async (from: State, to: State) =>
+    listed({ files: [...(await review.diffs.filesBetween(from, to)).values()] });
+  expect(await between(first, second)).toEqual(["modified a +1 -0", "renamed b → b2 +0 -0", "modified c +1 -1"]);
+  expect(await between(second, first)).toEqual(["modified a +0 -1", "renamed b2 → b +0 -0", "modified c +1 -1"]);
+  expect(await between(second, second)).toEqual([]);
+  expect(await between(HEAD, second)).toEqual(["renamed b → b2 +0 -0", "added d +1 -0"]);
+  expect([...(await review.diffs.filesBetween(second, WORKING_TREE)).keys()]).toEqual(["d"]);
+  expect(gitFolderState(repo)).toEqual(before);
 });

@@ -1,4 +1,4 @@
-import type { Git } from "../../git/git.ts";
+import type { WorktreeSource } from "../../sources/common/source.ts";
 
 const USUAL_NAMES =
   /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.sum|Package\.resolved|packages\.lock\.json)$|\.(lock|lockb|lockfile|min\.js|min\.css|js\.map|css\.map|pb\.go|pb\.cc|pb\.h|g\.dart)$|_pb2\.pyi?$|\.generated\.\w+$/;
@@ -10,7 +10,7 @@ export class GeneratedFiles {
   revision = 0;
   private readonly known = new Map<string, boolean>();
 
-  constructor(private readonly git: Git) {}
+  constructor(private readonly source: WorktreeSource) {}
 
   has(path: string): boolean {
     return this.known.get(path) ?? USUAL_NAMES.test(path);
@@ -25,12 +25,10 @@ export class GeneratedFiles {
     if (this.known.size > MOST_PATHS) this.forget();
     const asked = [...paths].filter((path) => !this.known.has(path));
     if (asked.length === 0) return;
-    const input = `${asked.join("\0")}\0`;
-    const fields = (await this.git.text(["check-attr", "-z", "--stdin", "linguist-generated"], { input })).split("\0");
+    const marked = await this.source.markedGenerated(asked);
     for (const [at, path] of asked.entries()) {
-      const value = fields[at * 3 + 2];
       const byName = USUAL_NAMES.test(path);
-      const generated = value === "unspecified" ? byName : value === "set" || value === "true";
+      const generated = marked[at] ?? byName;
       this.known.set(path, generated);
       if (generated !== byName) this.revision++;
     }

@@ -1,7 +1,9 @@
 import { PAYLOAD_BYTES } from "../../../shared/limits.ts";
 import type { reviewRequests } from "../../../shared/protocol/review.ts";
 import type { Handlers } from "../../rpc/handlers.ts";
-import { tooLargeToShow } from "./contents.ts";
+import { tooLargeToShow } from "../../sources/common/file-diff.ts";
+import type { Worktree } from "../../worktree/worktree.ts";
+import type { ViewedMarks } from "../viewed/viewed-marks.ts";
 import type { Diffs } from "./diffs.ts";
 
 /** The most bytes that JSON spends on one character. */
@@ -13,13 +15,20 @@ function sendable(text: string): string {
   return text;
 }
 
-export function reviewHandlers(diffs: Diffs): Handlers<keyof typeof reviewRequests> {
+export function reviewHandlers(
+  worktree: Worktree,
+  diffs: Diffs,
+  viewed: ViewedMarks,
+): Handlers<keyof typeof reviewRequests> {
   return {
     "review/snapshot": ({ scope, live }) => diffs.snapshot(scope, { live }),
     "review/file": (request) => diffs.file(request),
-    "review/reload": () => diffs.reload().then(() => ({})),
-    "review/markViewed": (request) => diffs.markViewed(request).then(() => ({})),
-    "patch/load": async ({ text, name }) => ({ scope: await diffs.keepPatch(text, name) }),
+    "review/bytes": async ({ scope, path, side }) => ({
+      base64: (await diffs.sideBytes(scope, path, side))?.toString("base64"),
+    }),
+    "review/reload": () => worktree.reload().then(() => ({})),
+    "review/markViewed": (request) => viewed.set(request).then(() => ({})),
+    "patch/load": async ({ text, name }) => ({ scope: await worktree.sources.patches.load(text, name) }),
     "text/get": ({ version }) => ({ text: sendable(diffs.texts.get(version).text) }),
     "text/put": ({ text }) => ({ version: diffs.texts.put(text).version }),
   };

@@ -1,10 +1,11 @@
 import type { Stats } from "node:fs";
 import { SerialQueue } from "../../../shared/serial-queue.ts";
 import type { Core } from "../../core.ts";
-import { statWithin } from "../../git/disk.ts";
+import { statWithin } from "../../files/disk.ts";
 import { attempt } from "../../log.ts";
 import { Signal } from "../../signal.ts";
 import type { Diffs } from "../diff/diffs.ts";
+import type { ViewedMarks } from "../viewed/viewed-marks.ts";
 import type { Anchor } from "./anchor.ts";
 import { CachedReader } from "./cached-reader.ts";
 import type { FingerprintCache } from "./fingerprint-cache.ts";
@@ -35,7 +36,12 @@ export class AnchorTracker {
   constructor(
     private readonly core: Core,
     private readonly diffs: Diffs,
-    private readonly parts: { records: Records; fingerprints: FingerprintCache; renames: RenameTracker },
+    private readonly parts: {
+      records: Records;
+      fingerprints: FingerprintCache;
+      renames: RenameTracker;
+      viewed: ViewedMarks;
+    },
   ) {}
 
   invalidate(paths?: string[]): void {
@@ -62,7 +68,7 @@ export class AnchorTracker {
   private async derive(): Promise<Tracked[]> {
     this.markOutdated();
     const { records, fingerprints, renames } = this.parts;
-    const reader = await CachedReader.begin(this.core.places.root, this.diffs);
+    const reader = await CachedReader.begin(this.core.worktree, this.diffs);
     const entries = new Map<number, Entry>();
     const moved = new Set<string>();
     for (const number of records.numbersOn(reader.position.branch)) {
@@ -105,7 +111,7 @@ export class AnchorTracker {
     const changes = records.threads(concerned.map((entry) => entry.number)).flatMap((record) => {
       const { path, committed } = (entries.get(record.number) as Entry).current;
       const committedAt = committed ? (record.committedAt ?? Date.now()) : null;
-      const seen = (since: number): boolean => this.diffs.lookedAtSince(path, Math.max(since, record.touchedAt));
+      const seen = (since: number): boolean => this.parts.viewed.seenSince(path, Math.max(since, record.touchedAt));
       const settled = record.resolved === 1 && !record.resolvedByAgent;
       const archived = +(committedAt !== null && !record.undelivered && (settled || seen(committedAt)));
       const same = archived === record.archived && committedAt === record.committedAt;

@@ -2,11 +2,11 @@ import { Failure, nothingIfGone } from "../../../shared/errors.ts";
 import type { Imported, Place } from "../../../shared/protocol/index.ts";
 import { endsInWorkingTree, otherSide, versionOf } from "../../../shared/sides.ts";
 import { type Lines, plural } from "../../../shared/text/lines.ts";
+import type { VersionedText } from "../../files/texts.ts";
 import { fingerprintOf } from "../anchor/fingerprint.ts";
 import { locate } from "../anchor/locate.ts";
 import { matchLines } from "../anchor/match.ts";
 import { findQuote } from "../anchor/quote.ts";
-import type { VersionedText } from "../diff/texts.ts";
 import { type Anchor, quotable, quoteOf } from "./anchor.ts";
 import { type CachedReader, WORKTREE } from "./cached-reader.ts";
 import type { FingerprintCache } from "./fingerprint-cache.ts";
@@ -120,7 +120,9 @@ export class Anchoring {
 
   private async anchorOn(reader: CachedReader, place: Place, code?: Code): Promise<TakenAnchor> {
     const { path, side, block } = place;
-    const scope = await reader.once(`pinned ${JSON.stringify(place.scope)}`, () => reader.diffs.pinScope(place.scope));
+    const scope = await reader.once(`pinned ${JSON.stringify(place.scope)}`, () =>
+      reader.diffs.scopes.pin(place.scope),
+    );
     const trail = await reader.once(`start ${path}`, () => this.renames.start(reader, path));
     const anchor: Anchor = {
       path,
@@ -128,7 +130,7 @@ export class Anchoring {
       block,
       scope,
       head: reader.position.head,
-      blob: await reader.diffs.blobInHead(path),
+      blob: await reader.worktree.blobInHead(path),
       clean: !(await reader.files(WORKTREE)).has(path),
       trail: trail.id,
       lines: code && { ...code.range, version: code.text.version },

@@ -2,9 +2,11 @@ import type { Stats } from "node:fs";
 import { nothingIfGone } from "../../../shared/errors.ts";
 import type { FileEntry, Scope, Side } from "../../../shared/protocol/index.ts";
 import { splitLines } from "../../../shared/text/lines.ts";
-import { statWithin } from "../../git/disk.ts";
-import type { Diffs, Position } from "../diff/diffs.ts";
-import type { VersionedText } from "../diff/texts.ts";
+import { statWithin } from "../../files/disk.ts";
+import type { VersionedText } from "../../files/texts.ts";
+import type { Position } from "../../sources/common/source.ts";
+import type { Worktree } from "../../worktree/worktree.ts";
+import type { Diffs } from "../diff/diffs.ts";
 
 export const WORKTREE: Scope = { kind: "worktree" };
 
@@ -14,12 +16,12 @@ export type Files = ReadonlyMap<string, FileEntry>;
 export class CachedReader {
   private readonly known = new Map<unknown, unknown>();
 
-  static async begin(root: string, diffs: Diffs): Promise<CachedReader> {
-    return new CachedReader(root, diffs, await diffs.position());
+  static async begin(worktree: Worktree, diffs: Diffs): Promise<CachedReader> {
+    return new CachedReader(worktree, diffs, await worktree.position());
   }
 
   private constructor(
-    private readonly root: string,
+    readonly worktree: Worktree,
     readonly diffs: Diffs,
     readonly position: Position,
   ) {}
@@ -30,7 +32,7 @@ export class CachedReader {
   }
 
   stat(path: string): Stats | undefined {
-    return this.once(`stat ${path}`, () => statWithin(this.root, path));
+    return this.once(`stat ${path}`, () => statWithin(this.worktree.source.disk.root, path));
   }
 
   files(scope: Scope): Promise<Files> {
@@ -53,6 +55,8 @@ export class CachedReader {
   async committedSince(head: string | undefined): Promise<Files | undefined> {
     if (head === this.position.head) return new Map();
     if (!head || !this.position.head) return undefined;
-    return this.files({ kind: "commit", revision: `${head}..${this.position.head}` }).catch(nothingIfGone);
+    const between = (): Promise<Files> =>
+      this.diffs.filesBetween({ kind: "commit", id: head }, { kind: "commit", id: this.position.head });
+    return this.once(`since ${head}`, between).catch(nothingIfGone);
   }
 }

@@ -1,9 +1,9 @@
 import type { Database } from "bun:sqlite";
 import { LruCache } from "../../../shared/lru-cache.ts";
 import { splitLines } from "../../../shared/text/lines.ts";
+import type { Texts } from "../../files/texts.ts";
 import { decodeFingerprint, encodeFingerprint, type Fingerprint, fingerprintOf } from "../anchor/fingerprint.ts";
 import { type Match, matchLines } from "../anchor/match.ts";
-import type { Texts } from "../diff/texts.ts";
 
 const MOST_LINES = 500_000;
 

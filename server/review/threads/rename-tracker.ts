@@ -3,10 +3,10 @@ import type { Stats } from "node:fs";
 import { basename } from "node:path";
 import { nothingIfGone } from "../../../shared/errors.ts";
 import type { FileEntry } from "../../../shared/protocol/index.ts";
+import type { VersionedText } from "../../files/texts.ts";
 import { attempt } from "../../log.ts";
 import { likeness } from "../anchor/fingerprint.ts";
 import { ALIKE, type Candidate, successorAmong } from "../anchor/successor.ts";
-import type { VersionedText } from "../diff/texts.ts";
 import { type CachedReader, WORKTREE } from "./cached-reader.ts";
 import type { FingerprintCache } from "./fingerprint-cache.ts";
 

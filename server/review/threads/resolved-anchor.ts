@@ -1,9 +1,10 @@
 import { nothingIfGone } from "../../../shared/errors.ts";
 import type { StaleReason } from "../../../shared/protocol/index.ts";
+import { showsWorkInProgress, sidesOf } from "../../../shared/sides.ts";
 import type { Lines } from "../../../shared/text/lines.ts";
+import type { VersionedText } from "../../files/texts.ts";
 import { type Location, locate } from "../anchor/locate.ts";
 import { surroundingsOf } from "../anchor/quote.ts";
-import type { VersionedText } from "../diff/texts.ts";
 import { type Anchor, quoteOf } from "./anchor.ts";
 import { type CachedReader, WORKTREE } from "./cached-reader.ts";
 import type { FingerprintCache } from "./fingerprint-cache.ts";
@@ -45,7 +46,7 @@ async function referenceText(
   anchor: Anchor,
 ): Promise<{ path: string; text?: VersionedText }> {
   const { scope, side, pinned } = anchor;
-  const unchanging = (scope.kind === "commit" || scope.kind === "patch") && (pinned || side === "old");
+  const unchanging = !showsWorkInProgress(scope) && (pinned || side === "old");
   const path = unchanging ? anchor.path : await renames.follow(reader, anchor.trail);
   if (!anchor.lines) return { path };
   if (side === "new" && !pinned) return { path, text: await reader.working(path) };
@@ -54,16 +55,16 @@ async function referenceText(
 }
 
 /** Whether commits have changed its file since the anchor was taken. */
-async function differsInHead({ diffs, position }: CachedReader, anchor: Anchor, path: string): Promise<boolean> {
+async function differsInHead({ worktree, position }: CachedReader, anchor: Anchor, path: string): Promise<boolean> {
   if (anchor.head === position.head) return false;
-  if ((await diffs.blobInHead(anchor.path)) !== anchor.blob) return true;
-  return path !== anchor.path && (await diffs.blobInHead(path)) !== undefined;
+  if ((await worktree.blobInHead(anchor.path)) !== anchor.blob) return true;
+  return path !== anchor.path && (await worktree.blobInHead(path)) !== undefined;
 }
 
 async function hasLeftDiff(reader: CachedReader, anchor: Anchor, path: string): Promise<boolean> {
   if (anchor.outside || (await reader.files(WORKTREE)).has(path)) return false;
   // A look or an approval empties these scopes with nothing done to the file.
-  const startMoves = anchor.scope.kind === "since-look" || anchor.scope.kind === "since-plan";
+  const startMoves = sidesOf(anchor.scope).old === "checkpoint";
   if (startMoves && anchor.clean && !(await differsInHead(reader, anchor, path))) return false;
   const own = await reader.files(anchor.scope).catch(nothingIfGone);
   return !own?.has(path) && !own?.has(anchor.path);
@@ -72,7 +73,7 @@ async function hasLeftDiff(reader: CachedReader, anchor: Anchor, path: string): 
 /** A commit has changed its file since, and did not leave its code behind as uncommitted work. */
 async function wasCommitted(context: AnchorContext, anchor: Anchor, path: string, live: boolean): Promise<boolean> {
   const { reader, fingerprints } = context;
-  if (anchor.scope.kind === "commit" || anchor.scope.kind === "patch") return false;
+  if (!showsWorkInProgress(anchor.scope)) return false;
   if (!(await differsInHead(reader, anchor, path))) return false;
   if (!live || !(await reader.files(WORKTREE)).has(path)) return true;
   return (

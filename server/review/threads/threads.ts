@@ -1,9 +1,12 @@
 import type { Draft, Result, Thread, ValidParams } from "../../../shared/protocol/index.ts";
+import { sidesOf } from "../../../shared/sides.ts";
 import { splitLines } from "../../../shared/text/lines.ts";
 import type { Core } from "../../core.ts";
 import { Signal } from "../../signal.ts";
+import type { BranchChange } from "../../sources/common/source.ts";
 import { type FollowedLine, followMatched } from "../anchor/follow.ts";
-import type { BranchChange, Diffs } from "../diff/diffs.ts";
+import type { Diffs } from "../diff/diffs.ts";
+import type { ViewedMarks } from "../viewed/viewed-marks.ts";
 import { shownRange } from "./anchor.ts";
 import { AnchorTracker, type Tracked } from "./anchor-tracker.ts";
 import { Anchoring } from "./anchoring.ts";
@@ -39,6 +42,7 @@ export class Threads {
   constructor(
     private readonly core: Core,
     private readonly diffs: Diffs,
+    viewed: ViewedMarks,
   ) {
     const { db } = core.store;
     this.records = new Records(db);
@@ -50,12 +54,13 @@ export class Threads {
       records: this.records,
       fingerprints: this.fingerprints,
       renames: this.renames,
+      viewed,
     });
     this.writes = new Writes(core, this, this.records, new Anchoring(this.fingerprints, this.renames));
     this.changed.listen((change) => core.peers.broadcast("thread/changed", change));
     this.tracker.moved.listen((paths) => this.changed.emit({ paths }));
-    diffs.branchChanged.listen((change) => this.switchBranch(change));
-    diffs.changed.listen(({ paths }) => {
+    core.worktree.branchChanged.listen((change) => this.switchBranch(change));
+    core.worktree.changed.listen(({ paths }) => {
       this.tracker.invalidate(paths);
       return this.tracker.resolveAll();
     });
@@ -63,7 +68,7 @@ export class Threads {
 
   /** Checks git and the commented files now. */
   async refresh(): Promise<void> {
-    await this.diffs.refresh();
+    await this.core.worktree.refresh();
     this.tracker.checkFiles();
   }
 
@@ -123,12 +128,12 @@ export class Threads {
 
   /** Whether any thread is unresolved or undelivered. Asks only the database, so hooks can afford it. */
   anyOpen(): boolean {
-    return this.deliveries.anyOpen(this.diffs.branch);
+    return this.deliveries.anyOpen(this.core.worktree.branch);
   }
 
   /** What the person wrote that this recipient has not had, by message id. Asks only the database. */
   undeliveredTo(recipient: Recipient): Map<string, Wording> {
-    const owed = this.deliveries.owedTo(this.diffs.branch, recipient);
+    const owed = this.deliveries.owedTo(this.core.worktree.branch, recipient);
     return new Map(owed.map((wording) => [wording.messageId, wording]));
   }
 
@@ -140,7 +145,7 @@ export class Threads {
 
   /** A reader of the worktree as the last check found it. */
   read(): Promise<CachedReader> {
-    return CachedReader.begin(this.core.places.root, this.diffs);
+    return CachedReader.begin(this.core.worktree, this.diffs);
   }
 
   private async context(): Promise<AnchorContext> {
@@ -159,7 +164,7 @@ export class Threads {
     const carried = new Set(carriedPaths);
     const goesAlong = ({ number, resolved, undelivered }: ThreadRecord): boolean => {
       const { path, trail, scope, outside } = this.records.anchor(number);
-      if (scope.kind === "commit") return false;
+      if (sidesOf(scope).new === "commit") return false;
       if (carried.has(path) || carried.has(this.renames.lastKnownPath(trail))) return true;
       return outside && (undelivered ? created || carried.size > 0 : !resolved && carried.size > 0);
     };

@@ -1,20 +1,17 @@
 import type { FileEntry, FileStatus } from "../../../shared/protocol/index.ts";
-import type { Counts } from "../../git/changes.ts";
-import type { OnDisk } from "../../git/disk.ts";
-import { isRegular, MODES } from "../../git/modes.ts";
-import type { Stored } from "../../git/objects.ts";
-import { isOnDisk, stampOf } from "./dirty-files.ts";
+import type { Content, Counts, StoredFile } from "../../files/content.ts";
+import { isOnDisk, stampOf } from "../../files/content.ts";
+import { isRegular, MODES } from "../../files/modes.ts";
 
-export type Content = OnDisk | Stored;
-
-/** One changed file of a scope. */
+/** One changed file of a listing. */
 export interface Row {
   path: string;
   oldPath?: string;
-  old?: Stored;
+  old?: StoredFile;
   new?: Content;
   untracked?: boolean;
   conflicted?: boolean;
+  /** Changes whenever either side may have. */
   stamp: string;
   /** While a save is being counted, these are the counts from before it. */
   counts?: Counts;
@@ -22,7 +19,7 @@ export interface Row {
   hunks?: string;
 }
 
-/** A scope's changed files. */
+/** The files that differ between two states. */
 export interface Listing {
   /** In git's path order. */
   readonly rows: ReadonlyMap<string, Row>;
@@ -30,7 +27,16 @@ export interface Listing {
   readonly counted: boolean;
   /** Grows whenever a row changes. */
   readonly revision: number;
+  /** Files that are left out, each with the reason. */
+  readonly skipped: ReadonlyMap<string, string>;
+  /** How many untracked files are past the limit, and so only counted. */
+  readonly unlisted: number;
+  /** A file that is or could be part of a rename was edited since renames were searched for. */
+  readonly renamesInDoubt: boolean;
+  /** Searches for renames if files have come or gone. */
   findRenames(): Promise<void>;
+  /** Also searches if they are only in doubt. */
+  confirmRenames(): Promise<void>;
   count(): Promise<void>;
   /** The content of a file that has no row. */
   unchanged(path: string): Promise<Content | undefined>;
@@ -50,7 +56,11 @@ export function fixedListing(rows: Row[], unchanged: Listing["unchanged"]): List
     rows: new Map(rows.map((row) => [row.path, row])),
     counted: true,
     revision: 0,
+    skipped: new Map(),
+    unlisted: 0,
+    renamesInDoubt: false,
     findRenames: done,
+    confirmRenames: done,
     count: done,
     unchanged,
   };

@@ -1,19 +1,24 @@
 import { coalesced } from "../../../shared/serial-queue.ts";
-import { type Counts, countAgainstDisk, renamesOnDisk } from "../../git/changes.ts";
-import { contentId, isReachable, lookAt, readStart, statOf } from "../../git/disk.ts";
+import type { Content, Counts, StoredFile } from "../../files/content.ts";
+import { isOnDisk } from "../../files/content.ts";
+import { contentId, isReachable, readStart, statFile, statOf } from "../../files/disk.ts";
+import { isRegular, MODES } from "../../files/modes.ts";
+import { sortByPath } from "../../files/names.ts";
+import { countAgainstDisk, renamesOnDisk } from "../../git/changes.ts";
 import { type Git, GitFailure } from "../../git/git.ts";
-import { isRegular, MODES } from "../../git/modes.ts";
-import { sortByPath } from "../../git/names.ts";
-import type { Stored } from "../../git/objects.ts";
-import { type DirtyFiles, isOnDisk } from "./dirty-files.ts";
-import { type Content, isSubmodule, type Listing, NO_LINES, type Row, rowOf } from "./rows.ts";
+import type { Listing, Row } from "../common/rows.ts";
+import { isSubmodule, NO_LINES, rowOf } from "../common/rows.ts";
+import type { DirtyFiles } from "./dirty-files.ts";
 
 const TRIES = 4;
 
-/** What the working tree is compared with: the index, or HEAD apart from some files. */
-export type Baseline = "index" | ReadonlyMap<string, { old?: Stored; head?: Stored }>;
+/**
+ * What the working tree is compared with: the index, or a state given as its difference from HEAD. The map has each
+ * file that is not the same in that state (`old`) and in HEAD (`head`).
+ */
+export type Baseline = "index" | ReadonlyMap<string, { old?: StoredFile; head?: StoredFile }>;
 
-/** `doubtful`: the same files could be renames as before, but one was edited. */
+/** The search for renames: `due` when a candidate came or went, `doubtful` when one was only edited. */
 type Pairing = "done" | "doubtful" | "due";
 
 export interface ListingHost {
@@ -22,11 +27,11 @@ export interface ListingHost {
   /** Counts a row that git cannot count from the disk. */
   countAlone(row: Row): Promise<Counts>;
   /** Rows came or went, though no file changed. */
-  regrouped(): void;
+  rowsChanged(): void;
 }
 
-/** git gives up when a file is cut short or removed as it reads. */
-export async function despiteSaves<T>(read: () => Promise<T>): Promise<T> {
+/** Tries again when git fails, as it does if a save truncates or removes a file that it is reading. */
+export async function retryingTornReads<T>(read: () => Promise<T>): Promise<T> {
   for (let tried = 1; ; tried++) {
     try {
       return await read();
@@ -52,13 +57,13 @@ export class LiveListing implements Listing {
   private sourceOf = new Map<string, string>();
   private targetOf = new Map<string, string>();
   private pairing: Pairing = "done";
-  /** What the search for renames that is under way set out to settle. */
+  /** What `pairing` was when the running search began. `done` if none is running. */
   private searching: Pairing = "done";
   private shown = new Map<string, Row>();
   private inOrder = true;
   private readonly uncounted = new Set<string>();
   private readonly pairSoon = coalesced(() => this.pair());
-  private readonly countSoon = coalesced(() => despiteSaves(() => this.countRows()));
+  private readonly countSoon = coalesced(() => retryingTornReads(() => this.countRows()));
 
   constructor(private readonly host: ListingHost) {}
 
@@ -70,6 +75,14 @@ export class LiveListing implements Listing {
 
   get counted(): boolean {
     return this.paired && this.uncounted.size === 0;
+  }
+
+  get skipped(): ReadonlyMap<string, string> {
+    return this.host.dirty.skipped;
+  }
+
+  get unlisted(): number {
+    return this.host.dirty.unlisted;
   }
 
   get renamesInDoubt(): boolean {
@@ -117,7 +130,7 @@ export class LiveListing implements Listing {
 
   async unchanged(path: string): Promise<Content | undefined> {
     const { git } = this.host;
-    return isReachable(git.root, path) ? lookAt(git, path) : undefined;
+    return isReachable(git.root, path) ? statFile(git, path) : undefined;
   }
 
   private compare(path: string, baseline: Baseline): Row | undefined {
@@ -130,12 +143,12 @@ export class LiveListing implements Listing {
     if (!file?.conflicted && this.isSame(old, now, file?.differsFrom)) return undefined;
     if (!file && now && isRegular(now.mode) && isReachable(git.root, path)) {
       const earlier = this.changes.get(path)?.new;
-      now = lookAt(git, path, now.mode, isOnDisk(earlier) ? earlier : undefined) ?? now;
+      now = statFile(git, path, now.mode, isOnDisk(earlier) ? earlier : undefined) ?? now;
     }
     return rowOf({ path, old, new: now, untracked: file?.untracked, conflicted: file?.conflicted });
   }
 
-  private isSame(old: Stored | undefined, now: Content | undefined, differsFrom?: string): boolean {
+  private isSame(old: StoredFile | undefined, now: Content | undefined, differsFrom?: string): boolean {
     if (!old || !now) return !old && !now;
     if (old.mode !== now.mode) return false;
     if (!isOnDisk(now)) return old.oid === now.oid;
@@ -185,7 +198,7 @@ export class LiveListing implements Listing {
     this.pairing = "done";
     try {
       const entries = [...source, ...target].flatMap((path) => this.changes.get(path) ?? []);
-      const found = await despiteSaves(() =>
+      const found = await retryingTornReads(() =>
         renamesOnDisk(
           this.host.git,
           entries.filter((row) => this.agreesWithDisk(row)),
@@ -205,10 +218,10 @@ export class LiveListing implements Listing {
     this.sourceOf = sourceOf;
     this.targetOf = new Map([...sourceOf].map(([to, from]) => [from, to]));
     for (const path of new Set(differing.flat())) this.show(path);
-    if (differing.length > 0) this.host.regrouped();
+    if (differing.length > 0) this.host.rowsChanged();
   }
 
-  /** Not so for a file outside a sparse checkout, one that git has let go but is still there, or an unreadable one. */
+  /** Whether git would find the row's new side on disk. Not so outside a sparse checkout, after `rm --cached`, or if unreadable. */
   private agreesWithDisk({ path, new: now }: Row): boolean {
     const { root } = this.host.git;
     if (!now) return statOf(root, path)?.isDirectory() ?? true;
@@ -220,7 +233,7 @@ export class LiveListing implements Listing {
     const rows = [...this.uncounted].flatMap((path) => this.shown.get(path) ?? []);
     const together = new Set(rows.filter((row) => this.agreesWithDisk(row) && (row.old || row.new)));
     const counted = await countAgainstDisk(this.host.git, [...together]);
-    let regrouped = false;
+    let rowsChanged = false;
     for (const row of rows) {
       const counts = together.has(row) ? counted.get(row.path) : await this.host.countAlone(row);
       const current = this.shown.get(row.path);
@@ -232,8 +245,8 @@ export class LiveListing implements Listing {
       // Only git knows when a filter, or the conversion of line endings, makes different bytes the same.
       const noLines = !counts || (!counts.binary && counts.additions + counts.deletions === 0);
       const onlyContent = row.old?.mode === row.new?.mode && !row.oldPath && !row.conflicted && !isSubmodule(row);
-      if (noLines && onlyContent && together.has(row)) regrouped = this.shown.delete(row.path);
+      if (noLines && onlyContent && together.has(row)) rowsChanged = this.shown.delete(row.path);
     }
-    if (regrouped) this.host.regrouped();
+    if (rowsChanged) this.host.rowsChanged();
   }
 }

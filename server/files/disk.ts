@@ -12,14 +12,19 @@ import {
 } from "node:fs";
 import { dirname, join } from "node:path";
 import { LIMITS } from "../../shared/limits.ts";
-import type { Git } from "./git.ts";
 import { MODES } from "./modes.ts";
 
 /** A second write within one tick of the file system's clock can leave size and times as they were. */
 const CLOCK_TICK_MS = 25;
 
-/** A working file, as it was when last looked at. */
-export interface OnDisk {
+/** A worktree's folder, and the hash function that its repository names contents with. */
+export interface Disk {
+  readonly root: string;
+  objectId(type: "blob", bytes: Uint8Array): string;
+}
+
+/** A working file, as the last `statFile` found it. */
+export interface DiskFile {
   path: string;
   /** As git sees it, which under `core.fileMode=false` is not `diskMode`. */
   mode: string;
@@ -27,8 +32,8 @@ export interface OnDisk {
   size: number;
   /** Changes whenever the content may have. */
   stamp: string;
-  /** It was written so lately that only its content can show another write. */
-  fresh: boolean;
+  /** It was written within the last clock tick, so a second write might not change its stamp ("racily clean" in git). */
+  racy: boolean;
   /** The id that its bytes have as a blob, once needed. */
   id?: string;
 }
@@ -61,21 +66,21 @@ function modeOf(stat: Stats): string | undefined {
   return stat.isSymbolicLink() ? MODES.symlink : undefined;
 }
 
-/** Looks at a file or symlink. Returns `earlier` itself if nothing has changed since then. */
-export function lookAt(git: Git, path: string, gitMode?: string, earlier?: OnDisk): OnDisk | undefined {
-  const stat = statOf(git.root, path);
+/** Describes a file or symlink. Returns `earlier` itself if nothing has changed since then. */
+export function statFile(disk: Disk, path: string, gitMode?: string, earlier?: DiskFile): DiskFile | undefined {
+  const stat = statOf(disk.root, path);
   const diskMode = stat && modeOf(stat);
   if (!stat || !diskMode) return undefined;
   const mode = gitMode ?? diskMode;
   const stamp = `${stat.size} ${stat.mtimeMs} ${stat.ctimeMs} ${stat.ino};`;
   const same = earlier?.mode === mode && earlier.stamp.startsWith(stamp) ? earlier : undefined;
-  if (same && !same.fresh) return same;
-  const fresh = Math.abs(Date.now() - stat.ctimeMs) < CLOCK_TICK_MS;
-  const file: OnDisk = { path, mode, diskMode, size: stat.size, stamp, fresh };
-  if (fresh || same) contentId(git, file);
+  if (same && !same.racy) return same;
+  const racy = Math.abs(Date.now() - stat.ctimeMs) < CLOCK_TICK_MS;
+  const file: DiskFile = { path, mode, diskMode, size: stat.size, stamp, racy };
+  if (racy || same) contentId(disk, file);
   if (!same) return file;
   if (same.id !== file.id) return { ...file, stamp: stamp + file.id };
-  same.fresh = fresh;
+  same.racy = racy;
   return same;
 }
 
@@ -96,7 +101,7 @@ export function readStart(root: string, path: string, mostBytes: number): Buffer
 }
 
 /** A file's bytes now, or a symlink's target. Nothing if it has gone, cannot be read or is too large to show. */
-export function readFromDisk(root: string, { path, diskMode, size }: OnDisk): Buffer | undefined {
+export function readFromDisk(root: string, { path, diskMode, size }: DiskFile): Buffer | undefined {
   if (size > LIMITS.messageBytes || !isReachable(root, path)) return undefined;
   if (diskMode !== MODES.symlink) return readStart(root, path, LIMITS.messageBytes);
   try {
@@ -107,10 +112,10 @@ export function readFromDisk(root: string, { path, diskMode, size }: OnDisk): Bu
 }
 
 /** The same for the same content. A file that is not read is named by its stamp. */
-export function contentId(git: Git, file: OnDisk): string {
+export function contentId(disk: Disk, file: DiskFile): string {
   if (file.id === undefined) {
-    const bytes = readFromDisk(git.root, file);
-    file.id = bytes ? git.objectId("blob", bytes) : file.stamp;
+    const bytes = readFromDisk(disk.root, file);
+    file.id = bytes ? disk.objectId("blob", bytes) : file.stamp;
   }
   return file.id;
 }

@@ -1,6 +1,6 @@
 import { processFile } from "@pierre/diffs";
 import type { Block, DiffLine } from "../../../shared/protocol/index.ts";
-import { quotedIfNeeded } from "../../git/names.ts";
+import { quotedIfNeeded } from "../../files/names.ts";
 import type { Row } from "./rows.ts";
 
 /** The real names are known from elsewhere, and a header could only be misread. */
@@ -22,12 +22,12 @@ export function parseHunks(hunks: string): ParsedHunks {
   return parsed;
 }
 
-export const withoutMark = (text: string): string => (text.startsWith("\ufeff") ? text.slice(1) : text);
+export const withoutBom = (text: string): string => (text.startsWith("\ufeff") ? text.slice(1) : text);
 
 function diffLine(kind: DiffLine["kind"], stored = "", oldLine?: number, newLine?: number): DiffLine {
   const ended = stored.endsWith("\n");
   const bare = ended ? stored.slice(0, stored.endsWith("\r\n") ? -2 : -1) : stored;
-  const line: DiffLine = { kind, oldLine, newLine, text: (newLine ?? oldLine) === 1 ? withoutMark(bare) : bare };
+  const line: DiffLine = { kind, oldLine, newLine, text: (newLine ?? oldLine) === 1 ? withoutBom(bare) : bare };
   if (!ended) line.noNewline = true;
   return line;
 }
@@ -50,7 +50,7 @@ export function blocksOf({ hunks, additionLines, deletionLines }: ParsedHunks): 
     }
     return {
       index: at + 1,
-      heading: withoutMark(hunk.hunkContext ?? ""),
+      heading: withoutBom(hunk.hunkContext ?? ""),
       oldStart: hunk.deletionStart,
       oldCount: hunk.deletionCount,
       newStart: hunk.additionStart,

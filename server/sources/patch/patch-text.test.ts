@@ -2,10 +2,10 @@ import { expect, test } from "bun:test";
 import fc from "fast-check";
 import { Failure } from "../../../shared/errors.ts";
 import { RepoPath } from "../../../shared/protocol/common.ts";
-import { quoted, unquoted } from "../../git/names.ts";
-import { blocksOf, parseHunks, partialText } from "./blocks.ts";
+import { quoted, unquoted } from "../../files/names.ts";
+import { blocksOf, parseHunks, partialText } from "../common/blocks.ts";
+import { entryOf } from "../common/rows.ts";
 import { rowsOfPatch } from "./patch-text.ts";
-import { entryOf } from "./rows.ts";
 
 const read = (text: string) =>
   rowsOfPatch(text)

@@ -1,17 +1,19 @@
 import { describeBytes, LIMITS } from "../../../shared/limits.ts";
-import { isReachable, lookAt, looksBinary, type OnDisk, readStart } from "../../git/disk.ts";
+import type { StoredFile } from "../../files/content.ts";
+import { isOnDisk, stampOf } from "../../files/content.ts";
+import type { DiskFile } from "../../files/disk.ts";
+import { isReachable, looksBinary, readStart, statFile } from "../../files/disk.ts";
+import { MODES } from "../../files/modes.ts";
+import { isWithin } from "../../files/names.ts";
 import type { Git } from "../../git/git.ts";
-import { MODES } from "../../git/modes.ts";
-import { isWithin } from "../../git/names.ts";
-import type { Stored } from "../../git/objects.ts";
 import type { Status, TrackedStatus } from "../../git/status.ts";
 
 /** A file that may not be the same in HEAD, the index and the working tree. */
 export interface DirtyFile {
-  head?: Stored;
-  index?: Stored;
+  head?: StoredFile;
+  index?: StoredFile;
   /** A file outside a sparse checkout has the index's content. */
-  work?: OnDisk | Stored;
+  work?: DiskFile | StoredFile;
   untracked?: boolean;
   conflicted?: boolean;
   /** The blob from which git found the working file to differ, which spares reading it. */
@@ -19,12 +21,6 @@ export interface DirtyFile {
   /** Why it is left out of the review. */
   skipped?: string;
 }
-
-export const isOnDisk = (content: OnDisk | Stored | undefined): content is OnDisk =>
-  content !== undefined && "stamp" in content;
-
-export const stampOf = (content: OnDisk | Stored | undefined): string =>
-  content ? content.mode + (isOnDisk(content) ? content.stamp : content.oid) : "";
 
 function isSame(a: DirtyFile, b: DirtyFile): boolean {
   return (
@@ -43,19 +39,19 @@ export class DirtyFiles {
   readonly skipped = new Map<string, string>();
   /** Untracked files past the limit. */
   unlisted = 0;
-  /** Grows when a path joins or leaves. */
-  membership = 0;
+  /** Grows when a path is added to `all` or removed from it. */
+  pathsRevision = 0;
   private untrackedBytes: number = LIMITS.untrackedFileBytes;
 
   constructor(private readonly git: Git) {}
 
   /** Whether a status of some paths alone could no longer tell which files are past the limit. */
-  get crowded(): boolean {
+  get overLimit(): boolean {
     return this.unlisted > 0 || this.all.size > LIMITS.untrackedFiles;
   }
 
   /** Takes in a status of everything, or of what is within `places`. Returns the paths that changed. */
-  absorb(status: Status, untrackedBytes: number, places?: ReadonlySet<string>): string[] {
+  applyStatus(status: Status, untrackedBytes: number, places?: ReadonlySet<string>): string[] {
     const limitMoved = untrackedBytes !== this.untrackedBytes;
     this.untrackedBytes = untrackedBytes;
     const found = new Map<string, DirtyFile>();
@@ -76,7 +72,7 @@ export class DirtyFiles {
   followSave(path: string): boolean | undefined {
     const file = this.all.get(path);
     if (!file || !isOnDisk(file.work) || !isReachable(this.git.root, path)) return undefined;
-    const work = lookAt(this.git, path, file.work.mode, file.work);
+    const work = statFile(this.git, path, file.work.mode, file.work);
     if (work?.diskMode !== file.work.diskMode) return undefined;
     if (work === file.work) return false;
     const skipped = file.untracked && !file.head ? this.reasonToSkip(work) : undefined;
@@ -90,17 +86,17 @@ export class DirtyFiles {
     if (file?.skipped) this.skipped.set(path, file.skipped);
     else this.skipped.delete(path);
     if (earlier && file) return !isSame(earlier, file);
-    this.membership++;
+    this.pathsRevision++;
     return true;
   }
 
-  private lookAgain(path: string, mode?: string): OnDisk | undefined {
+  private statAgain(path: string, mode?: string): DiskFile | undefined {
     const earlier = this.all.get(path)?.work;
-    return lookAt(this.git, path, mode, isOnDisk(earlier) ? earlier : undefined);
+    return statFile(this.git, path, mode, isOnDisk(earlier) ? earlier : undefined);
   }
 
   private tracked({ path, head, index, workMode, edited, conflicted, submodule }: TrackedStatus): DirtyFile {
-    if (path.includes("\ufffd") && !this.lookAgain(path)) return { skipped: "its name is not valid UTF-8" };
+    if (path.includes("\ufffd") && !this.statAgain(path)) return { skipped: "its name is not valid UTF-8" };
     const file = {
       head,
       index,
@@ -110,22 +106,22 @@ export class DirtyFiles {
     if (!edited && head?.oid !== index?.oid) file.differsFrom = head?.oid;
     if (!workMode) return file;
     if (workMode !== MODES.submodule)
-      return { ...file, work: this.lookAgain(path, workMode) ?? (edited ? undefined : index) };
+      return { ...file, work: this.statAgain(path, workMode) ?? (edited ? undefined : index) };
     if (!edited) return { ...file, work: index };
     const stamp = submodule ?? "";
-    return { ...file, work: { path, mode: workMode, diskMode: workMode, size: 0, stamp, id: stamp, fresh: false } };
+    return { ...file, work: { path, mode: workMode, diskMode: workMode, size: 0, stamp, id: stamp, racy: false } };
   }
 
-  private untracked(path: string, head: Stored | undefined, limitMoved: boolean): DirtyFile | undefined {
+  private untracked(path: string, head: StoredFile | undefined, limitMoved: boolean): DirtyFile | undefined {
     const earlier = this.all.get(path);
-    const work = this.lookAgain(path);
+    const work = this.statAgain(path);
     if (!work) return path.includes("\ufffd") ? { untracked: true, skipped: "its name is not valid UTF-8" } : undefined;
     if (head) return { head, work, untracked: true };
     const known = earlier?.untracked && !earlier.head && earlier.work === work && !limitMoved;
     return known ? earlier : { work, untracked: true, skipped: this.reasonToSkip(work) };
   }
 
-  private reasonToSkip({ path, mode, size }: OnDisk): string | undefined {
+  private reasonToSkip({ path, mode, size }: DiskFile): string | undefined {
     if (mode === MODES.symlink) return undefined;
     if (size > this.untrackedBytes) {
       return `too large: ${describeBytes(size)}, over the limit of ${describeBytes(this.untrackedBytes)}`;

@@ -1,5 +1,5 @@
-import { Failure } from "../../../shared/errors.ts";
-import { LruCache } from "../../../shared/lru-cache.ts";
+import { Failure } from "../../shared/errors.ts";
+import { LruCache } from "../../shared/lru-cache.ts";
 
 /** An immutable text, named by its content hash. */
 export interface VersionedText {

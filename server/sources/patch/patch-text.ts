@@ -1,12 +1,13 @@
 // Cuts a patch, as people save and mail them, into one row for each file.
 import { stripVTControlCharacters } from "node:util";
 import { Failure } from "../../../shared/errors.ts";
-import { MODES } from "../../git/modes.ts";
-import { sortByPath, unquoted } from "../../git/names.ts";
-import { blocksOf, parseHunks, withoutMark } from "./blocks.ts";
-import { countsOf } from "./contents.ts";
-import { type Row, rowOf } from "./rows.ts";
-import { versioned } from "./texts.ts";
+import { MODES } from "../../files/modes.ts";
+import { sortByPath, unquoted } from "../../files/names.ts";
+import { versioned } from "../../files/texts.ts";
+import { blocksOf, parseHunks, withoutBom } from "../common/blocks.ts";
+import { countsOf } from "../common/file-diff.ts";
+import type { Row } from "../common/rows.ts";
+import { rowOf } from "../common/rows.ts";
 
 const HUNK_HEADER = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/;
 const FIELD = /^(---|\+\+\+|(?:rename|copy) (?:from|to)|(?:old|new|new file|deleted file) mode) (.*)$/s;
@@ -162,7 +163,7 @@ function rowOfSection(section: Section): Row {
 
 export function rowsOfPatch(saved: string): Row[] {
   const coloured = /^\p{Cc}\[[\d;]*m(diff|---) /mu.test(saved);
-  const text = withoutMark(coloured ? stripVTControlCharacters(saved) : saved);
+  const text = withoutBom(coloured ? stripVTControlCharacters(saved) : saved);
   if (/\r(--- |@@ -)/.test(text) && !text.trimEnd().includes("\n")) {
     throw invalid("the patch's lines end in a carriage return alone", "save it with LF or CRLF line endings");
   }

@@ -1,12 +1,13 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
 import { Repo } from "../../../test/support/repo.ts";
-import { lookAt, type OnDisk } from "../../git/disk.ts";
+import type { DiskFile } from "../../files/disk.ts";
+import { statFile } from "../../files/disk.ts";
 import { Git } from "../../git/git.ts";
 import { storePrivately } from "../../git/objects.ts";
-import { applyHunks, parseHunks } from "./blocks.ts";
+import { applyHunks, parseHunks } from "../common/blocks.ts";
+import { rowOf } from "../common/rows.ts";
 import { Contents } from "./contents.ts";
-import { rowOf } from "./rows.ts";
 
 test("the text made from git's patch is the file's text", async () => {
   const repo = new Repo();
@@ -28,12 +29,12 @@ test("the text made from git's patch is the file's text", async () => {
   const text = fc.string({ unit: piece, maxLength: 12 });
   const save = (content: string) => {
     repo.write({ f: content });
-    return lookAt(git, "f") as OnDisk;
+    return statFile(git, "f") as DiskFile;
   };
   const check = fc.asyncProperty(text, text, text, text, async (start, removed, added, end) => {
     const [before, after] = [start + removed + end, start + added + end + added];
     const old = (await storePrivately(git, [save(before)])).get("f");
-    const diff = await contents.load(rowOf({ path: "f", old, new: save(after) }));
+    const diff = await contents.diffs.load(rowOf({ path: "f", old, new: save(after) }));
     expect([diff.old?.text, diff.new?.text]).toEqual([before, after].map((whole) => whole.replace(/^\ufeff/, "")));
   });
   await fc.assert(check, { seed: 1, numRuns: 30, examples: [["", "a\n", "", "\r"]] });

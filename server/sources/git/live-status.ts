@@ -1,40 +1,28 @@
 import { DEFAULT_CONFIG, loadConfig } from "../../../shared/config/load.ts";
 import { coalesced } from "../../../shared/serial-queue.ts";
+import { isWithin } from "../../files/names.ts";
 import type { Git } from "../../git/git.ts";
-import { isWithin } from "../../git/names.ts";
-import { branchBehindDetachedHead, DETACHED, readStatus, type Status } from "../../git/status.ts";
-import { Watcher } from "../../git/watcher.ts";
+import type { Status } from "../../git/status.ts";
 import { logFault } from "../../log.ts";
+import type { Findings, Position } from "../common/source.ts";
+import { DETACHED } from "../common/source.ts";
+import type { Backend } from "./backend.ts";
 import { DirtyFiles } from "./dirty-files.ts";
+import { Watcher } from "./watcher.ts";
 
 /** Lets the truncation and the write of one save arrive together. */
 const GATHER_MS = 1;
-const LEAST_REST_MS = 10;
-const MOST_REST_MS = 500;
+const LEAST_PAUSE_MS = 10;
+const MOST_PAUSE_MS = 500;
 /** Leaves the processor to the first frame. A check afterwards catches what was saved meanwhile. */
 const WATCH_AFTER_MS = 150;
 const MOST_PATHSPECS = 64;
 const MOST_HINTS = 2000;
 
-export interface Position {
-  /** Nothing before the first commit. */
-  head?: string;
-  /** The key under which state stays with its branch. During a rebase it is the branch being rebased. */
-  branch: string;
-}
-
-/** What one check of git found. */
-export interface Findings {
-  paths: string[];
-  /** HEAD, a ref or the attributes changed, so any diff may have. */
-  moved: boolean;
-  attributesChanged: boolean;
-}
-
 const isNamed = (path: string, name: string): boolean => path === name || path.endsWith(`/${name}`);
 
-/** The state of HEAD and the working tree, and the checks that keep it current. */
-export class WorkingTree {
+/** `git status`, kept current: the watcher's hints say which paths to check again. */
+export class LiveStatus {
   position: Position = { branch: DETACHED };
   readonly dirty: DirtyFiles;
   private ignored = new Set<string>();
@@ -44,16 +32,17 @@ export class WorkingTree {
   private due = { everything: false, refs: false, folders: false };
   private watching = false;
   private timer: Timer | undefined;
-  private restUntil = 0;
+  private pauseUntil = 0;
   private closed = false;
 
   constructor(
     readonly git: Git,
+    private readonly backend: Backend,
     /** Called in the same step as the state changes. The next check waits for it. */
     private readonly found: (findings: Findings) => Promise<void>,
   ) {
     this.dirty = new DirtyFiles(git);
-    this.watcher = new Watcher(git, {
+    this.watcher = new Watcher(git.root, {
       touched: (path) => this.hint(path),
       refsMoved: () => {
         this.due.refs = true;
@@ -65,7 +54,7 @@ export class WorkingTree {
 
   /** `refsWereRead` says whether anything shown depends on a ref, which may move before it is watched. */
   async open(status: Promise<Status>, refsWereRead: () => boolean): Promise<void> {
-    this.absorb(...(await Promise.all([status, untrackedLimit()])));
+    this.applyStatus(...(await Promise.all([status, untrackedLimit()])));
     setTimeout(() => this.watch(refsWereRead).catch(logFault), WATCH_AFTER_MS).unref();
   }
 
@@ -81,7 +70,8 @@ export class WorkingTree {
   }
 
   private async watch(refsWereRead: () => boolean): Promise<void> {
-    await this.watcher.start();
+    await this.backend.watch(this.watcher);
+    await this.watcher.watchUnder([""]);
     this.watching = true;
     this.due.refs ||= refsWereRead();
     this.due.folders = true;
@@ -100,15 +90,18 @@ export class WorkingTree {
 
   private schedule(): void {
     if (this.closed) return;
-    this.timer ??= setTimeout(() => this.checkHints(), Math.max(GATHER_MS, this.restUntil - performance.now())).unref();
+    this.timer ??= setTimeout(
+      () => this.checkHints(),
+      Math.max(GATHER_MS, this.pauseUntil - performance.now()),
+    ).unref();
   }
 
-  /** Rests as long as it worked, so that a burst of saves leaves time for requests. */
+  /** Waits as long as the last check took, so that a burst of saves leaves time for requests. */
   private async checkHints(): Promise<void> {
     const began = performance.now();
     await this.checkSoon().catch(logFault);
     const ended = performance.now();
-    this.restUntil = ended + Math.min(Math.max(ended - began, LEAST_REST_MS), MOST_REST_MS);
+    this.pauseUntil = ended + Math.min(Math.max(ended - began, LEAST_PAUSE_MS), MOST_PAUSE_MS);
     this.timer = undefined;
     if (this.due.everything || this.hints.size > 0) this.schedule();
   }
@@ -128,26 +121,25 @@ export class WorkingTree {
     await this.report(saved, false);
     if (!due.everything && unknown.length === 0) return;
 
-    const whole = due.everything || unknown.length > MOST_PATHSPECS || this.dirty.crowded;
+    const whole = due.everything || unknown.length > MOST_PATHSPECS || this.dirty.overLimit;
     let places = whole ? undefined : unknown;
-    let [status, limit] = await Promise.all([readStatus(this.git, places), untrackedLimit()]);
-    if (places && status.head !== position.head) [places, status] = [undefined, await readStatus(this.git)];
+    let [status, limit] = await Promise.all([this.backend.status(places), untrackedLimit()]);
+    if (places && status.head !== position.head) [places, status] = [undefined, await this.backend.status()];
     const { unlisted } = this.dirty;
     const { ignored } = this;
-    const paths = this.absorb(status, limit, places);
+    const paths = this.applyStatus(status, limit, places);
     const moved = position.head !== this.position.head || position.branch !== this.position.branch;
     await this.report(paths, moved || due.refs || unlisted !== this.dirty.unlisted);
     const noLongerIgnored = ignored === this.ignored ? [] : [...ignored.difference(this.ignored)];
-    if (this.watching) this.cover(due.folders ? [""] : [...unknown, ...noLongerIgnored]).catch(logFault);
+    if (this.watching) this.watchUnder(due.folders ? [""] : [...unknown, ...noLongerIgnored]).catch(logFault);
   }
 
-  private absorb(status: Status, limit: number, places?: string[]): string[] {
-    const branch = status.branch === DETACHED ? (branchBehindDetachedHead(this.git) ?? DETACHED) : status.branch;
-    this.position = { head: status.head, branch };
+  private applyStatus(status: Status, limit: number, places?: string[]): string[] {
+    this.position = this.backend.positionOf(status);
     if (!places) this.ignored = new Set();
     for (const path of status.ignored) this.ignored.add(path);
     this.watcher.release(status.ignored);
-    return this.dirty.absorb(status, limit, places && new Set(places));
+    return this.dirty.applyStatus(status, limit, places && new Set(places));
   }
 
   private async report(paths: string[], moved: boolean): Promise<void> {
@@ -157,8 +149,8 @@ export class WorkingTree {
   }
 
   /** Files can appear in a new folder before its watch does. */
-  private async cover(paths: string[]): Promise<void> {
-    for (const folder of await this.watcher.cover(paths)) this.hint(folder || undefined);
+  private async watchUnder(paths: string[]): Promise<void> {
+    for (const folder of await this.watcher.watchUnder(paths)) this.hint(folder || undefined);
   }
 }
 

@@ -1,5 +1,6 @@
 import * as z from "zod";
-import type { Core } from "../core.ts";
+import type { Peers } from "./rpc/peers.ts";
+import type { Store } from "./store/store.ts";
 
 const FACT = "damage.notice";
 
@@ -10,7 +11,7 @@ const newsOf = (setAside: string): string =>
  * Says that a database was set aside: to the other clients of the run that did it, and to the first surface, however
  * much later that opens.
  */
-export function announceDamage({ store, peers }: Core, setAsideNow: string | undefined): void {
+export function announceDamage(store: Store, peers: Peers, setAsideNow: string | undefined): void {
   if (setAsideNow) store.setFact(FACT, setAsideNow);
   peers.beganListening.listen((peer) => {
     const untold = peer.surface && store.fact(FACT, z.string());

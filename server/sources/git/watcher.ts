@@ -1,16 +1,15 @@
 import { type FSWatcher, watch } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
-import { codeOf } from "../../shared/errors.ts";
-import { logFault } from "../log.ts";
-import { isReachable, statOf } from "./disk.ts";
-import type { Git } from "./git.ts";
-import { isWithin } from "./names.ts";
+import { codeOf } from "../../../shared/errors.ts";
+import { isReachable, statOf } from "../../files/disk.ts";
+import { isWithin } from "../../files/names.ts";
+import { logFault } from "../../log.ts";
 
 const POLL_MS = 2000;
 const FOLDERS_AT_ONCE = 32;
 
-/** Events are only hints of where to look. */
+/** An event only says what is worth checking: it may be missed, or nothing may have changed. */
 export interface WatchListener {
   /** Without a path, anything may have changed. */
   touched(path?: string): void;
@@ -21,34 +20,20 @@ export interface WatchListener {
 /** One watch for each folder that is not ignored, since a recursive watch would enter the ignored ones too. */
 export class Watcher {
   private readonly folders = new Map<string, FSWatcher>();
-  private readonly gitFolders = new Map<string, FSWatcher>();
+  private readonly metadataFolders = new Map<string, FSWatcher>();
   /** Submodules and nested repositories, which are not entered. */
   private readonly repositories = new Set<string>();
   private poll: Timer | undefined;
   private closed = false;
 
   constructor(
-    private readonly git: Git,
-    private readonly listener: WatchListener,
+    private readonly root: string,
+    readonly listener: WatchListener,
   ) {}
 
-  async start(): Promise<void> {
-    const { gitDir, commonDir } = this.git;
-    for (const dir of new Set([gitDir, commonDir])) {
-      this.watchGitFolder(dir, (name) => {
-        if (name === "packed-refs") this.listener.refsMoved();
-        else if (["HEAD", "index", "config"].includes(name)) this.listener.touched();
-      });
-      await this.watchRefs(join(dir, "reftable"));
-    }
-    this.watchGitFolder(join(commonDir, "info"), () => this.listener.touched());
-    await this.watchRefs(join(commonDir, "refs"));
-    await this.cover([""]);
-  }
-
   /** Watches the folders at and under these paths. Returns those that were not watched before. */
-  async cover(paths: string[]): Promise<string[]> {
-    const { root } = this.git;
+  async watchUnder(paths: string[]): Promise<string[]> {
+    const { root } = this;
     const added: string[] = [];
     const waiting = paths.filter(
       (path) => path === "" || (statOf(root, path)?.isDirectory() && isReachable(root, path)),
@@ -81,12 +66,12 @@ export class Watcher {
   close(): void {
     this.closed = true;
     clearInterval(this.poll);
-    for (const watcher of [...this.folders.values(), ...this.gitFolders.values()]) watcher.close();
+    for (const watcher of [...this.folders.values(), ...this.metadataFolders.values()]) watcher.close();
   }
 
   private watchFolder(folder: string): boolean {
     if (this.folders.has(folder)) return false;
-    const watcher = this.open(join(this.git.root, folder), (name, renamed) => {
+    const watcher = this.open(join(this.root, folder), (name, renamed) => {
       if (name === ".git" || this.repositories.has(folder)) return this.listener.touched(folder || undefined);
       const path = join(folder, name);
       // A folder made again under the same name needs a new watch.
@@ -97,26 +82,28 @@ export class Watcher {
     return watcher !== undefined;
   }
 
-  private async watchRefs(dir: string): Promise<void> {
-    this.watchGitFolder(dir, (name) => {
+  /** Watches a folder of refs, and those under it. */
+  async watchRefs(dir: string): Promise<void> {
+    this.watchMetadata(dir, (name) => {
       if (statOf(dir, name)?.isDirectory())
         this.watchRefs(join(dir, name)).then(() => this.listener.refsMoved(), logFault);
-      else this.unwatchGitFolder(join(dir, name));
+      else this.unwatchMetadata(join(dir, name));
       this.listener.refsMoved();
     });
     const entries = await readdir(dir, { withFileTypes: true }).catch(() => []);
     for (const entry of entries) if (entry.isDirectory()) await this.watchRefs(join(dir, entry.name));
   }
 
-  private watchGitFolder(dir: string, onEvent: (name: string) => void): void {
-    this.unwatchGitFolder(dir);
+  /** Watches one of the repository's own folders. Lock files are ignored. */
+  watchMetadata(dir: string, onEvent: (name: string) => void): void {
+    this.unwatchMetadata(dir);
     const watcher = this.open(dir, (name) => name.endsWith(".lock") || onEvent(name));
-    if (watcher) this.gitFolders.set(dir, watcher);
+    if (watcher) this.metadataFolders.set(dir, watcher);
   }
 
-  private unwatchGitFolder(dir: string): void {
-    this.gitFolders.get(dir)?.close();
-    this.gitFolders.delete(dir);
+  private unwatchMetadata(dir: string): void {
+    this.metadataFolders.get(dir)?.close();
+    this.metadataFolders.delete(dir);
   }
 
   private open(dir: string, onEvent: (name: string, renamed: boolean) => void): FSWatcher | undefined {

@@ -3,31 +3,21 @@ import * as z from "zod";
 import { pathsBetween } from "../../git/changes.ts";
 import type { Git } from "../../git/git.ts";
 import { branchMadeAt, findCommit, listStashes } from "../../git/revisions.ts";
-import { DETACHED } from "../../git/status.ts";
 import type { Store } from "../../store/store.ts";
-import type { WorkingTree } from "./working-tree.ts";
-
-export interface BranchChange {
-  from: string;
-  to: string;
-  /** Files whose uncommitted work came along. */
-  carriedPaths: string[];
-  /** The branch was just made from the other, or is at the same commit, so it continues the same work. */
-  created: boolean;
-  /** It also took the other's place, which is gone: all that belonged to that is now its own. */
-  renamed?: boolean;
-}
+import type { BranchChange } from "../common/source.ts";
+import { DETACHED } from "../common/source.ts";
+import type { LiveStatus } from "./live-status.ts";
 
 const FACT = "last-position";
-const Seen = z.object({
+const LastPosition = z.object({
   branch: z.string(),
   head: z.string().optional(),
   dirty: z.array(z.string()),
   at: z.number(),
-  /** Work stashed on a branch that was then left. */
+  /** Work that was stashed before a change of branch, and may yet be popped on the new one. */
   parked: z.object({ from: z.string(), stash: z.string(), paths: z.array(z.string()) }).optional(),
 });
-type Seen = z.infer<typeof Seen>;
+type LastPosition = z.infer<typeof LastPosition>;
 
 const toTheSecond = (time: number): number => time - (time % 1000);
 
@@ -36,29 +26,30 @@ async function changedPaths(git: Git, from: string | undefined, to: string | und
 }
 
 /** Notices a change of branch, also one made while the server was down, and works out what came along. */
-export class Branches {
-  private seen: Seen | undefined;
-  private parked: Seen["parked"];
-  private membership = -1;
+export class BranchTracker {
+  private seen: LastPosition | undefined;
+  private parked: LastPosition["parked"];
+  private pathsRevision = -1;
 
   constructor(
     private readonly store: Store,
-    private readonly tree: WorkingTree,
+    private readonly status: LiveStatus,
   ) {
-    this.seen = store.fact(FACT, Seen);
+    this.seen = store.fact(FACT, LastPosition);
     this.parked = this.seen?.parked;
   }
 
   /** `moved`: refs may have changed since the last call. */
   async changes(moved: boolean): Promise<BranchChange[]> {
-    const { seen, parked, tree } = this;
-    const popped = parked && (moved || this.membership !== tree.dirty.membership) ? await this.popped(parked) : [];
-    return seen && seen.branch !== tree.position.branch ? [await this.switched(seen), ...popped] : popped;
+    const { seen, parked, status } = this;
+    const popped =
+      parked && (moved || this.pathsRevision !== status.dirty.pathsRevision) ? await this.popped(parked) : [];
+    return seen && seen.branch !== status.position.branch ? [await this.switched(seen), ...popped] : popped;
   }
 
   /** A stash that is popped on another branch carries its work there, some time after the switch. */
-  private async popped({ from, stash, paths }: NonNullable<Seen["parked"]>): Promise<BranchChange[]> {
-    const { git, position, dirty } = this.tree;
+  private async popped({ from, stash, paths }: NonNullable<LastPosition["parked"]>): Promise<BranchChange[]> {
+    const { git, position, dirty } = this.status;
     if ((await listStashes(git)).some(({ commit }) => commit === stash)) return [];
     this.parked = undefined;
     const carriedPaths = paths.filter((path) => dirty.all.has(path));
@@ -68,9 +59,9 @@ export class Branches {
   }
 
   /** Several git commands may have run since the last check, so this goes by their results. */
-  private async switched(seen: Seen): Promise<BranchChange> {
-    const { tree } = this;
-    const { git, position } = tree;
+  private async switched(seen: LastPosition): Promise<BranchChange> {
+    const { status } = this;
+    const { git, position } = status;
     const [oldHead, oldTip, madeAt, [stash]] = await Promise.all([
       seen.head && findCommit(git, seen.head),
       findCommit(git, `refs/heads/${seen.branch}`),
@@ -94,18 +85,18 @@ export class Branches {
     const leftBehind = new Set([...stashed, ...(await changedPaths(git, oldHead, left))]);
     const committedHere = new Set(created ? await changedPaths(git, left, position.head) : []);
     const carriedPaths = seen.dirty.filter(
-      (path) => !leftBehind.has(path) && (tree.dirty.all.has(path) || committedHere.has(path)),
+      (path) => !leftBehind.has(path) && (status.dirty.all.has(path) || committedHere.has(path)),
     );
     const renamed = created && !oldTip && ![seen.branch, position.branch].includes(DETACHED);
     return { from: seen.branch, to: position.branch, carriedPaths, created, renamed };
   }
 
   remember(): void {
-    const { position, dirty } = this.tree;
+    const { position, dirty } = this.status;
     const samePlace =
       this.seen?.branch === position.branch && this.seen.head === position.head && this.seen.parked === this.parked;
-    if (samePlace && this.membership === dirty.membership) return;
-    this.membership = dirty.membership;
+    if (samePlace && this.pathsRevision === dirty.pathsRevision) return;
+    this.pathsRevision = dirty.pathsRevision;
     if (samePlace && this.seen?.dirty.length === dirty.all.size && this.seen.dirty.every((path) => dirty.all.has(path)))
       return;
     this.seen = { ...position, dirty: [...dirty.all.keys()], at: Date.now(), parked: this.parked };

@@ -1,0 +1,97 @@
+import { Failure } from "../../../shared/errors.ts";
+import { SerialQueue } from "../../../shared/serial-queue.ts";
+import type { Core } from "../../core.ts";
+import { Signal } from "../../signal.ts";
+import type {
+  BranchChange,
+  CheckpointContent,
+  CheckpointState,
+  FileCopies,
+  ScopeResolvers,
+} from "../../sources/common/source.ts";
+import { HEAD, WORKING_TREE } from "../../sources/common/source.ts";
+import type { CheckpointLabel } from "./records.ts";
+import { CheckpointRecords } from "./records.ts";
+
+/** Takes checkpoints of the working tree, and turns them into states that can be compared with any other. */
+export class Checkpoints {
+  readonly records: CheckpointRecords;
+  /** Copies were made, so older ones may have lost their use. */
+  readonly taken = new Signal();
+  readonly scopes: ScopeResolvers = {
+    "since-look": async () => ({
+      from: (await this.labelled("look")) ?? HEAD,
+      to: WORKING_TREE,
+      label: "Since my last look",
+    }),
+    "since-plan": async () => {
+      const from = await this.labelled("plan");
+      if (from) return { from, to: WORKING_TREE, label: "Since the plan was approved" };
+      throw new Failure(
+        "not-found",
+        "no plan has been approved on this branch in the last 30 days; choose another scope",
+      );
+    },
+  };
+  /** Keeps pruning from deleting a copy whose checkpoint is not yet written. */
+  private readonly writes = new SerialQueue();
+
+  constructor(private readonly core: Pick<Core, "store" | "worktree">) {
+    this.records = new CheckpointRecords(core.store);
+    core.worktree.branchChanged.listen((change) => this.carryPlan(change));
+  }
+
+  /** Nothing once the checkpoint is pruned, or its commit is gone. */
+  state(id: number): Promise<CheckpointState | undefined> {
+    return this.ifUsable(this.records.read(id));
+  }
+
+  /** Records the whole working tree, and returns the checkpoint's id. It is kept for 30 days, with or without a label. */
+  take(label?: CheckpointLabel): Promise<number> {
+    return this.copyAll((content, branch) => {
+      const id = this.records.add(content);
+      if (label) this.records.setLabel(branch, label, id);
+      return id;
+    }).then((id) => {
+      if (label) this.core.worktree.changed.emit({});
+      return id;
+    });
+  }
+
+  /** Copies the whole working tree, and runs `commit` in a transaction, to store it. */
+  async copyAll<T>(commit: (content: CheckpointContent, branch: string) => T): Promise<T> {
+    const { store, worktree } = this.core;
+    await worktree.position();
+    const result = await this.withCopies(async (copies) => {
+      const content = await copies.copyAll();
+      return store.transaction(() => commit(content, worktree.branch));
+    });
+    this.taken.emit();
+    return result;
+  }
+
+  /** Lends the means to copy files. A checkpoint must refer to each copy by the time `use` returns. */
+  withCopies<T>(use: (copies: FileCopies) => Promise<T>): Promise<T> {
+    return this.writes.run(() => use(this.core.worktree.source.copies));
+  }
+
+  pruneCopies(): Promise<void> {
+    return this.withCopies(async (copies) => copies.prune(this.records.copiesInUse()));
+  }
+
+  private async labelled(label: CheckpointLabel): Promise<CheckpointState | undefined> {
+    const state = await this.ifUsable(this.records.labelled(this.core.worktree.branch, label));
+    return state && { ...state, label };
+  }
+
+  private async ifUsable(state: CheckpointState | undefined): Promise<CheckpointState | undefined> {
+    return state?.base && !(await this.core.worktree.source.copies.hasCommit(state.base)) ? undefined : state;
+  }
+
+  /** Work that goes on in another branch is still done under its plan. */
+  private carryPlan({ from, to, carriedPaths, created }: BranchChange): void {
+    const plan = this.records.labelled(from, "plan");
+    if (!plan || !(created || carriedPaths.length > 0) || this.records.labelled(to, "plan")) return;
+    this.core.store.transaction(() => this.records.setLabel(to, "plan", plan.id));
+  }
+}

@@ -1,0 +1,133 @@
+// What a source of changes must offer. Everything above server/sources knows only this.
+
+import type { Scope, Side } from "../../../shared/protocol/index.ts";
+import type { Content, StoredFile } from "../../files/content.ts";
+import type { Disk } from "../../files/disk.ts";
+import type { LoadedDiff, LoadOptions } from "./file-diff.ts";
+import type { Listing, Row } from "./rows.ts";
+
+/** The working tree at some moment, stored as its difference from a commit. */
+export interface CheckpointContent {
+  /** Nothing before the first commit. */
+  base?: string;
+  /** What differed from that commit; nothing for a file that was absent. */
+  files: ReadonlyMap<string, StoredFile | undefined>;
+}
+
+export interface CheckpointState extends CheckpointContent {
+  kind: "checkpoint";
+  id: number;
+  /** The label by which it was found. Checkpoints that follow each other under one label share their line counts. */
+  label?: string;
+}
+
+/** A set of files with their contents. A scope is two of these. */
+export type State =
+  /** The files on disk, as they change. */
+  | { kind: "working-tree" }
+  | { kind: "index" }
+  /** The commit that the work is on, whichever that is at the time. */
+  | { kind: "head" }
+  /** Without an id, the empty state before the first commit. */
+  | { kind: "commit"; id?: string }
+  | CheckpointState
+  /** One side of a patch or of a comparison that a client loaded. */
+  | { kind: "loaded"; id: string; side: Side };
+
+export const WORKING_TREE: State = { kind: "working-tree" };
+export const HEAD: State = { kind: "head" };
+
+export interface ResolvedScope {
+  from: State;
+  to: State;
+  /** The scope in words, for a header. */
+  label: string;
+  /** The same scope with names replaced by ids, so that it means the same later. Left out if it has no names. */
+  pinned?: Scope;
+}
+
+/** The kinds of scope that something offers, each with the way to resolve it. */
+export type ScopeResolvers = {
+  [Kind in Scope["kind"]]?: (scope: Scope & { kind: Kind }) => ResolvedScope | Promise<ResolvedScope>;
+};
+
+/** What one check of a source found. */
+export interface Findings {
+  /** The files that changed. */
+  paths: string[];
+  /** Something else changed, such as HEAD or a ref, so any diff may have. */
+  moved: boolean;
+  /** The attributes of files changed, so what was learned from them is wrong. */
+  attributesChanged?: boolean;
+}
+
+export interface SourceListener {
+  /** Called in the same step as the source's state changes. Its next check waits for it. */
+  found(findings: Findings): Promise<void>;
+  /** A listing's rows came or went though no file changed, as when a rename is recognised. */
+  rowsChanged(): void;
+}
+
+export interface Source {
+  readonly scopes: ScopeResolvers;
+  /** The files that differ between two of its states, as of the last check. */
+  changes(from: State, to: State): Promise<Listing>;
+  /** One row's diff blocks, and its two texts. */
+  diff(row: Row, options?: LoadOptions): Promise<LoadedDiff>;
+  /** One side's bytes. Nothing if they are gone, too large, or were never given, as in a patch. */
+  read(content: Content | undefined): Promise<Buffer | undefined>;
+  /** Starts telling the listener of changes. A source whose states never change leaves out this and what follows. */
+  watch?(listener: SourceListener): void;
+  /** Checks now. Whatever was saved before the call has been told when it returns. */
+  refresh?(): Promise<void>;
+  clearCaches?(): void;
+  close?(): void;
+}
+
+/** `Position.branch` where the work is on no branch. */
+export const DETACHED = "(detached)";
+
+/** Where the work stands. */
+export interface Position {
+  /** The commit that the working tree is compared with. Nothing before the first commit. */
+  head?: string;
+  /** The key under which state stays with its branch. During a rebase it is the branch being rebased. */
+  branch: string;
+}
+
+export interface BranchChange {
+  from: string;
+  to: string;
+  /** Files whose uncommitted work came along. */
+  carriedPaths: string[];
+  /** The branch was just made from the other, or is at the same commit, so it continues the same work. */
+  created: boolean;
+  /** It also took the other's place, which is gone: all that belonged to that is now its own. */
+  renamed?: boolean;
+}
+
+/** Copies working files for checkpoints, to a place outside the repository. */
+export interface FileCopies {
+  /** Copies all that differs from `Position.head`, after a check of its own. */
+  copyAll(): Promise<CheckpointContent>;
+  /** Copies one side of a file. Nothing if there is nothing to copy. */
+  copy(content: Content): Promise<StoredFile | undefined>;
+  /** Whether the repository still has a commit. It may have collected one that a rebase left behind. */
+  hasCommit(id: string): Promise<boolean>;
+  /** Deletes every copy but these. */
+  prune(wanted: ReadonlySet<string>): void;
+}
+
+/** The source that the worktree's own files come from. A server has exactly one. */
+export interface WorktreeSource extends Source {
+  readonly position: Position;
+  readonly disk: Disk;
+  readonly copies: FileCopies;
+  /** The changes of branch since the last call, also those made while the server was down. */
+  followBranch(moved: boolean, tell: (change: BranchChange) => void): Promise<void>;
+  inHead(path: string): Promise<StoredFile | undefined>;
+  /** Every file that is not ignored. */
+  allPaths(): Promise<string[]>;
+  /** For each path, whether the repository says that it is generated. Nothing where it does not say. */
+  markedGenerated(paths: string[]): Promise<(boolean | undefined)[]>;
+}
