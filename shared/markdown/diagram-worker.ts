@@ -16,14 +16,27 @@ const MOST_CELLS = 200_000;
 
 mermaid.initialize({ securityLevel: "stricter", deterministic: true, limits: { maxEdges: 500, maxNodes: 500 } });
 
+function noteFor({ code, feature, message }: Warning): string {
+  if (code === "ASCII_ROUTE") return "Some arrows share a line.";
+  if (feature === "style") return "Some of its colours and styles are not shown.";
+  // The rest advises on plugins.
+  return message.replace(/(\. [A-Z]|: install ).*/s, ".");
+}
+
 /** A warning that is not known to be about looks may mean that something was left out. */
 function remarksOn(warnings: Warning[]): Remarks {
   const said = warnings.filter(({ code }) => !NOT_WORTH_SAYING.test(code));
   return {
-    // Later sentences advise on plugins.
-    notes: [...new Set(said.map(({ message }) => message.replace(/(?<=\.) [A-Z].*/s, "")))],
+    notes: [...new Set(said.map(noteFor))],
     incomplete: said.some(({ code, feature = "" }) => !ABOUT_LOOKS.test(code) && !LOOKS.includes(feature)),
   };
+}
+
+/** A state diagram's `[*]` has room for one line, so arrows into it, or out of it, merge. That shows no false link. */
+function mergeAtStartOrEnd(source: string, { astIds = [] }: Warning): boolean {
+  const transitions = source.split("\n").filter((line) => /^[^%]*-->/.test(line));
+  const touching = astIds.map((id) => transitions[Number(/^edge(\d+)$/.exec(id)?.[1])] ?? "");
+  return [/^\s*\[\*\]/, /--> *\[\*\]/].some((end) => touching.length > 1 && touching.every((line) => end.test(line)));
 }
 
 /** Lines that touch can show a link that is not there, so such a drawing is tried with more room, and then refused. */
@@ -33,7 +46,7 @@ async function drawText(source: string, width: number): Promise<Pictures["text"]
     const drawn = await mermaid.render("diagram", source, { format: "ascii", styled: true, ascii });
     if (!drawn.text.trim()) throw new Error("There is nothing in it to draw.");
     if (drawn.columns * drawn.rows > MOST_CELLS) throw new Error("It is too large to read as text.");
-    if (drawn.warnings.some(({ code }) => code === "ASCII_ROUTE")) continue;
+    if (drawn.warnings.some((one) => one.code === "ASCII_ROUTE" && !mergeAtStartOrEnd(source, one))) continue;
     return { rows: drawn.styledRows, ...remarksOn(drawn.warnings) };
   }
   throw new Error("As text, its lines would run into each other.");

@@ -78,12 +78,17 @@ test.each([
   ["a mistake", "sequenceDiagram\nA->>B: hi\noops", "Expected an arrow"],
   ["no kind", "A --> B", "a kind of diagram"],
   ["nothing", "graph TD", "nothing in it"],
-  ["lines that would touch", "stateDiagram-v2\n[*] --> A\nA --> [*]\nA --> B\nB --> [*]", "run into each other"],
+  ["lines that would touch", "stateDiagram-v2\n[*] --> A\n[*] --> B\nA --> [*]\nB --> [*]", "run into each other"],
   ["too many links", `graph TD\n${"A --> B\n".repeat(501)}C`, "500"],
 ])("a diagram with %s is shown as its source, with the reason", async (_, source, reason) => {
   const { text } = await drawn(source, 200);
   expect(text()).toMatch(new RegExp(`^This diagram is shown as its source\\. .*${reason}`));
   expect(text()).toContain(source.split("\n").at(-1));
+});
+
+test("arrows that merge at a state diagram's end are drawn, above their source", async () => {
+  const { text } = await drawn("stateDiagram-v2\n[*] --> A\nA --> [*]\nA --> B\nB --> [*]");
+  expect(text()).toMatch(/│ A │.*│ B │.*◎.*Some arrows share a line.*B --> \[\*\]/s);
 });
 
 test("a picture that lacks something says so, above its source", async () => {
