@@ -24,7 +24,10 @@ function declaredTitle(frontMatter: string): string {
 }
 
 /** The front matter's title, or the first heading, or the first line. */
-export function titleOf(markdown: string): string {
+function findTitle(markdown: string): string {
+  // Most plans open with their heading, and need not wait for the parser.
+  const opening = /^# +([^\s#][^\n#]*)(?:\n|$)/.exec(markdown)?.[1];
+  if (opening) return opening;
   const lines = splitLines(markdown);
   const tokens = parseBlocks(lines);
   const matter = tokens.find(({ type }) => type === "front_matter");
@@ -34,6 +37,10 @@ export function titleOf(markdown: string): string {
     ...lines.slice(matter?.map?.[1]),
     ...lines.slice(1),
   ];
-  const title = [...cleanTitle(candidates.find((text) => text.trim()) ?? "")];
+  return candidates.find((text) => text.trim()) ?? "";
+}
+
+export function titleOf(markdown: string): string {
+  const title = [...cleanTitle(findTitle(markdown))];
   return title.slice(0, TITLE_CHARACTERS).join("") + (title.length > TITLE_CHARACTERS ? "…" : "");
 }

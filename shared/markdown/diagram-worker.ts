@@ -12,9 +12,13 @@ const NOT_WORTH_SAYING = /^(ASCII_TOO_WIDE|ICON_UNAVAILABLE|CONFIG_|THEME_|STYLE
 const ABOUT_LOOKS = /^(ASCII_SHAPE|ICON_|MARKDOWN_|HTML_|MATH_|LAYOUT_)/;
 const LOOKS = ["style", "icon", "image", "animation", "curve", "offset", "layout"];
 const OWN_COLORS = /(^|;)[ \t]*(style|classDef|linkStyle|rect|box|Update\w+Style)\b|themeVariables/m;
+/** Mermaid's dark theme shades a gantt chart's days off in white, under white labels. */
+const DARK_THEME = { theme: "dark", themeVariables: { excludeBkgColor: "#111111" } } as const;
+/** Mermaid turns a wide flowchart downwards only for a window about this narrow. */
+const TURNING_WIDTH = 400;
 const MOST_CELLS = 200_000;
 
-mermaid.initialize({ securityLevel: "stricter", deterministic: true, limits: { maxEdges: 500, maxNodes: 500 } });
+mermaid.initialize({ securityLevel: "stricter", limits: { maxEdges: 500, maxNodes: 500 } });
 
 function noteFor({ code, feature, message }: Warning): string {
   if (code === "ASCII_ROUTE") return "Some arrows share a line.";
@@ -53,12 +57,15 @@ async function drawText(source: string, width: number): Promise<Pictures["text"]
 }
 
 /** An author's colours were chosen for the page of the diagram's own theme, so they keep that page. */
-async function drawSvg(source: string, availableWidth: number, dark: boolean): Promise<Pictures["svg"]> {
+async function drawSvg(source: string, room: number, dark: boolean): Promise<Pictures["svg"]> {
   const { theme = "", themeVariables } = (await mermaid.parse(source)).config;
   const ownPage = theme.includes("dark") || themeVariables?.darkMode ? "dark" : "light";
   const page = theme || OWN_COLORS.test(source) ? ownPage : undefined;
-  const config = { theme: (page ? page === "dark" : dark) ? "dark" : "default" } as const;
-  const { svg, width, height, warnings } = await mermaid.render("diagram", source, { config, availableWidth });
+  const config = (page ? page === "dark" : dark) ? DARK_THEME : undefined;
+  const drawIn = (availableWidth: number) => mermaid.render("diagram", source, { config, availableWidth });
+  const across = await drawIn(room);
+  const turned = across.width > room && room > TURNING_WIDTH ? await drawIn(TURNING_WIDTH) : across;
+  const { svg, width, height, warnings } = turned.width <= room ? turned : across;
   return { svg, width, height, page, ...remarksOn(warnings) };
 }
 

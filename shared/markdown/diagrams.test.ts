@@ -28,9 +28,9 @@ test("a diagram follows the editor's theme, unless it has colours of its own", a
   expect((await svg(`%%{init: {"theme": "dark"}}%%\n${styled}`)).page).toBe("dark");
 });
 
-test("seven steps across turn downwards in a narrow window", async () => {
-  const { width, height } = await svg("graph LR\nA-->B-->C-->D-->E-->F-->G", { width: 400 });
-  expect(width).toBeLessThanOrEqual(400);
+test.each([350, 800])("seven steps across turn downwards in a window of %d pixels", async (room) => {
+  const { width, height } = await svg("graph LR\nA-->B-->C-->D-->E-->F-->G", { width: room });
+  expect(width).toBeLessThanOrEqual(room);
   expect(height).toBeGreaterThan(width);
 });
 

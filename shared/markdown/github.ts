@@ -85,8 +85,9 @@ function nestDetails(state: StateCore): void {
   const close = (map: Token["map"] = null): void =>
     add(Object.assign(new state.Token("details_close", "details", -1), { map }));
   for (const token of state.tokens) {
-    if (token.type === "details_open") add(Object.assign(token, { tag: "details", nesting: 1 }));
-    else if (token.type === "details_close") {
+    if (token.type === "details_open") {
+      if (open.length < state.md.options.maxNesting) add(Object.assign(token, { tag: "details", nesting: 1 }));
+    } else if (token.type === "details_close") {
       if (isInDetails()) close(token.map);
     } else {
       while (token.nesting === -1 && isInDetails()) close();

@@ -40,7 +40,10 @@ test("front matter, an alert, a section, a table's rows and a styled diagram tha
   await image.evaluate((img) => img.decode());
 
   expect(await plan.locator(".front-matter > div").allInnerTexts()).toEqual(["title: Add a cache", "owner: platform"]);
-  expect(await plan.locator("[data-alert=warning] > p").allInnerTexts()).toEqual(["Warning", "This drops the old table."]);
+  expect(await plan.locator("[data-alert=warning] > p").allInnerTexts()).toEqual([
+    "Warning",
+    "This drops the old table.",
+  ]);
   expect(await plan.locator("details.section > summary").innerText()).toBe("Risks");
   expect(await plan.locator("details.section input[type=checkbox]").isVisible()).toBe(true);
 
@@ -58,9 +61,9 @@ test("front matter, an alert, a section, a table's rows and a styled diagram tha
   expect(await image.evaluate((img) => getComputedStyle(img).backgroundColor)).toBe("rgb(255, 255, 255)");
   await code.press(plan, "Zoom in");
   expect(await scale()).toBeCloseTo(opening * 1.25, 1);
-  await code.press(plan, "Fit");
-  expect(await image.evaluate((img) => Math.abs(img.width - img.parentElement.clientWidth))).toBeLessThan(2);
   await code.screenshot("plan-diagram");
+  await code.press(plan, "Fit");
+  expect(await scale()).toBeCloseTo(opening, 1);
 
   await code.press(plan, "Approve");
   expect(await answer).toMatch(/\| Cache \| Invalidation.*Who owns this\?/s);

@@ -3,7 +3,9 @@ import { COMPACT } from "../support/screen.ts";
 import { openPlan } from "./plan-support.ts";
 
 test("a diagram that is wider than the plan scrolls, and a comment on it is on its source", async () => {
-  const steps = ["Browser", "Gateway", "Orders", "Billing"].map((from, at, all) => `${from}->>${all[at + 1] ?? "Ledger"}: passes the order on`);
+  const steps = ["Browser", "Gateway", "Orders", "Billing"].map(
+    (from, at, all) => `${from}->>${all[at + 1] ?? "Ledger"}: passes the order on`,
+  );
   const { screen } = await openPlan({ size: COMPACT }, `\`\`\`mermaid\nsequenceDiagram\n${steps.join("\n")}\n\`\`\`\n`);
   await screen.shows(/│ Browser │.*›/);
   expect(screen.has("Ledger")).toBe(false);

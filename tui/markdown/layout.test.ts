@@ -73,6 +73,7 @@ test.each([
   ["a cell past the last column", "| a |\n|---|\n| b | secret |"],
   ["a fence's info", "```ts secret\nx\n```"],
   ["deep nesting", `${"> ".repeat(150)}secret`],
+  ["deep sections", `${"<details>\n".repeat(150)}secret`],
   ["front matter's comment", "---\na: 1\n# secret\n---"],
   ["a section's attribute", '<details title="secret">\n\nbody\n</details>'],
   ["words after a summary", "<details><summary>a</summary>secret</details>"],

@@ -36,9 +36,9 @@ function zoomable({ svg, width, height, page }: Pictures["svg"], source: string,
   const controls = [
     button("Zoom in", "", () => zoomTo(scale * ZOOM_STEP), "plain"),
     button("Zoom out", "", () => zoomTo(scale / ZOOM_STEP), "plain"),
-    button("Fit", "", () => zoomTo(frame.clientWidth / width), "plain"),
+    button("Fit", "", () => zoomTo(Math.min(1, frame.clientWidth / width)), "plain"),
   ];
-  return [frame, element("div", "zoom quiet", ...controls)];
+  return [element("div", "zoom quiet", ...controls), frame];
 }
 
 /** Puts the picture in place of its source, which folds away, or says above the source why there is none. */
