@@ -75,5 +75,6 @@ test("the picture of a plan", async () => {
   const { screen } = await openPlan({ size: { cols: 140, rows: 45 }, env: { HOME: repo.dir } }, CACHE_PLAN, repo);
   screen.type("jjjjjcDo not cache a failure: the next call should try again.\r");
   await screen.shows(/Your comment on line 8[\s\S]*s send back/);
+  await screen.shows("│ City ");
   await screenshot(screen, picture("plan.png"), SCALE);
 });
