@@ -4,7 +4,8 @@ import { finishDraft, openDraft } from "./drafts.ts";
 import type { Editor } from "./editor.ts";
 import type { Intent } from "./intents.ts";
 import { decide } from "./plan-page.ts";
-import { commentDraft } from "./source-page.ts";
+import { commentDraft } from "./review-actions.ts";
+import { openUnifiedDiff } from "./unified-page.ts";
 
 /** Does what the person picked from the menu of `buffer`. */
 export async function act(editor: Editor, buffer: OpenBuffer, intent: Intent): Promise<void> {
@@ -13,10 +14,11 @@ export async function act(editor: Editor, buffer: OpenBuffer, intent: Intent): P
     case "comment": {
       // The menu may be older than this server, which then has not seen the text under that name.
       editor.versionOf(buffer.text);
-      const { path, version, line, endLine } = intent;
-      const draft = await editor.ask("draft/open", { place: { path, version, line, endLine } });
+      const draft = await editor.ask("draft/open", { place: intent });
       return openDraft(editor, commentDraft(draft));
     }
+    case "show-diff":
+      return openUnifiedDiff(editor, intent.path);
     case "write":
       return openDraft(editor, { purpose: intent.purpose, title: intent.title, context: intent.context });
     case "post":

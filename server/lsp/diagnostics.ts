@@ -10,8 +10,10 @@ import { draftPage } from "./draft-page.ts";
 import type { Editor } from "./editor.ts";
 import { banner, FIRST_LINE, type Note, type Page, plainText, rangeOf } from "./page.ts";
 import { planPage } from "./plan-page.ts";
+import { sidePage } from "./side-page.ts";
 import { sourcePage } from "./source-page.ts";
 import { threadNote } from "./thread-notes.ts";
+import { unifiedPage } from "./unified-page.ts";
 
 /** Gathers a burst of keys or of events into one refresh. */
 const DEBOUNCE_MS = 20;
@@ -21,7 +23,10 @@ export async function pageOf(editor: Editor, buffer: OpenBuffer): Promise<Page |
   const draft = editor.documents.draftAt(buffer.file);
   if (draft) return draftPage(editor, draft, buffer);
   const plan = editor.documents.planAt(buffer.file);
+  const diff = editor.documents.diffs.at(buffer.file);
   try {
+    if (diff)
+      return await (diff.part === "unified" ? unifiedPage(editor, diff, buffer) : sidePage(editor, diff, diff.part));
     if (plan) return await planPage(editor, plan, buffer);
     return buffer.path === undefined ? undefined : await sourcePage(editor, buffer.path, buffer);
   } catch (error) {
@@ -58,6 +63,11 @@ export class Diagnostics {
     void this.work();
   }
 
+  /** What a diff's documents show depends on the file's buffer, and on what is saved. */
+  refreshDiffs(): void {
+    for (const { uri, file } of this.editor.buffers.all()) if (this.editor.documents.diffs.at(file)) this.refresh(uri);
+  }
+
   refreshAll(): void {
     for (const uri of this.editor.buffers.keys()) this.outdated.add(uri);
     this.closedFilesOutdated = true;
@@ -67,6 +77,8 @@ export class Diagnostics {
   /** Editors forget a document's diagnostics as it closes, and some as it opens. */
   openedOrClosed(uri: string): void {
     if (this.published.has(uri)) this.published.set(uri, "");
+    // A diff's old side takes some threads from the file's buffer, and gives them back.
+    if (this.editor.documents.diffs.at(fileOf(uri))) this.refreshAll();
     this.closedFilesOutdated = true;
     this.refresh(uri);
   }

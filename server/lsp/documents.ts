@@ -7,6 +7,7 @@ import { KEPT_MS } from "../../shared/limits.ts";
 import type { Places } from "../../shared/places.ts";
 import type { Plan } from "../../shared/protocol/index.ts";
 import { splitLines } from "../../shared/text/lines.ts";
+import { DiffDocuments } from "./diff-documents.ts";
 import { type OnPlan, Purpose } from "./intents.ts";
 
 const RECORD = ".draft.json";
@@ -42,13 +43,15 @@ function markdownName(title: string): string {
   return `${[...words.join("-")].slice(0, 48).join("")}.md`;
 }
 
-/** The drafts and plans that editors open: files beside the database, each in a folder of its own. */
+/** The drafts, plans and diffs that editors open: files beside the database, each in a folder of its own. */
 export class Documents {
+  readonly diffs: DiffDocuments;
   private readonly drafts: string;
   private readonly plans: string;
 
   constructor(places: Places) {
     const dir = realPathOf(editorDir(places.stateDir));
+    this.diffs = new DiffDocuments(join(dir, "diffs"));
     this.drafts = join(dir, "drafts");
     this.plans = join(dir, "plans");
   }
@@ -113,7 +116,7 @@ export class Documents {
   }
 
   prune(): void {
-    for (const folder of [...foldersIn(this.drafts), ...foldersIn(this.plans)]) {
+    for (const folder of [this.drafts, this.plans, this.diffs.dir].flatMap(foldersIn)) {
       const times = [".", ...readdirSync(folder)].map((name) => statSync(join(folder, name)).mtimeMs);
       if (Date.now() - Math.max(...times) > KEPT_MS) rmSync(folder, { recursive: true });
     }

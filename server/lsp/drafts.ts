@@ -60,7 +60,9 @@ async function post(editor: Editor, file: string, record: DraftRecord, body: str
   const writeId = posted ? undefined : `editor:${Bun.hash(file)}`;
   if (purpose.kind === "reject") {
     const { planId: id, revision } = purpose;
-    return (await editor.ask("plan/decide", { id, revision, outcome: "rejected", reason: body }, writeId)).id;
+    return (
+      await editor.ask("plan/decide", { id, revision, outcome: "rejected", reason: body, withDrafts: true }, writeId)
+    ).id;
   }
   if (purpose.kind === "plan-comment") {
     const { planId: id, revision, line, endLine, quote } = purpose;

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { Ordinal, RepoPath, Version } from "../../shared/protocol/common.ts";
+import { Place } from "../../shared/protocol/thread.ts";
 
 const Id = z.string().min(1).max(200);
 const OnPlan = z.object({ planId: z.string().regex(/^[\w-]+$/), revision: Ordinal });
@@ -22,13 +23,8 @@ export type Purpose = z.infer<typeof Purpose>;
 
 /** What a code action asks for. It goes to the editor and comes back, so it is validated. */
 export const Intent = z.discriminatedUnion("do", [
-  z.object({
-    do: z.literal("comment"),
-    path: RepoPath,
-    version: Version,
-    line: Ordinal.optional(),
-    endLine: Ordinal.optional(),
-  }),
+  Place.extend({ do: z.literal("comment") }),
+  z.object({ do: z.literal("show-diff"), path: RepoPath }),
   z.object({ do: z.literal("write"), purpose: Purpose, title: z.string(), context: z.array(z.string()) }),
   z.object({ do: z.literal("resolve"), id: Id, resolved: z.boolean() }),
   z.object({ do: z.literal("delete"), id: Id }),
@@ -41,4 +37,4 @@ export const Intent = z.discriminatedUnion("do", [
   z.object({ do: z.literal("uncomment"), planId: Id, commentId: Id }),
   z.object({ do: z.literal("decide"), outcome: z.enum(["approved", "edited", "closed"]), version: Version }),
 ]);
-export type Intent = z.infer<typeof Intent>;
+export type Intent = z.input<typeof Intent>;

@@ -6,6 +6,7 @@ import { Failure } from "../../shared/errors.ts";
 import { validated } from "../../shared/text/issues.ts";
 import { type Lines, splitLines } from "../../shared/text/lines.ts";
 import { logFault } from "../log.ts";
+import type { Handlers } from "../rpc/handlers.ts";
 import { act } from "./act.ts";
 import type { Buffers, OpenBuffer } from "./buffers.ts";
 import type { EditorAttachment } from "./connection.ts";
@@ -16,6 +17,7 @@ import type { EditorHost } from "./host.ts";
 import { Intent } from "./intents.ts";
 import { hoverText, linesOf, overlap } from "./page.ts";
 import { Popups } from "./popups.ts";
+import { diffAround, diffSides } from "./side-page.ts";
 import { Typing } from "./typing.ts";
 
 const Arguments = z.tuple([z.string(), Intent]);
@@ -23,10 +25,17 @@ const Arguments = z.tuple([z.string(), Intent]);
 const linesIn = (buffer: OpenBuffer, range: Range): Lines => linesOf(range, splitLines(buffer.text).length);
 
 /** LSP does not tell a server where the cursor is, but a request for code actions does. */
-async function select(editor: Editor, { path, text }: OpenBuffer, { line, endLine }: Lines): Promise<void> {
-  if (path === undefined) return;
+async function select(editor: Editor, { file, path, text }: OpenBuffer, { line, endLine }: Lines): Promise<void> {
   const lines = { line, endLine: endLine > line ? endLine : undefined };
-  await editor.ask("view/select", { scope: { kind: "worktree" }, path, version: editor.versionOf(text), ...lines });
+  const diff = editor.documents.diffs.at(file);
+  if (path !== undefined) {
+    const scope = diffAround(editor, path)?.scope ?? { kind: "worktree" };
+    await editor.ask("view/select", { scope, path, version: editor.versionOf(text), ...lines });
+  } else if (diff && diff.part !== "unified") {
+    const version = diff.part === "old" ? diff.oldVersion : diff.newVersion;
+    const place = version ? { side: diff.part, version, ...lines } : {};
+    await editor.ask("view/select", { scope: diff.scope, path: diff.path, ...place });
+  }
 }
 
 function answerRequests(
@@ -86,6 +95,7 @@ function followDocuments(editor: Editor, diagnostics: Diagnostics, typing: Typin
     // Opening is reported as a change too.
     if (opened.has(document)) return;
     diagnostics.refresh(document.uri);
+    diagnostics.refreshDiffs();
     if (!documents.draftAt(document.file)) return typing.edited(document);
     typing.writingDraft();
     void draftChanged(editor, document);
@@ -104,7 +114,11 @@ function followDocuments(editor: Editor, diagnostics: Diagnostics, typing: Typin
   });
 }
 
-export function servePlainEditor(host: EditorHost, attachment: EditorAttachment, buffers: Buffers): void {
+export function servePlainEditor(
+  host: EditorHost,
+  attachment: EditorAttachment,
+  buffers: Buffers,
+): Handlers<"buffer/diffSides"> {
   const { peer, listening, gone } = attachment;
   const editor = new Editor(host, attachment, buffers);
   const diagnostics = new Diagnostics(editor, gone);
@@ -117,6 +131,7 @@ export function servePlainEditor(host: EditorHost, attachment: EditorAttachment,
   // The editor knows none of the review's own events, so the server acts on them in its place.
   peer.sent.listen(({ name, params }) => {
     if (name === "thread/changed" || name === "plan/changed") diagnostics.refreshAll();
+    if (name === "review/changed") diagnostics.refreshDiffs();
     if (name === "plan/changed") return popups.planChanged(params.plan);
     if (name === "view/reveal") return popups.reveal(params.selection);
     if (name === "view/raised") return popups.raise();
@@ -136,4 +151,5 @@ export function servePlainEditor(host: EditorHost, attachment: EditorAttachment,
     typing.end();
     void catchUpOnDrafts(editor);
   });
+  return { "buffer/diffSides": (params) => diffSides(editor, params) };
 }

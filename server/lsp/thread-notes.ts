@@ -2,7 +2,7 @@
 
 import { DiagnosticSeverity } from "vscode-languageserver";
 import { deliveryLabel, LINE_SIGNS, STALE_LABELS } from "../../shared/labels.ts";
-import type { Message, StaleReason, Thread } from "../../shared/protocol/index.ts";
+import type { Message, Placement, StaleReason, Thread } from "../../shared/protocol/index.ts";
 import type { Lines } from "../../shared/text/lines.ts";
 import { bodyParts, type SmallDiffLine, smallDiff, wasNow } from "../../shared/threads/body.ts";
 import { type Action, contextOf, excerpt, type Note, type Passage, prose } from "./page.ts";
@@ -10,6 +10,8 @@ import { type Action, contextOf, excerpt, type Note, type Passage, prose } from 
 /** A thread at its lines of one text. Its stale reason holds for that text, which may not be saved. */
 export interface PlacedThread extends Lines {
   thread: Thread;
+  /** Given in a diff, where a thread on old code may be on that very code. */
+  fit?: Placement["fit"];
 }
 
 export function withStaleness(thread: Thread, staleReason: StaleReason | undefined, now?: string[]): Thread {
@@ -33,11 +35,11 @@ function messagePassages({ author, body }: Message, quote: string[]): Passage[] 
   return [prose(`${byline} ${indented(first).text.trimStart()}`), ...rest.map(indented)];
 }
 
-export function threadNote({ thread, line, endLine }: PlacedThread): Note {
-  const elsewhere = thread.side === "old" || thread.pinned;
+export function threadNote({ thread, fit, line, endLine }: PlacedThread): Note {
+  const elsewhere = fit !== "on" && (thread.side === "old" || thread.pinned);
   const state = [
     thread.quote.length === 0 && "on the whole file",
-    thread.side === "old" ? "on the old code" : thread.pinned && "on another version",
+    elsewhere && (thread.side === "old" ? "on the old code" : "on another version"),
     thread.staleReason && STALE_LABELS[thread.staleReason],
     thread.resolved ? "resolved" : deliveryLabel(thread),
   ].filter(Boolean);

@@ -1,23 +1,8 @@
 import { expect, test } from "bun:test";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Screen } from "../support/screen.ts";
+import { choose, NORMAL, write } from "./neovim.ts";
 import { PLAN, repoWith, setUp, startEditor } from "./terminal-editors.ts";
-
-/** Ctrl-\ Ctrl-N leaves insert mode, and unlike Escape cannot merge with the next key. */
-const NORMAL = "\x1c\x0e";
-
-async function choose(screen: Screen, title: string, keysAfter = ""): Promise<void> {
-  screen.type("gra");
-  const [, number] = await screen.until(() => new RegExp(`^(\\d+): ${title}`, "m").exec(screen.text()), title);
-  await screen.shows("Type number and <Enter>");
-  screen.type(`${number}\r${keysAfter}`);
-}
-
-async function write(screen: Screen, text: string): Promise<void> {
-  await screen.shows("leave it empty to cancel");
-  screen.type(`i${text}${NORMAL}:wq\r`);
-}
 
 test("in Neovim a comment is read, one is written on a range of unsaved text, and a thread is answered", async () => {
   const repo = repoWith("LOOKOVER_NEOVIM");
@@ -72,7 +57,66 @@ test("in Neovim a plan opens beside the code without taking the cursor, and is a
   });
 });
 
-test("setup adds one file to Neovim's configuration, once, and takes it away again", async () => {
+const AUTO_SAVE = ["-c", "autocmd TextChanged,TextChangedI *.md silent update"];
+
+test("in Neovim auto-save and :q! post nothing, and :wq posts, also when it quits the editor", async () => {
+  const repo = repoWith("LOOKOVER_NEOVIM");
+  await setUp(repo, "neovim");
+  const user = repo.client();
+  const bodies = async () => (await user.request("thread/list", {})).map(({ body }) => body);
+  const kept = async (text: string) => (await user.request("draft/list", {}))[0]?.text === text;
+  const screen = startEditor(repo, ["nvim", "cart.js"]);
+  await screen.shows("export function");
+  screen.type(":Lookover comment\rinever saved");
+  await screen.until(() => kept("never saved"));
+  screen.type(`${NORMAL}:q!\r`);
+  await screen.hides("Lookover draft");
+  await choose(screen, "Finish your draft “never saved”");
+  await screen.shows("Lookover draft");
+  screen.type(":q!\r");
+  await screen.hides("Lookover draft");
+
+  screen.type(`:${AUTO_SAVE[1]}\r:2Lookover comment\riFirst words`);
+  await screen.until(() => kept("First words"));
+  screen.type(`${NORMAL}:w\rA, and the rest`);
+  await screen.until(() => kept("First words, and the rest"));
+  expect(await bodies()).toEqual([]);
+  screen.type(`${NORMAL}:only\r:wq\r`);
+  expect(await screen.process.exited).toBe(0);
+  await screen.until(async () => (await bodies()).length > 0);
+  expect(await bodies()).toEqual(["First words, and the rest"]);
+});
+
+test("in Neovim an auto-saved reason rejects no plan, not even when the terminal is closed", async () => {
+  const repo = repoWith("LOOKOVER_NEOVIM");
+  await setUp(repo, "neovim");
+  const user = repo.client();
+  const { plan } = await user.request("plan/submit", { markdown: PLAN });
+  const current = () => user.request("plan/get", { id: plan.id });
+  const startRejecting = async () => {
+    const screen = startEditor(repo, ["nvim", ...AUTO_SAVE, "cart.js"]);
+    await screen.shows("waits for your decision");
+    screen.type("\x17l");
+    await choose(screen, "Reject the plan");
+    await screen.shows("Save and close to reject");
+    return screen;
+  };
+  const first = await startRejecting();
+  first.type("iUse a");
+  await first.until(async () => (await user.request("draft/list", {}))[0]?.text === "Use a");
+  first.process.kill("SIGHUP");
+  await first.until(async () => (await user.request("view/surfaces", {})).length === 0);
+  expect((await current()).state).toBe("pending");
+
+  const second = await startRejecting();
+  second.type(`A queue${NORMAL}`);
+  await second.shows("Use a queue");
+  await choose(second, "Reject the plan with this reason");
+  await second.shows("The plan was rejected");
+  expect(await current()).toMatchObject({ state: "rejected", reason: "Use a queue" });
+});
+
+test("setup adds its files to Neovim's configuration, once, and takes it away again", async () => {
   const repo = repoWith("LOOKOVER_NEOVIM");
   const config = join(repo.home, ".config");
   expect(await setUp(repo, "neovim", "--dry-run")).toContain("vim.lsp.start");

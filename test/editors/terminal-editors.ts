@@ -28,6 +28,11 @@ export async function setUp(repo: Repo, ...args: string[]): Promise<string> {
 }
 
 /** The editor is not told of LOOKOVER_HOME: it has to come from what `setup` wrote. */
-export function startEditor(repo: Repo, command: string[]): Screen {
-  return new Screen(repo, [], { command, size: { cols: 140, rows: 36 }, env: { LOOKOVER_HOME: undefined } });
+export function startEditor(repo: Repo, command: string[], background?: "dark" | "light"): Screen {
+  return new Screen(repo, [], {
+    command,
+    background,
+    size: { cols: 140, rows: 36 },
+    env: { LOOKOVER_HOME: undefined },
+  });
 }

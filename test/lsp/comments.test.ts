@@ -166,12 +166,23 @@ test("the agent knows the lines that were asked about, and its navigation shows 
   expect((await agent.request("view/navigate", { path: "a.txt", line: 2 })).moved).toBe(false);
 });
 
-test("a file is marked viewed and the review is sent from the menu, but never by a fix-on-save", async () => {
+test("a file is marked viewed only in its diff, and the review is sent from the menu, but never by a fix-on-save", async () => {
   const { repo, user, file } = await editing();
   file.splice(1, 1, "changed\n").save();
   await user.request("review/snapshot", {});
   expect(await file.actions(1, 1, { only: ["source.fixAll"] })).toEqual([]);
-  await file.choose("Mark this file viewed");
+  expect((await file.actions()).map(({ title }) => title).join()).not.toContain("viewed");
+  const first = await file.draft("Show this file's diff");
+  const markFirst = await first.action("Mark this file viewed");
+  file.splice(2, 1, "not shown yet\n").save();
+  await markFirst();
+  expect((await user.request("review/snapshot", {})).files[0]?.viewed).toBeFalsy();
+  await first.shows(/The file has changed since/);
+  const diff = await first.draft("Show this file's diff again");
+  expect(diff.text.split("\n").slice(3, 7)).toEqual(["-line 1", "-line 2", "+changed", "+not shown yet"]);
+  (await diff.draft("Comment on old line 2", 5)).write("Keep this").saveAndClose();
+  await diff.shows(/^5-5 you: Keep this\n\(not delivered yet\)$/);
+  await diff.choose("Mark this file viewed");
   expect((await user.request("review/snapshot", {})).files).toMatchObject([{ viewed: true }]);
   const waiting = repo.agent().request("verdict/wait", { timeoutMs: 60_000 });
   await file.choose("Send the review: request changes");
