@@ -1,6 +1,7 @@
 import { Command, CommanderError } from "commander";
 import { Failure } from "../shared/errors.ts";
 import { RELEASE } from "../shared/wire.ts";
+import { addAgentCommands } from "./commands/agents.ts";
 import { addCommentCommands } from "./commands/comment.ts";
 import { addEndpointCommands } from "./commands/endpoints.ts";
 import { addPlanCommands } from "./commands/plan.ts";
@@ -45,6 +46,7 @@ export function commandTree(): Command {
   addCommentCommands(program);
   addPlanCommands(program);
   addRoundCommands(program);
+  addAgentCommands(program);
   addSetupCommands(program.commandsGroup("Set up and maintain:"));
   addServerCommands(program);
   addEndpointCommands(program.commandsGroup("For agents and editors (stdio):"));

@@ -1,6 +1,7 @@
 import { dirname } from "node:path";
 import type { Core } from "./core.ts";
 import { attempt } from "./log.ts";
+import { pruneGateFiles } from "./plan/gatekeeper.ts";
 import { pruneLongTexts } from "./prompt/long-text.ts";
 import { pruneThreads } from "./review/threads/prune.ts";
 import { pruneDeletedWorktrees } from "./store/prune.ts";
@@ -10,5 +11,6 @@ export function tidy({ store, places }: Pick<Core, "store" | "places">, now = Da
   attempt(() => store.forgetOldWrites(now));
   attempt(() => store.transaction(() => pruneThreads(store.db, now)));
   attempt(() => pruneLongTexts(places.stateDir, now));
+  attempt(() => pruneGateFiles(now));
   attempt(() => pruneDeletedWorktrees(dirname(places.stateDir), now));
 }

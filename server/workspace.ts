@@ -7,6 +7,7 @@ import { agentHandlers } from "./agent/handlers.ts";
 import type { Core } from "./core.ts";
 import { announceDamage } from "./damage-notice.ts";
 import { attachEditor } from "./lsp/attach.ts";
+import { Gatekeeper } from "./plan/gatekeeper.ts";
 import { planHandlers } from "./plan/handlers.ts";
 import { Plans } from "./plan/plans.ts";
 import { Changes } from "./review/changes.ts";
@@ -16,9 +17,9 @@ import { Threads } from "./review/threads/threads.ts";
 import type { Attached, Attachment } from "./rpc/attachment.ts";
 import type { Handlers } from "./rpc/handlers.ts";
 import { Peers } from "./rpc/peers.ts";
+import { Sessions } from "./session/sessions.ts";
 import { openSources } from "./sources/sources.ts";
-import type { StartedSources } from "./sources/start.ts";
-import { startSources } from "./sources/start.ts";
+import { type StartedSources, startSources } from "./sources/start.ts";
 import { openDatabase } from "./store/database.ts";
 import { labelStateDir } from "./store/prune.ts";
 import { Store } from "./store/store.ts";
@@ -31,6 +32,7 @@ export class Workspace {
   readonly changes: Changes;
   readonly threads: Threads;
   readonly views: Views;
+  readonly sessions: Sessions;
   readonly plans: Plans;
   readonly agents: Agents;
   readonly handlers: Handlers<Exclude<Method, keyof typeof serverRequests | keyof typeof bufferRequests>>;
@@ -56,14 +58,19 @@ export class Workspace {
     const { diffs, checkpoints, viewed } = this.changes;
     this.threads = new Threads(core, diffs, viewed);
     this.views = new Views(core, diffs);
-    this.plans = new Plans(core, diffs, checkpoints);
-    this.agents = new Agents(core, diffs, viewed, this.threads, this.views, this.plans);
+    this.sessions = new Sessions(core);
+    this.plans = new Plans(core, diffs, checkpoints, this.sessions);
+    const { threads, views, sessions, plans } = this;
+    const gatekeeper = new Gatekeeper(core, sessions, plans);
+    this.agents = new Agents(core, { diffs, viewed, threads, views, sessions, plans, gatekeeper });
+    sessions.check();
+    void gatekeeper.publishAll();
     this.handlers = {
       ...reviewHandlers(core.worktree, diffs, viewed),
       ...threadHandlers(this.threads),
       ...viewHandlers(this.views, diffs, this.threads),
-      ...planHandlers(this.plans, core.store),
-      ...agentHandlers(this.agents),
+      ...planHandlers(plans, gatekeeper, core.store),
+      ...agentHandlers(this.agents, sessions, plans),
     };
   }
 
@@ -85,6 +92,7 @@ export class Workspace {
     this.core.worktree.close();
     this.changes.close();
     this.views.save();
+    this.sessions.close();
     this.agents.close();
     this.core.store.db.close();
   }

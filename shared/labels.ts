@@ -85,6 +85,7 @@ export function placeLabel(place: Located): string {
 export function deliveryLabel(thread: Thread): string | undefined {
   const latest = [thread, ...thread.replies].findLast((message) => message.author.kind === "user");
   if (!latest) return undefined;
+  if (latest.held) return "held until you send";
   return thread.delivered ? `delivered to ${latest.deliveredTo.join(", ")}` : "not delivered yet";
 }
 

@@ -1,5 +1,5 @@
 import type { AgentName } from "../../shared/agents.ts";
-import type { Adapter } from "../hooks/adapter.ts";
+import type { Adapter, Waiter } from "../hooks/adapter.ts";
 import type { AgentSetup } from "../setup/agents/target.ts";
 
 /** What each folder's `agent.ts` exports as `agent`. Every command loads those files, so they import the rest lazily. */
@@ -9,6 +9,8 @@ export interface Agent {
   /** How the shells that it starts are told from the person's, whose words and decisions count differently. */
   shell: {
     marks: [string, ...string[]];
+    /** Marks that the person's own terminals may inherit from it. They count only where stdin is no terminal. */
+    inheritedMarks?: string[];
     /** The variable that holds the session's id, as its hooks report that. Null: there is none. */
     sessionVariable: string | null;
   };
@@ -20,8 +22,12 @@ export interface Agent {
     ownPlan?: string;
     /** The variable that names the project, where the MCP server may be started elsewhere. */
     projectVariable?: string;
+    /** In some of its modes it offers, or runs, only tools that call themselves read-only. */
+    needsReadOnlyTools?: boolean;
   } | null;
   adapter(): Promise<{ answer: Adapter }>;
+  /** What `lookover hook NAME-wake` runs, for an agent whose waiter is a process of its own. */
+  waiter?(): Promise<{ wait: Waiter }>;
   setup(): Promise<{ setup: AgentSetup }>;
 }
 

@@ -1,6 +1,7 @@
 // The program's side of a plugin that runs inside an agent, and runs `lookover hook AGENT` at each step.
 import * as z from "zod/mini";
 import { type Adapter, looseText, parsePayload } from "../hooks/adapter.ts";
+import { denialOf } from "../hooks/gate.ts";
 import { causeOf, type Hook } from "../hooks/hook.ts";
 import { openReview } from "../hooks/open-command.ts";
 import { PLANNING_RULES } from "../planning-rules.ts";
@@ -36,7 +37,7 @@ async function hello(gated: GatedTools): Promise<Answers["hello"]> {
 async function check({ tools, writesPlan }: PluginGate, event: Event, hook: Hook): Promise<Answers["gate"]> {
   const tool = tools.get(event.tool ?? "");
   if (!tool || (tool === "edit" && writesPlan?.(event.args, event.cwd, hook.root))) return {};
-  return { denial: await hook.denial(tool, z.parse(ShellInput, event.args).command) };
+  return { denial: await denialOf(hook, { tool, command: z.parse(ShellInput, event.args).command }) };
 }
 
 async function runTool({ tool: name, args, waitSeconds = 0 }: Event, hook: Hook): Promise<Answers["tool"]> {
@@ -47,6 +48,7 @@ async function runTool({ tool: name, args, waitSeconds = 0 }: Event, hook: Hook)
   try {
     const text = await tool.run(args, {
       client: await hook.client(),
+      planClient: await hook.client(hook.planRoot),
       session: hook.session,
       waitMs: waitSeconds * 1000,
       onRound: () => hook.exitIfAbandoned(),
@@ -65,7 +67,7 @@ async function runTool({ tool: name, args, waitSeconds = 0 }: Event, hook: Hook)
 export function pluginAdapter(gate: PluginGate): Adapter {
   return async (payload, hook) => {
     const event = parsePayload(Event, payload);
-    if (!hook.enter(event.cwd, event.session, event.subagent)) return {};
+    if (!hook.enter(event.cwd, event.session, { subagent: event.subagent })) return {};
     switch (event.event) {
       case "hello":
         return hello(gate.tools);

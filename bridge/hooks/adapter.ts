@@ -6,6 +6,9 @@ import type { Hook } from "./hook.ts";
 /** Translates one agent's event into calls of `hook`, and their results into its output. Undefined: print nothing. */
 export type Adapter = (payload: unknown, hook: Hook) => Promise<object | undefined>;
 
+/** Waits beside an idle session until a turn should start, and starts it. Returns the exit code. */
+export type Waiter = (payload: unknown, hook: Hook) => Promise<number>;
+
 /** A field that may be missing, or of another type in another tool's input. */
 export const looseText = z.catch(z.optional(z.string()), undefined);
 

@@ -1,15 +1,28 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative, resolve } from "node:path";
 import type { Client } from "../../shared/client/client.ts";
 import { Failure, messageOf } from "../../shared/errors.ts";
-import { type Places, placesFor, rootAround } from "../../shared/places.ts";
+import { placesFor, rootAround } from "../../shared/places.ts";
 import type { Method, Params, Result, SessionRef } from "../../shared/protocol/index.ts";
+import type { SessionName } from "../../shared/sessions/files.ts";
+import { planRootOf } from "../../shared/sessions/gate-files.ts";
+import { endRecord, type Report, readRecord, report, type SessionRecord } from "../../shared/sessions/records.ts";
 import { visibleLine } from "../../shared/text/visible.ts";
-import { ANSWER_PATIENCE_SECONDS } from "./timing.ts";
+import { ANSWER_PATIENCE_SECONDS, NEWS_PATIENCE_SECONDS } from "./timing.ts";
 
 export interface News extends Omit<Result<"session/event">, "receipt"> {
   /** For the person: why the server could not be asked. */
   fault?: string;
+}
+
+type SessionEvent = Params<"session/event">["event"];
+
+export interface Entry extends Pick<Report, "mode" | "wakes"> {
+  /**
+   * Its id, or true. A subagent is held by its session's gate, but it does not move the session, and what it is told
+   * does not reach the main thread, so that counts as no delivery.
+   */
+  subagent?: string | boolean;
 }
 
 /** Agents let an action through when its hook times out, so a hook gives up first. */
@@ -23,12 +36,18 @@ export function within<T>(seconds: number, work: Promise<T>): Promise<T> {
 
 export const causeOf = (error: unknown): string => visibleLine(messageOf(error));
 
-/** One run of a hook: what every agent's adapter asks of the review. */
+/** A server runs, or one left something behind. One that ends with nothing for an agent leaves `quiet`. */
+export function mayBeReviewed(root: string): boolean {
+  const { socket, stateDir } = placesFor(root);
+  return existsSync(socket) || (existsSync(join(stateDir, "review.db")) && !existsSync(join(stateDir, "quiet")));
+}
+
+/** One run of a hook: it keeps the session's record, and asks the review what every agent's adapter needs. */
 export class Hook {
   session: SessionRef;
-  private places: Places | undefined;
-  private isSubagent = false;
-  private connection: Client | undefined;
+  private worktree: string | undefined;
+  private entry: Entry = {};
+  private readonly connections = new Map<string, Client>();
   private readonly parent = process.ppid;
   private readonly receipts: (() => Promise<unknown>)[] = [];
 
@@ -39,73 +58,111 @@ export class Hook {
     this.session = { agent, pid: agentPid > 1 ? agentPid : undefined };
   }
 
-  /**
-   * Names the session and finds its worktree. False outside a repository. A subagent is held by its session's gate,
-   * but what it is told does not reach the main thread, so that counts as no delivery.
-   */
-  enter(folder: string, id: string | undefined, isSubagent = false): boolean {
-    const root = rootAround(folder);
-    this.places = root === undefined ? undefined : placesFor(root);
+  /** Names the session and finds its worktree. False outside a repository. */
+  enter(folder: string, id: string | undefined, entry: Entry = {}): boolean {
     this.session = { ...this.session, id };
-    this.isSubagent = isSubagent;
-    return root !== undefined;
+    this.entry = entry;
+    this.worktree = (entry.subagent && this.record()?.root) || rootAround(folder);
+    return this.worktree !== undefined;
   }
 
   get root(): string {
-    if (!this.places) throw new Failure("not-found", "this is not a git repository");
-    return this.places.root;
+    if (this.worktree === undefined) throw new Failure("not-found", "this is not a git repository");
+    return this.worktree;
+  }
+
+  /** Where the session's plan is: another worktree, if the session moved while that was under review. */
+  get planRoot(): string {
+    return this.name ? planRootOf(this.name, this.root) : this.root;
+  }
+
+  get name(): SessionName | undefined {
+    const { agent, id } = this.session;
+    return id === undefined ? undefined : { agent, id };
+  }
+
+  record(): SessionRecord | undefined {
+    return this.name && readRecord(this.name);
+  }
+
+  /** Notes a step in the session's record. `edited` are paths as the agent gives them. */
+  note(
+    step: Report["step"],
+    { prompt, edited = [] }: Pick<Report, "prompt" | "edited"> = {},
+  ): SessionRecord | undefined {
+    const { name, root } = this;
+    const { subagent, mode, wakes } = this.entry;
+    const paths = edited.map((path) => relative(root, resolve(root, path))).filter((path) => !path.startsWith("../"));
+    const ofEvent = subagent ? { subagent: subagent === true ? undefined : subagent } : { step, prompt, mode, wakes };
+    try {
+      return name && report({ ...name, root, pid: this.session.pid, edited: paths, ...ofEvent });
+    } catch {
+      // On a full disk the session is known only to a running server, which must not stop the agent.
+      return undefined;
+    }
   }
 
   /** Its first request starts the server. */
-  async client(): Promise<Client> {
+  async client(root = this.root): Promise<Client> {
     const { Client } = await import("../../shared/client/client.ts");
-    this.connection ??= new Client({ root: this.root, hello: { role: "agent", name: this.session.agent } });
-    return this.connection;
+    const hello = { role: "agent", name: this.session.agent } as const;
+    return this.connections.getOrInsertComputed(root, () => new Client({ root, hello }));
   }
 
-  async request<M extends Method>(method: M, params: Params<M>): Promise<Result<M>> {
-    return within(ANSWER_PATIENCE_SECONDS, (await this.client()).request(method, params));
+  async request<M extends Method>(method: M, params: Params<M>, root = this.root): Promise<Result<M>> {
+    return within(ANSWER_PATIENCE_SECONDS, (await this.client(root)).request(method, params));
   }
 
-  /** What the model should be told at this step. It counts as delivered once the output is written, unless `peek`. */
-  async news(event: Params<"session/event">["event"], { peek = false } = {}): Promise<News> {
-    if (this.isSubagent || !this.mayBeReviewed()) return {};
-    try {
-      const { receipt, ...news } = await this.request("session/event", { session: this.session, event });
-      if (!peek) this.keepReceipt(receipt);
-      return news;
-    } catch (error) {
-      return { fault: `Lookover could not pass the review on: ${causeOf(error)}` };
-    }
+  /**
+   * Notes the step, and returns what the model should be told at it. That counts as delivered once the output is
+   * written, unless `peek`. At `stop` the session goes idle, unless there is something to tell it.
+   */
+  async news(event: SessionEvent, { peek = false, prompt }: { peek?: boolean; prompt?: string } = {}): Promise<News> {
+    if (this.entry.subagent) return {};
+    if (event === "end") return this.end();
+    this.note(event === "stop" ? undefined : event, { prompt });
+    const news = event === "start" ? {} : await this.ask(event, peek);
+    if (event === "stop" && news.text === undefined) this.note("stop");
+    return news;
   }
 
   /** What an agent that is about to stop must hear first. One that a hook already kept going may stop. */
   async newsAtStop(keptGoing: boolean | undefined): Promise<News> {
-    const news = await this.news("stop", { peek: keptGoing });
-    return keptGoing ? {} : news;
+    if (!keptGoing) return this.news("stop");
+    await this.ask("stop", true);
+    this.note("stop");
+    return {};
   }
 
-  /** Why the tool may not run, if it may not. A gate that cannot be asked stays shut. */
-  async denial(tool: "edit" | "shell", command?: string): Promise<string | undefined> {
-    if (!this.mayBeReviewed() && !(tool === "edit" && (await mayRequirePlan()))) return undefined;
-    try {
-      const { allowed, reason, receipt } = await this.request("gate/check", { session: this.session, tool, command });
-      if (allowed) return undefined;
-      this.keepReceipt(receipt);
-      return reason ?? "Lookover denied this: the user has not approved a plan.";
-    } catch (error) {
-      return `Lookover denied this, as it cannot tell whether a plan is waiting for review: ${causeOf(error)}. The denial ends when the review server answers again. Tell the user to run \`lookover doctor\`.`;
+  /** The same as `news`, without a step. A decision that is left in another worktree comes first, by itself. */
+  async ask(event: SessionEvent, peek = false): Promise<News> {
+    let fault: string | undefined;
+    for (const root of [...new Set([this.planRoot, this.root])].filter(mayBeReviewed)) {
+      try {
+        const asked = this.request("session/event", { session: this.session, event }, root);
+        const { receipt, ...news } = await within(NEWS_PATIENCE_SECONDS, asked);
+        if (!peek) this.keepReceipt(receipt, root);
+        if (news.text !== undefined) return news;
+      } catch (error) {
+        fault = `Lookover could not pass the review on: ${causeOf(error)}`;
+      }
     }
+    return { fault };
   }
 
-  /** The person approved in the agent's own prompt. If that cannot be recorded, the plan stays withdrawn. */
-  async approvedInAgent(): Promise<void> {
-    if (this.isSubagent || !this.mayBeReviewed()) return;
-    await this.request("session/approvedInAgent", { session: this.session }).catch(() => {});
+  /** The person approved in the agent's own prompt. If that cannot be recorded, the plan stays as it was. */
+  async approvedInAgent(how: Omit<Params<"session/approvedInAgent">, "session"> = {}): Promise<void> {
+    const { planRoot, session } = this;
+    if (this.entry.subagent || !mayBeReviewed(planRoot)) return;
+    await this.request("session/approvedInAgent", { session, ...how }, planRoot).catch(() => {});
+  }
+
+  keepReceipt(receipt: string | undefined, root: string): void {
+    if (receipt !== undefined) this.afterOutput(() => this.request("context/delivered", { receipt }, root));
   }
 
   afterOutput(receipt: () => Promise<unknown>): void {
-    if (!this.isSubagent) this.receipts.push(receipt);
+    if (!this.entry.subagent) this.receipts.push(receipt);
   }
 
   /** A receipt that cannot be sent only means that the text comes again. */
@@ -118,23 +175,10 @@ export class Hook {
     if (process.ppid !== this.parent) process.exit(1);
   }
 
-  private keepReceipt(receipt: string | undefined): void {
-    if (receipt !== undefined) this.afterOutput(() => this.request("context/delivered", { receipt }));
+  /** Servers notice that the record is gone. One of an earlier release's sessions has none, and is told of instead. */
+  private async end(): Promise<News> {
+    if (this.name && this.record()) endRecord(this.name);
+    else await this.ask("end");
+    return {};
   }
-
-  /** A server runs, or one left something behind. One that ends with nothing for an agent leaves `quiet`. */
-  private mayBeReviewed(): boolean {
-    if (!this.places) return false;
-    const { socket, stateDir } = this.places;
-    return existsSync(socket) || (existsSync(join(stateDir, "review.db")) && !existsSync(join(stateDir, "quiet")));
-  }
-}
-
-/** The server judges a configuration that cannot be read. */
-async function mayRequirePlan(): Promise<boolean> {
-  const { loadConfig } = await import("../../shared/config/load.ts");
-  return loadConfig().then(
-    ({ requirePlan }) => requirePlan,
-    () => true,
-  );
 }

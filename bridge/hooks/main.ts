@@ -1,7 +1,7 @@
 // A hook runs at every step of an agent, so each path here imports only what it needs.
 import { readFileSync } from "node:fs";
 import { Failure } from "../../shared/errors.ts";
-import type { Adapter } from "./adapter.ts";
+import type { Adapter, Waiter } from "./adapter.ts";
 import { Hook } from "./hook.ts";
 
 function readPayload(): unknown {
@@ -11,6 +11,9 @@ function readPayload(): unknown {
     throw new Failure("invalid", "a hook reads one JSON event from stdin; `lookover setup` has the agent send it");
   }
 }
+
+export const runWaiter = (agent: string, wait: Waiter, pid: number): Promise<number> =>
+  wait(readPayload(), new Hook(agent, pid));
 
 /** Answers one hook event, from stdin to stdout, and returns the exit code. `pid` is the agent's process. */
 export async function answerEvent(agent: string, answer: Adapter, pid: number): Promise<number> {

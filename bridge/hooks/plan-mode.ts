@@ -12,6 +12,11 @@ export interface Proposal {
   /** Whether a person answers the agent's own plan prompt, as opposed to a rule or a headless run. */
   promptAsksPerson: boolean;
   switchable: boolean;
+  /**
+   * For an agent whose own prompt is open meanwhile: resolves once the person has answered there. Such an agent may
+   * throw our answer away, so giving one counts as no delivery.
+   */
+  answeredInAgent?: () => Promise<unknown>;
 }
 
 export type Outcome =
@@ -20,7 +25,7 @@ export type Outcome =
 
 const denied = (reason: string): Outcome => ({ kind: "denied", reason });
 
-function outcomeOf(plan: Plan, hook: Hook, whyNotHere: string): Outcome {
+function outcomeOf(plan: Plan, hook: Hook, proposal: Proposal, whyNotHere: string): Outcome {
   const { id, revision, state, instruction } = plan;
   if (state === "approved") return { kind: "approved", plan };
   if (state === "withdrawn") return { kind: "handed-over", notice: `${whyNotHere} Decide on the plan here instead.` };
@@ -30,12 +35,15 @@ function outcomeOf(plan: Plan, hook: Hook, whyNotHere: string): Outcome {
         `\`${openingCommand(hook.root)}\`, then present the same plan again to wait for their decision.`,
     );
   }
-  hook.afterOutput(() => hook.request("plan/delivered", { id, revision }));
+  const { session } = hook;
+  if (!proposal.answeredInAgent) hook.afterOutput(() => hook.request("plan/delivered", { id, revision, session }));
   return denied(instruction);
 }
 
 /** Never throws, since agents read a failed hook as no objection. Only the person's approval yields `approved`. */
-export async function reviewPlan(hook: Hook, { read, promptAsksPerson, switchable }: Proposal): Promise<Outcome> {
+export async function reviewPlan(hook: Hook, proposal: Proposal): Promise<Outcome> {
+  const { read, promptAsksPerson, switchable, answeredInAgent } = proposal;
+  hook.note(undefined);
   let mayHandOver = promptAsksPerson;
   let id: string | undefined;
   try {
@@ -51,18 +59,20 @@ export async function reviewPlan(hook: Hook, { read, promptAsksPerson, switchabl
     const isSeen = plan.state !== "pending" || (await within(ANSWER_PATIENCE_SECONDS, ensureSurface(client, config)));
     if (!isSeen && !resumed) {
       const left = mayHandOver ? await hook.request("plan/withdraw", { id }) : plan;
-      return outcomeOf(left, hook, "No Lookover review is open.");
+      return outcomeOf(left, hook, proposal, "No Lookover review is open.");
     }
-    const waiting = { waitMs: WAIT_SECONDS * 1000, onRound: () => hook.exitIfAbandoned() };
-    const decided = await within(WAIT_SECONDS + ANSWER_PATIENCE_SECONDS, waitForPlan(client, id, waiting));
+    const waiting = { session: hook.session, waitMs: WAIT_SECONDS * 1000, onRound: () => hook.exitIfAbandoned() };
+    const inLookover = within(WAIT_SECONDS + ANSWER_PATIENCE_SECONDS, waitForPlan(client, id, waiting));
+    const decided = await Promise.race([inLookover, ...(answeredInAgent ? [answeredInAgent().then(() => {})] : [])]);
+    if (!decided) return { kind: "handed-over", notice: "The plan was answered here first." };
     const isLeftToRule = decided.state === "withdrawn" && !promptAsksPerson;
     if (isLeftToRule) return denied(decided.instruction ?? "The plan was withdrawn, and is not approved.");
-    return outcomeOf(decided, hook, "Nobody decided in Lookover.");
+    return outcomeOf(decided, hook, proposal, "Nobody decided in Lookover.");
   } catch (error) {
     const failure = `Lookover could not review the plan: ${causeOf(error)}.`;
     if (!mayHandOver) return denied(`${failure} The plan is not approved: do not edit anything, and tell the user.`);
     const left = id === undefined ? undefined : await hook.request("plan/withdraw", { id }).catch(() => undefined);
-    if (left) return outcomeOf(left, hook, failure);
+    if (left) return outcomeOf(left, hook, proposal, failure);
     const held =
       id === undefined ? "" : " Edits stay denied until you approve it in Lookover too, or release the gate.";
     return { kind: "handed-over", notice: `${failure} Decide on the plan here instead.${held}` };

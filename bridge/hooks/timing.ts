@@ -1,6 +1,8 @@
 // `setup` gives each hook and tool a time-out a little longer than Lookover's own, so that Lookover answers first.
 
 export const ANSWER_PATIENCE_SECONDS = 40;
+/** For an answer that the agent can go on without. */
+export const NEWS_PATIENCE_SECONDS = 15;
 export const HOOK_TIMEOUT_SECONDS = 120;
 
 /** Four days. In milliseconds it still fits the 32 bits of an agent's timer. */

@@ -1,17 +1,22 @@
 import { randomUUID } from "node:crypto";
+import { fileURLToPath } from "node:url";
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import { CallToolRequestSchema, type CallToolResult, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import * as z from "zod";
 import { Client } from "../../shared/client/client.ts";
 import { Failure, messageOf } from "../../shared/errors.ts";
-import { requireRoot } from "../../shared/places.ts";
-import type { SessionRef } from "../../shared/protocol/index.ts";
+import { requireRoot, rootAround } from "../../shared/places.ts";
+import { planRootOf } from "../../shared/sessions/gate-files.ts";
 import { visibleLine } from "../../shared/text/visible.ts";
 import { RELEASE } from "../../shared/wire.ts";
 import { AGENTS, agentNamed } from "../agents/main.ts";
+import { callerRecord } from "../caller.ts";
 import { PLANNING_RULES } from "../planning-rules.ts";
 import { TOOLS } from "../tools/index.ts";
+import type { ToolCall } from "../tools/tool.ts";
+
+const ROOTS_PATIENCE_MS = 5000;
 
 export interface McpOptions {
   agent?: string;
@@ -41,18 +46,47 @@ export async function runMcp(options: McpOptions): Promise<void> {
     { capabilities: { tools: {} }, instructions: rulesFor(options.agent) },
   );
   const ownSessionId = randomUUID();
-  let client: Client | undefined;
+  const clients = new Map<string, Client>();
+  const agent = (): string => agentName(options, server.getClientVersion()?.name);
+  const clientFor = (root: string): Client =>
+    clients.getOrInsertComputed(root, () => new Client({ root, hello: { role: "agent", name: agent() } }));
 
-  function sessionOf(agent: string, meta: unknown): SessionRef {
-    if (!agentNamed(agent)) return { agent, id: ownSessionId, pid: process.pid };
-    return { agent, id: CallMeta.parse(meta).sessionId, pid: process.ppid > 1 ? process.ppid : undefined };
+  /** The folders that the client says it works in. It may change them, so it is asked each time. */
+  async function offeredFolders(): Promise<string[]> {
+    if (!server.getClientCapabilities()?.roots) return [];
+    const { roots } = await server.listRoots(undefined, { timeout: ROOTS_PATIENCE_MS }).catch(() => ({ roots: [] }));
+    return roots.filter(({ uri }) => uri.startsWith("file://")).map(({ uri }) => fileURLToPath(uri));
+  }
+
+  /** Where no hook has said which worktree the session is in. Of several offered, the one that we were started in. */
+  async function projectRoot(): Promise<string> {
+    const own = process.env[agentNamed(agent())?.mcp?.projectVariable ?? ""] || ".";
+    const offered = (await offeredFolders()).flatMap((folder) => rootAround(folder) ?? []);
+    return offered.find((root) => root === rootAround(own)) ?? offered[0] ?? requireRoot(own);
+  }
+
+  async function callerOf(meta: unknown): Promise<Pick<ToolCall, "client" | "planClient" | "session">> {
+    const id = CallMeta.parse(meta).sessionId;
+    const hasHooks = agentNamed(agent()) !== undefined;
+    const record = hasHooks ? callerRecord(agent(), id) : undefined;
+    if (record && !record.keptByServer) {
+      const session = { agent: record.agent, id: record.id };
+      return { session, client: clientFor(record.root), planClient: clientFor(planRootOf(record, record.root)) };
+    }
+    const own = hasHooks
+      ? { id, pid: process.ppid > 1 ? process.ppid : undefined }
+      : { id: ownSessionId, pid: process.pid };
+    return { session: { agent: agent(), ...own }, client: clientFor(await projectRoot()) };
   }
 
   server.setRequestHandler(ListToolsRequestSchema, () => ({
-    tools: TOOLS.map(({ name, title, description, inputSchema }) => ({
+    tools: TOOLS.map(({ name, title, description, inputSchema, readOnly }) => ({
       ...{ name, title, description, inputSchema },
-      // Neither changes the user's files, and agents offer only read-only tools in their plan modes.
-      annotations: { readOnlyHint: true, openWorldHint: false },
+      annotations: {
+        // No tool changes the user's files, so the hint is stretched for an agent that would otherwise lose one.
+        readOnlyHint: readOnly || agentNamed(agent())?.mcp?.needsReadOnlyTools === true,
+        openWorldHint: false,
+      },
     })),
   }));
 
@@ -67,11 +101,8 @@ export async function runMcp(options: McpOptions): Promise<void> {
     try {
       const tool = TOOLS.find(({ name }) => name === params.name);
       if (!tool) throw new Failure("invalid", `there is no tool ${params.name}; use review or plan_review`);
-      const agent = agentName(options, server.getClientVersion()?.name);
-      const project = process.env[agentNamed(agent)?.mcp?.projectVariable ?? ""] || ".";
-      client ??= new Client({ root: requireRoot(project), hello: { role: "agent", name: agent } });
-      const session = sessionOf(agent, params._meta);
-      return answer(await tool.run(params.arguments, { client, session, waitMs: options.waitMs, signal, onRound }));
+      const caller = await callerOf(params._meta);
+      return answer(await tool.run(params.arguments, { ...caller, waitMs: options.waitMs, signal, onRound }));
     } catch (error) {
       return { ...answer(visibleLine(messageOf(error))), isError: true };
     }

@@ -15,20 +15,21 @@ function stillPending(id: string, next: string): string {
   return `Plan ${id} is pending: the user has not decided yet. Do not edit anything.\n${next}`;
 }
 
-async function awaitDecision(id: string, call: ToolCall): Promise<string> {
-  const plan = await waitForPlan(call.client, id, call);
+async function awaitDecision(id: string, call: ToolCall, client = call.client): Promise<string> {
+  const plan = await waitForPlan(client, id, call);
   if (plan.instruction === undefined) {
     return stillPending(id, `Call plan_review again with {"id": "${id}"} to go on waiting.`);
   }
+  if (plan.ofAnotherSession) return plan.instruction;
   call.onDecision?.(plan);
-  await call.client.request("plan/delivered", { id, revision: plan.revision });
+  await client.request("plan/delivered", { id, revision: plan.revision, session: call.session });
   return plan.instruction;
 }
 
 async function run({ title, markdown, id }: z.infer<typeof Input>, call: ToolCall): Promise<string> {
   const { client, session } = call;
   if (markdown === undefined) {
-    if (id !== undefined) return awaitDecision(id, call);
+    if (id !== undefined) return awaitDecision(id, call, call.planClient);
     throw new Failure("invalid", "give `title` and `markdown` to submit a plan, or `id` to go on waiting for one");
   }
   const config = await loadConfig();
@@ -49,5 +50,6 @@ export const planReviewTool = defineTool({
     "of asking for approval in prose, and edit files only after an approval. If the answer says that the plan is " +
     "still pending, call again with its id.",
   input: Input,
+  readOnly: true,
   run,
 });

@@ -127,6 +127,7 @@ export const reviewTool = defineTool({
     ...Object.entries(ACTION_HELP).map(([action, help]) => `- ${action}: ${help}`),
   ].join("\n"),
   input: Input,
+  readOnly: false,
   run(args, call) {
     const { root } = call.client.places;
     return ACTIONS[args.action]({ ...args, path: args.path && pathInWorktree(root, root, args.path) }, call);

@@ -7,6 +7,8 @@ import { validated } from "../../shared/text/issues.ts";
 export interface ToolCall extends Waiting {
   /** An agent's client. */
   client: Client;
+  /** Of the worktree that has the session's plan, where the session has since moved to another. */
+  planClient?: Client;
   session: SessionRef;
   /** Called with a decided plan, before it counts as delivered. */
   onDecision?(plan: Plan): void;
@@ -17,13 +19,15 @@ export interface Tool {
   name: string;
   title: string;
   description: string;
+  /** It deletes or overwrites nothing, in the review either. */
+  readOnly: boolean;
   /** JSON Schema. */
   inputSchema: { type: "object" } & Record<string, unknown>;
   /** Returns the text for the model, and throws a one-line Failure for bad arguments. */
   run(args: unknown, call: ToolCall): Promise<string>;
 }
 
-interface ToolDefinition<Input> extends Pick<Tool, "name" | "title" | "description"> {
+interface ToolDefinition<Input> extends Pick<Tool, "name" | "title" | "description" | "readOnly"> {
   input: z.ZodType<Input>;
   run(args: Input, call: ToolCall): Promise<string>;
 }

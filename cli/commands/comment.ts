@@ -5,7 +5,7 @@ import type { Client } from "../../shared/client/client.ts";
 import { Failure } from "../../shared/errors.ts";
 import { placeLabel } from "../../shared/labels.ts";
 import { LIMITS } from "../../shared/limits.ts";
-import type { Side, Thread } from "../../shared/protocol/index.ts";
+import type { Side, Thread, Timing } from "../../shared/protocol/index.ts";
 import { plural } from "../../shared/text/lines.ts";
 import { visibleLine } from "../../shared/text/visible.ts";
 import { connect, typedPath } from "../connection.ts";
@@ -18,7 +18,12 @@ interface WriteOptions extends JsonOption {
   agent?: string;
 }
 
-interface AddOptions extends WriteOptions, ScopeOptions {
+interface WordOptions extends WriteOptions {
+  hold?: boolean;
+  now?: boolean;
+}
+
+interface AddOptions extends WordOptions, ScopeOptions {
   side?: Side;
   block?: number;
 }
@@ -51,8 +56,26 @@ async function threadsIn(client: Client, path: string | undefined, includeArchiv
   return threads.filter((thread) => join(client.places.root, thread.path).startsWith(folder));
 }
 
-function done(options: JsonOption, verb: string, thread: Thread, id = thread.id): Promise<void> {
-  return report(options, thread, () => visibleLine(`${verb} ${id} on ${placeLabel(thread)}`));
+function done(options: JsonOption, verb: string, thread: Thread): Promise<void> {
+  return report(options, thread, () => visibleLine(`${verb} ${thread.id} on ${placeLabel(thread)}`));
+}
+
+const timingOf = ({ hold, now }: WordOptions): Timing | undefined => (now ? "now" : hold ? "on-send" : undefined);
+
+/** Also says whether the words are held, or how far they have got if they were sent now. */
+async function written(
+  client: Client,
+  options: WordOptions,
+  verb: string,
+  thread: Thread,
+  id = thread.id,
+): Promise<void> {
+  const isHeld = [thread, ...thread.replies].some(({ held }) => held);
+  const delivery = options.now ? (await client.request("session/list", {})).delivery?.text : undefined;
+  const note = isHeld ? "It is held until you send the review." : delivery;
+  await report(options, thread, () =>
+    [`${verb} ${id} on ${placeLabel(thread)}`, ...(note ? [note] : [])].map(visibleLine),
+  );
 }
 
 async function add(where: string, body: string, options: AddOptions): Promise<void> {
@@ -60,7 +83,8 @@ async function add(where: string, body: string, options: AddOptions): Promise<vo
   const { path, ...range } = splitPlace(where);
   const scope = await chosenScope(client, options);
   const place = { scope, path: typedPath(client, path), ...range, side: options.side, block: options.block };
-  await done(options, "Added", await client.request("thread/add", { place, body: await bodyFrom(body) }));
+  const thread = await client.request("thread/add", { place, body: await bodyFrom(body), when: timingOf(options) });
+  await written(client, options, "Added", thread);
 }
 
 async function importComments(file: string, options: WriteOptions): Promise<void> {
@@ -84,14 +108,16 @@ async function list(
   );
 }
 
-async function reply(id: string, body: string, options: WriteOptions): Promise<void> {
+async function reply(id: string, body: string, options: WordOptions): Promise<void> {
   const client = await connect(options.agent);
-  await done(options, "Replied to", await client.request("thread/reply", { id, body: await bodyFrom(body) }));
+  const thread = await client.request("thread/reply", { id, body: await bodyFrom(body), when: timingOf(options) });
+  await written(client, options, "Replied to", thread);
 }
 
-async function edit(id: string, body: string, options: WriteOptions): Promise<void> {
+async function edit(id: string, body: string, options: WordOptions): Promise<void> {
   const client = await connect(options.agent);
-  await done(options, "Edited", await client.request("thread/edit", { id, body: await bodyFrom(body) }), id);
+  const thread = await client.request("thread/edit", { id, body: await bodyFrom(body), when: timingOf(options) });
+  await written(client, options, "Edited", thread, id);
 }
 
 async function resolve(id: string, options: WriteOptions): Promise<void> {
@@ -134,8 +160,12 @@ export function addCommentCommands(program: Command): void {
   const comment = program.command("comment").description("add, list and change comments");
   const writing = (usage: string, description: string): Command =>
     withJson(comment.command(usage)).description(description).option("--agent <name>", "write as this agent");
+  const wording = (usage: string, description: string): Command =>
+    writing(usage, description)
+      .addOption(new Option("--hold", "keep it from the agent until the review is sent").conflicts("now"))
+      .option("--now", "wake the agent with it");
 
-  withScope(writing("add", "comment on a file, a line, a range or a diff block"))
+  withScope(wording("add", "comment on a file, a line, a range or a diff block"))
     .argument("<place>", "PATH, PATH:LINE or PATH:LINE-END")
     .argument("<body>", "Markdown, or - for stdin")
     .addOption(new Option("--side <side>", "the side that the lines count in (default: new)").choices(["old", "new"]))
@@ -149,8 +179,8 @@ export function addCommentCommands(program: Command): void {
     .option("--stale", "only stale ones")
     .option("--archived", "include the archive")
     .action(list);
-  writing("reply <id> <body>", "reply to a thread; BODY - reads stdin").action(reply);
-  writing("edit <id> <body>", "reword a comment or a reply; BODY - reads stdin").action(edit);
+  wording("reply <id> <body>", "reply to a thread; BODY - reads stdin").action(reply);
+  wording("edit <id> <body>", "reword a comment or a reply; BODY - reads stdin").action(edit);
   writing("resolve <id>", "mark a thread resolved").action(resolve);
   writing("reopen <id>", "reopen a resolved thread").action(reopen);
   writing("delete <id>", "delete a thread or a reply").action(remove);

@@ -5,7 +5,9 @@ import { loadConfig } from "../../shared/config/load.ts";
 import { Failure } from "../../shared/errors.ts";
 import { LIMITS } from "../../shared/limits.ts";
 import { ensureSurface, openingCommand } from "../../shared/panes.ts";
+import { requireRoot } from "../../shared/places.ts";
 import type { PlanOutcome } from "../../shared/protocol/index.ts";
+import { planRootOf } from "../../shared/sessions/gate-files.ts";
 import { plural } from "../../shared/text/lines.ts";
 import { connect, shellAgent, shellSession } from "../connection.ts";
 import { coverageLines, draftLines, historyLines, planLine, planLines, remarkLines } from "../format/plans.ts";
@@ -23,13 +25,22 @@ interface DecisionOptions extends JsonOption {
 const readPlan = (file: string): Promise<string> => readText(file, LIMITS.planBytes, "a plan");
 
 async function awaitDecision(client: Client, id: string, options: JsonOption): Promise<void> {
-  const plan = await waitForPlan(client, id, { session: shellSession() });
-  process.exitCode = plan.state === "approved" ? EXIT.ok : EXIT.notApproved;
+  const session = shellSession();
+  const plan = await waitForPlan(client, id, { session });
+  process.exitCode = plan.state === "approved" && !plan.ofAnotherSession ? EXIT.ok : EXIT.notApproved;
   await report(options, plan, () => plan.instruction ?? planLine(plan));
   // The person may watch an agent's plan from a shell of their own, and that tells the agent nothing.
   if (plan.agent === undefined || plan.agent === shellAgent()) {
-    await client.request("plan/delivered", { id, revision: plan.revision });
+    await client.request("plan/delivered", { id, revision: plan.revision, session });
   }
+}
+
+/** An agent that moved to another worktree while its plan was under review still waits for it where it began. */
+async function wait(id: string, options: JsonOption): Promise<void> {
+  const { agent, id: sessionId } = shellSession() ?? {};
+  const here = requireRoot(".");
+  const root = agent && sessionId ? planRootOf({ agent, id: sessionId }, here) : here;
+  await awaitDecision(await connect(agent, root), id, options);
 }
 
 async function submit(
@@ -41,6 +52,9 @@ async function submit(
     title: options.title,
     revises: options.revises,
     markdown: await readPlan(file),
+    session: shellSession(),
+    // A shell command cannot end its agent's plan mode.
+    switchable: shellAgent() === undefined,
   });
   const unseen = plan.state === "pending" && !(await ensureSurface(client, await loadConfig()));
   if (unseen && !options.json)
@@ -149,9 +163,7 @@ export function addPlanCommands(program: Command): void {
     .action(submit);
   command("list", "list plans").action(list);
   command("show <id>", "print a plan").action(show);
-  command("wait <id>", "wait for the decision").action(async (id: string, options: JsonOption) =>
-    awaitDecision(await connect(), id, options),
-  );
+  command("wait <id>", "wait for the decision").action(wait);
   command("history <id>", "list a plan's revisions, with their comments").action(history);
   command("drafts <id>", "print what you typed about a plan and did not send").action(drafts);
   plan.command("diff <id>").description("show what the latest revision changed").action(diff);

@@ -4,6 +4,7 @@ import { Failure } from "../../shared/errors.ts";
 import { openingCommand, openPane } from "../../shared/panes.ts";
 import type { SentReview, SurfaceKind } from "../../shared/protocol/index.ts";
 import { plural } from "../../shared/text/lines.ts";
+import { visibleLine } from "../../shared/text/visible.ts";
 import { reviewAsMarkdown } from "../../shared/threads/markdown.ts";
 import { connect, shellSession, typedPath } from "../connection.ts";
 import { requireTerminal } from "../input.ts";
@@ -35,10 +36,14 @@ async function viewed(paths: string[], options: ScopeOptions & { undo?: boolean 
   await print(`Marked ${plural(paths.length, "file")} ${options.undo ? "not viewed" : "viewed"}`);
 }
 
-async function send(verdict: SentReview["verdict"], summary: string | undefined, options: JsonOption): Promise<void> {
+async function send(
+  verdict: SentReview["verdict"],
+  summary: string | undefined,
+  options: JsonOption & { to?: string },
+): Promise<void> {
   requireTerminal("sending the review");
-  const sent = await (await connect()).request("verdict/send", { verdict, summary });
-  await report(options, sent, () => "Sent the review");
+  const sent = await (await connect()).request("verdict/send", { verdict, summary, to: options.to });
+  await report(options, sent, () => visibleLine(sent.delivery?.text ?? "The agent has the review."));
 }
 
 async function wait(options: JsonOption & { timeout?: number }): Promise<void> {
@@ -64,9 +69,10 @@ export function addRoundCommands(program: Command): void {
     .option("--undo", "take the marks away")
     .action(viewed);
   withJson(program.command("send"))
-    .description("send the review to the agent (needs a terminal)")
+    .description("send the review to an agent session, and wake it (needs a terminal)")
     .addArgument(new Argument("<verdict>").choices(["approve", "request-changes"]))
     .argument("[summary]")
+    .option("--to <session>", "an id from `lookover agents`, an agent's name, or all")
     .action(send);
   withJson(program.command("wait"))
     .description("wait until the person sends the review, and print it")

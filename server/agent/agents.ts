@@ -2,61 +2,51 @@ import { LIMITS } from "../../shared/limits.ts";
 import type { Result, SessionRef, ValidParams } from "../../shared/protocol/index.ts";
 import type { Core } from "../core.ts";
 import { logFault } from "../log.ts";
-import { denial, planStamp, planState } from "../plan/gate.ts";
-import type { Plans } from "../plan/plans.ts";
+import { planStamp } from "../plan/gate.ts";
+import type { Gatekeeper } from "../plan/gatekeeper.ts";
 import { planRequirement } from "../plan/settings.ts";
 import { bytesOf } from "../prompt/prompt-text.ts";
-import type { Diffs } from "../review/diff/diffs.ts";
+import { withoutHeld } from "../review/threads/deliveries.ts";
 import { unknownComment } from "../review/threads/records.ts";
-import type { Threads } from "../review/threads/threads.ts";
 import type { ViewedMarks } from "../review/viewed/viewed-marks.ts";
 import type { Call } from "../rpc/handlers.ts";
-import type { Session } from "../session/sessions.ts";
-import type { Views } from "../view/views.ts";
+import type { Session } from "../session/rows.ts";
+import type { Sessions } from "../session/sessions.ts";
 import { waitUntil } from "../wait-until.ts";
-import { type Announcement, buildContext } from "./context.ts";
-import { Inbox, isEmpty, type News, type Receipt } from "./inbox.ts";
+import { Briefings, COMPACTED, type Told, wordingsOf } from "./briefings.ts";
+import { Dispatcher } from "./dispatcher.ts";
+import { Inbox, isEmpty, type Reach, type Receipt } from "./inbox.ts";
 import { clearQuiet, markQuietIfSo } from "./quiet.ts";
-import { type Sources, survey } from "./survey.ts";
+import { Sending } from "./sending.ts";
+import type { Reviewed } from "./survey.ts";
 import { threadPage } from "./thread-pages.ts";
 import { messagesOf } from "./thread-text.ts";
-import { sentReviewOf, type Verdict, Verdicts } from "./verdicts.ts";
-
-/** Stands where a session's plan stamp is kept, while its history holds no block. */
-const COMPACTED = "compacted";
+import { sentReviewOf, type Verdict } from "./verdicts.ts";
 
 type Handover = Result<"context/get">;
-type Told = Handover & Pick<Result<"session/event">, "approvedExitAgent">;
 
-interface Telling {
-  maxBytes: number;
-  newsOnly?: boolean;
-  /** The agent does not store it, so a decision is repeated until its turn ends. */
-  fleeting?: boolean;
+interface Parts extends Reviewed {
+  sessions: Sessions;
+  gatekeeper: Gatekeeper;
+  viewed: ViewedMarks;
 }
-
-const wordingsOf = (news: News, ids: string[]): Receipt["wordings"] => ids.flatMap((id) => news.wordings.get(id) ?? []);
 
 /** What agents are told, and when. */
 export class Agents {
-  readonly verdicts: Verdicts;
   readonly inbox: Inbox;
-  private readonly sources: Sources;
-  /** By session, and within one by what they announce. */
-  private readonly toldThisTurn = new Map<number, Map<string, Announcement>>();
+  readonly dispatcher: Dispatcher;
+  readonly sending: Sending;
+  private readonly briefings: Briefings;
 
   constructor(
     private readonly core: Core,
-    diffs: Diffs,
-    viewed: ViewedMarks,
-    private readonly threads: Threads,
-    views: Views,
-    readonly plans: Plans,
+    private readonly parts: Parts,
   ) {
-    this.sources = { diffs, threads, views, plans };
-    this.verdicts = new Verdicts(core, viewed);
-    this.inbox = new Inbox(core, threads, plans, this.verdicts);
-    plans.sessions.changed.listen(({ key }) => this.toldThisTurn.delete(key));
+    const { viewed, threads, sessions, plans } = parts;
+    this.inbox = new Inbox(core, sessions, threads, plans);
+    this.dispatcher = new Dispatcher(core, sessions, threads, plans, this.inbox);
+    this.sending = new Sending(core, viewed, threads, sessions, this.inbox, this.dispatcher);
+    this.briefings = new Briefings(parts, sessions, this.inbox);
     clearQuiet(core);
   }
 
@@ -65,26 +55,26 @@ export class Agents {
   }
 
   context({ session, maxBytes }: ValidParams<"context/get">): Promise<Handover> {
-    return this.tell(this.caller(session), { maxBytes });
+    return this.briefings.build(this.caller(session), { maxBytes, detail: "full", reach: "orphaned" });
   }
 
   async threadList({ session: ref, id, path, staleOnly, page }: ValidParams<"context/threads">): Promise<Handover> {
     const session = this.caller(ref);
-    await this.threads.refresh();
-    const listed = await this.threads.list({ path, includeArchived: true });
-    const news = this.inbox.newsFor(session);
+    await this.parts.threads.refresh();
+    const listed = withoutHeld(await this.parts.threads.list({ path, includeArchived: true }));
     const threads = listed.filter((thread) => {
       if (id !== undefined) return messagesOf(thread).some((message) => message.id === id);
       return (!thread.archived || !thread.delivered) && (!staleOnly || thread.stale);
     });
     if (id !== undefined && threads.length === 0) throw unknownComment(id);
     const { text, messageIds } = threadPage(threads, page);
-    const receipt: Receipt = { session: session?.key, wordings: wordingsOf(news, messageIds) };
-    return { text, receipt: JSON.stringify(receipt) };
+    if (session) this.parts.threads.listedTo(session.agent, threads);
+    const wordings = session ? wordingsOf(this.inbox.newsFor(session, "orphaned"), messageIds) : [];
+    return { text, receipt: JSON.stringify({ session: session?.key, wordings } satisfies Receipt) };
   }
 
   async event({ session: ref, event, maxBytes }: ValidParams<"session/event">): Promise<Result<"session/event">> {
-    const { sessions } = this.plans;
+    const { sessions, plans } = this.parts;
     if (event === "end") {
       const ending = sessions.find(ref);
       if (ending) sessions.end(ending);
@@ -92,35 +82,41 @@ export class Agents {
     }
     // Comments follow a switch of branch that was made while no server ran.
     await this.core.worktree.position();
-    const session = sessions.enter(ref, "hook");
+    let session = sessions.enter(ref, "hook", event);
     // No model reads anything before a prompt, and the prompt brings the context.
     if (event === "start") return {};
-    if (event === "stop" || event === "prompt") this.toldThisTurn.delete(session.key);
-    if (event === "compacted") sessions.update(session, { toldPlan: COMPACTED });
-    const hasNews = !isEmpty(this.inbox.newsFor(session));
-    if (event === "stop") return hasNews ? this.tellNews(session, maxBytes) : {};
-    if (!hasNews && !this.somebodyReviews() && !this.toldThisTurn.get(session.key)?.size) return {};
-    if (event !== "tool-done" || session.toldPlan === COMPACTED) {
-      return this.tell(session, { maxBytes, fleeting: event === "request" });
+    if (event === "stop" || event === "prompt") this.briefings.endTurn(session);
+    if (event === "compacted") session = sessions.rows.update(session, { toldPlan: COMPACTED, toldOverview: "" });
+
+    const isMidTurn = event === "tool-done" || event === "stop";
+    const reach: Reach = isMidTurn ? "unaddressed" : "orphaned";
+    const hasNews = !isEmpty(this.inbox.newsFor(session, reach));
+    const onlyNews = async (): Promise<Partial<Told>> => (hasNews ? this.news(session, maxBytes, reach) : {});
+    if (event === "stop" || !sessions.isHere(session)) return onlyNews();
+    if (!hasNews && !this.somebodyReviews() && !this.briefings.hasReminders(session)) return {};
+    if (event === "request") return this.briefings.build(session, { maxBytes, reach, detail: "brief", fleeting: true });
+    const lacksContext = session.toldPlan === COMPACTED || (!isMidTurn && session.toldOverview === "");
+    if (lacksContext) return this.briefings.build(session, { maxBytes, reach, detail: "brief" });
+    if (event === "prompt") {
+      return (await this.briefings.buildIfNew(session, { maxBytes, reach, detail: "update" })) ?? {};
     }
-    if (session.toldPlan !== planStamp(this.plans.planOfSession(session))) {
-      return this.tell(session, { maxBytes, newsOnly: true });
-    }
-    return hasNews ? this.tellNews(session, maxBytes) : {};
+    const planMoved = session.toldPlan !== planStamp(plans.planOfSession(session));
+    return planMoved ? this.briefings.build(session, { maxBytes, reach, detail: "news" }) : onlyNews();
   }
 
   async checkGate({ session: ref, ...use }: ValidParams<"gate/check">): Promise<Result<"gate/check">> {
+    const { sessions, gatekeeper, plans } = this.parts;
     const requirement = await planRequirement(this.core.store);
-    const session = this.plans.sessions.enter(ref, "hook");
-    const reason = denial(this.plans.standing(session, requirement), use);
+    const session = sessions.enter(ref, "hook", "tool");
+    const reason = gatekeeper.denial(session, requirement, use);
     if (reason === undefined) {
       // The first edit after an approval must not get into its checkpoint.
-      await this.plans.approvals.settled();
+      await plans.approvals.settled();
       return { allowed: true };
     }
-    if (isEmpty(this.inbox.newsFor(session))) return { allowed: false, reason };
+    if (isEmpty(this.inbox.newsFor(session, "unaddressed"))) return { allowed: false, reason };
     // No hook follows a denied call, so the news goes with the denial.
-    const news = await this.tellNews(session, LIMITS.contextBytes - bytesOf(reason) - 1).catch(logFault);
+    const news = await this.news(session, LIMITS.contextBytes - bytesOf(reason) - 1, "unaddressed").catch(logFault);
     return { allowed: false, reason: news?.text ? `${reason}\n${news.text}` : reason, receipt: news?.receipt };
   }
 
@@ -128,80 +124,30 @@ export class Agents {
     { session: ref, timeoutMs }: ValidParams<"verdict/wait">,
     call: Call,
   ): Promise<Result<"verdict/wait">> {
-    const session = this.caller(ref);
-    const latest = (): Verdict | undefined => this.verdicts.untoldTo(this.current(session)).at(-1);
-    await waitUntil(() => latest() !== undefined, this.verdicts.sent, timeoutMs, call.signal);
+    const { sessions } = this.parts;
+    const session = ref && sessions.enterToWait(ref);
+    const latest = (): Verdict | undefined => {
+      const now = session && sessions.rows.byKey(session.key);
+      return (now ? this.inbox.newsFor(now, "orphaned") : this.inbox.unheard()).verdicts.at(-1);
+    };
+    const waiting = waitUntil(() => latest() !== undefined, this.sending.sent, timeoutMs, call.signal);
+    await sessions.whileWaiting(session, "review", waiting);
     const verdict = latest();
     if (!verdict) return null;
-    const { text, receipt } = await this.tell(session, { maxBytes: LIMITS.contextBytes });
+    const how = { maxBytes: LIMITS.contextBytes, detail: "brief", reach: "orphaned" } as const;
+    const { text, receipt } = await this.briefings.build(session, how);
     return { review: sentReviewOf(verdict), text, receipt };
   }
 
   private caller(ref: SessionRef | undefined): Session | undefined {
-    return ref && this.plans.sessions.enter(ref, "tool");
-  }
-
-  private current(session: Session | undefined): Session | undefined {
-    return session && this.plans.sessions.byKey(session.key);
+    return ref && this.parts.sessions.enter(ref, "tool");
   }
 
   private somebodyReviews(): boolean {
-    return this.core.peers.surfaces().length > 0 || this.threads.anyOpen();
+    return this.core.peers.surfaces().length > 0 || this.parts.threads.anyOpen();
   }
 
-  /** Nothing if the check of git took the news away, as a switch of branch does. */
-  private async tellNews(session: Session, maxBytes: number): Promise<Partial<Told>> {
-    const { told, holdsNews } = await this.build(session, { maxBytes, newsOnly: true });
-    return holdsNews ? told : {};
-  }
-
-  private async tell(session: Session | undefined, telling: Telling): Promise<Told> {
-    return (await this.build(session, telling)).told;
-  }
-
-  private async build(caller: Session | undefined, telling: Telling): Promise<{ told: Told; holdsNews: boolean }> {
-    const { maxBytes, newsOnly = false, fleeting = false } = telling;
-    const state = await survey(this.sources, newsOnly);
-    const session = this.current(caller);
-    const plan = session ? this.plans.planOfSession(session) : await this.plans.latestPlan();
-    const news = this.inbox.newsFor(session);
-    const unsent = state.threads.flatMap(messagesOf).filter((m) => m.author.kind === "user" && !m.deliveredTo.length);
-    const announcements = this.inbox.announcements(news, session);
-    const { text, messageIds, announced } = buildContext(
-      {
-        ...state,
-        unheard: session ? news.wordings : new Set(unsent.map(({ id }) => id)),
-        planState: plan && planState(plan),
-        announcements,
-        reminders: session && fleeting ? this.remind(session, news, announcements) : [],
-        newsOnly,
-      },
-      maxBytes,
-    );
-    const receipt: Receipt = {
-      session: session?.key,
-      wordings: wordingsOf(news, messageIds),
-      decisions: news.decisions.slice(0, announced),
-      review: news.verdicts[announced - news.decisions.length - 1]?.number,
-      planStamp: newsOnly && session?.toldPlan === COMPACTED ? undefined : planStamp(plan),
-    };
-    const ofOwnPlan = receipt.decisions?.find(({ number }) => number === session?.plan);
-    const approval = ofOwnPlan && plan?.state === "approved" && this.plans.records.revisions(ofOwnPlan.number).at(-1);
-    await this.plans.approvals.settled();
-    return {
-      told: { text, receipt: JSON.stringify(receipt), approvedExitAgent: approval ? approval.exitAgent : undefined },
-      holdsNews: messageIds.length + announced > 0,
-    };
-  }
-
-  /** Keeps the latest decision and the latest sent review for the session's turn, and returns those still current. */
-  private remind(session: Session, news: News, announcements: Announcement[]): Announcement[] {
-    const stamp = planStamp(this.plans.planOfSession(session));
-    const before = [...(this.toldThisTurn.get(session.key) ?? [])].filter(([about]) =>
-      about === "review" ? news.verdicts.length === 0 : about === stamp && news.decisions.length === 0,
-    );
-    const now = announcements.map((each, index) => [index < news.decisions.length ? stamp : "review", each] as const);
-    this.toldThisTurn.set(session.key, new Map([...before, ...now]));
-    return before.map(([, each]) => each);
+  private async news(session: Session, maxBytes: number, reach: Reach): Promise<Partial<Told>> {
+    return (await this.briefings.buildIfNew(session, { maxBytes, reach, detail: "news" })) ?? {};
   }
 }

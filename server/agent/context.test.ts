@@ -63,7 +63,8 @@ const input = fc
     ),
     announcements: some(decision, 2),
     reminders: some(decision, 1),
-    newsOnly: fc.boolean(),
+    ofOthers: number,
+    detail: fc.constantFrom("full", "brief", "update", "news"),
     heading: text,
   })
   .map(({ threads, heading, ...rest }) => {

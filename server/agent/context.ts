@@ -1,5 +1,5 @@
 // The `<lookover_review_context>` block. Pure.
-import { changeLabel, placeLabel, STATUS_MARKS } from "../../shared/labels.ts";
+import { placeLabel } from "../../shared/labels.ts";
 import { COVERAGE_LABELS, severalPlans } from "../../shared/plan/labels.ts";
 import type {
   Block,
@@ -13,20 +13,29 @@ import type {
 import { plural } from "../../shared/text/lines.ts";
 import { isOpen } from "../../shared/threads/open.ts";
 import { bytesOf, bytesOfLines, clip, inertLine } from "../prompt/prompt-text.ts";
-import { messagesOf, threadEntry, threadExcerpt } from "./thread-text.ts";
+import { fileLine, folderSummary, PATH_BYTES } from "./context-files.ts";
+import { awaitsAnswer, messagesOf, threadEntry, threadExcerpt } from "./thread-text.ts";
 
 const OPEN = "<lookover_review_context>";
 const CLOSE = "</lookover_review_context>";
 const NEW_COMMENTS = "New comments from the user, newest first:";
-/** Kept for the line that says what was left out. */
-const FOOTER_BYTES = 330;
+const EXPECTED = "Deal with each of the user's comments, and answer it with the review tool's comment_reply.";
+/** Kept for the lines that say what is expected and what was left out. */
+const FOOTER_BYTES = 430;
 const LEAST_ANNOUNCEMENT_BYTES = 900;
 const EXCERPT_BYTES = 2000;
-const PATH_BYTES = 200;
-const BLOCKS_PER_FILE = 6;
+/** So few files are as short by name as by folder. */
+const FILES_BY_NAME = 4;
+const COVERAGE_BYTES = { full: 400, brief: 100 };
 
 /** A decision or a sent review, worded to fit a number of bytes. Whatever it quotes is already inert. */
 export type Announcement = (maxBytes: number) => string;
+
+/**
+ * How much a block holds. `full`, for a tool: every file that fits. `brief`, for a hook: the files under discussion,
+ * and the rest by folder. For a history that has had that, `update`: no earlier comments or folders; `news`: no files.
+ */
+export type Detail = "full" | "brief" | "update" | "news";
 
 export interface ContextInput {
   /** Or why the diff cannot be read. */
@@ -43,8 +52,9 @@ export interface ContextInput {
   announcements: readonly Announcement[];
   /** Told before, on a channel that the agent does not store. */
   reminders: readonly Announcement[];
-  /** For a history that holds an earlier block already. */
-  newsOnly: boolean;
+  /** How many open threads went to other sessions, and are not among `threads`. */
+  ofOthers: number;
+  detail: Detail;
 }
 
 export interface BuiltContext {
@@ -77,9 +87,15 @@ class Sheet {
   }
 }
 
-function header({ diff, selection, threads, planState }: ContextInput): string[] {
+type Overview = Pick<ContextInput, "diff" | "selection" | "threads" | "ofOthers" | "planState">;
+
+/** Differs whenever the top of a block would say something else. */
+export const overviewStamp = (overview: Overview): string => Bun.hash(header(overview).join("\n")).toString(36);
+
+function header({ diff, selection, threads, ofOthers, planState }: Overview): string[] {
   const open = threads.filter(isOpen);
-  const counts = `Comments: ${open.length} open, ${open.filter(({ stale }) => stale).length} of them stale.`;
+  const others = ofOthers > 0 ? ` Another session has ${ofOthers} more; leave those to it.` : "";
+  const counts = `Comments: ${open.length} open, ${open.filter(({ stale }) => stale).length} of them stale.${others}`;
   const lines = [scopeLine(diff)];
   if (selection) {
     const place = placeLabel({ ...selection, path: inertLine(selection.path, PATH_BYTES) });
@@ -142,8 +158,8 @@ function addNewComments(sheet: Sheet, news: [Thread, Message[]][], emptyRoom: nu
   return ids;
 }
 
-function addCoverage(sheet: Sheet, coverage: PlanCoverage): void {
-  const bytesEach = Math.min(400, sheet.room / 8);
+function addCoverage(sheet: Sheet, coverage: PlanCoverage, mostBytesEach: number): void {
+  const bytesEach = Math.min(mostBytesEach, sheet.room / 8);
   const lists = (Object.keys(COVERAGE_LABELS) as (keyof typeof COVERAGE_LABELS)[]).flatMap((kind) => {
     const names = coverage[kind];
     const shown = new Sheet(bytesEach);
@@ -160,31 +176,34 @@ function addCoverage(sheet: Sheet, coverage: PlanCoverage): void {
   if (lists.length > 0) sheet.add([title, ...lists]);
 }
 
-function fileLine(file: FileEntry, blocks: readonly Block[] = []): string {
-  const from = file.oldPath ? ` (from ${inertLine(file.oldPath, PATH_BYTES)})` : "";
-  const note = file.note ? ` (${inertLine(file.note, 60)})` : "";
-  const shown = blocks.slice(0, BLOCKS_PER_FILE).map(({ index, newStart, newCount, heading }) => {
-    const lines = newCount > 0 ? `lines ${newStart}-${newStart + newCount - 1}` : "removed";
-    return `${index}: ${lines}${heading ? ` in ${inertLine(heading, 40)}` : ""}`;
-  });
-  if (blocks.length > shown.length) shown.push(`${blocks.length - shown.length} more`);
-  const summary = shown.length > 0 ? `; blocks ${shown.join("; ")}` : "";
-  return `- ${STATUS_MARKS[file.status]} ${inertLine(file.path, PATH_BYTES)}${from} ${changeLabel(file)}${note}${summary}`;
+/** Returns how many it left out. */
+function addFiles(sheet: Sheet, files: readonly FileEntry[], { blocks, detail }: ContextInput): number {
+  const [discussed, others] = [true, false].map((has) => files.filter(({ path }) => blocks.has(path) === has)) as [
+    FileEntry[],
+    FileEntry[],
+  ];
+  const byName = detail === "full" || (detail === "brief" && others.length <= FILES_BY_NAME);
+  const named = byName ? [...discussed, ...others] : discussed;
+  const title = byName ? "Changed files:" : "Files under discussion:";
+  const left = sheet.list(title, named, (file) => fileLine(file, blocks.get(file.path)));
+  if (byName || detail !== "brief") return left;
+  const summary = `${discussed.length > 0 ? "Other changed" : "Changed"} files by folder: ${folderSummary(others)}.`;
+  return left + (sheet.add([`${summary} The review tool lists them.`]) ? 0 : others.length);
 }
 
 /** Returns the words for what it left out. */
 function addBackground(sheet: Sheet, input: ContextInput, shownAsNew: Set<Thread>): string[] {
-  const rest = input.threads.filter((thread) => isOpen(thread) && !shownAsNew.has(thread));
+  const { detail, coverage } = input;
+  const rest = detail === "update" ? [] : input.threads.filter((thread) => isOpen(thread) && !shownAsNew.has(thread));
   const earlier = newestFirst(rest, messagesOf)
     .map(([thread]) => thread)
     .sort((a, b) => Number(a.stale) - Number(b.stale));
   const files = typeof input.diff === "string" ? [] : input.diff.files;
-  const spare = Math.min(sheet.room * 0.4, files.length * 150 + (input.coverage ? 600 : 0));
+  const fileLines = detail === "full" ? files.length : Math.min(files.length, input.blocks.size + FILES_BY_NAME);
+  const spare = Math.min(sheet.room * 0.4, fileLines * 150 + (coverage ? 600 : 0));
   const threadsLeft = sheet.list("Open comments:", earlier, (thread) => threadEntry(thread, []), spare);
-  if (input.coverage) addCoverage(sheet, input.coverage);
-  const summed = (file: FileEntry): boolean => input.blocks.has(file.path);
-  const ordered = [...files.filter(summed), ...files.filter((file) => !summed(file))];
-  const filesLeft = sheet.list("Changed files:", ordered, (file) => fileLine(file, input.blocks.get(file.path)));
+  if (coverage) addCoverage(sheet, coverage, COVERAGE_BYTES[detail === "full" ? "full" : "brief"]);
+  const filesLeft = addFiles(sheet, files, input);
   return [
     ...(threadsLeft ? [`${plural(threadsLeft, "open comment")} (the review tool's comment_list has them)`] : []),
     ...(filesLeft ? [`${plural(filesLeft, "file")} (\`lookover status\` lists them)`] : []),
@@ -206,11 +225,14 @@ export function buildContext(input: ContextInput, maxBytes: number): BuiltContex
     ...(waiting
       ? [`${plural(waiting, "new comment")} (in the next block, or now from the review tool's comment_list)`]
       : []),
-    ...(input.newsOnly ? [] : addBackground(sheet, input, new Set(news.map(([thread]) => thread)))),
+    ...(input.detail === "news" ? [] : addBackground(sheet, input, new Set(news.map(([thread]) => thread)))),
   ];
+  const isWhole = input.detail === "full" || input.detail === "brief";
+  const asksSomething = messageIds.length > 0 || (isWhole && input.threads.some(awaitsAnswer));
   const footer = [
+    ...(asksSomething ? [EXPECTED] : []),
     ...(leftOut.length > 0 ? [`Left out: ${leftOut.join("; ")}.`] : []),
-    ...(input.newsOnly ? ["This is only what is new. The review tool's current action has the rest."] : []),
+    ...(isWhole ? [] : ["This is only what is new. The review tool's current action has the rest."]),
   ];
   return { text: [...top, ...sheet.lines, ...footer, CLOSE].join("\n"), messageIds, announced };
 }

@@ -1,29 +1,47 @@
 import * as z from "zod";
 import { Failure } from "../../shared/errors.ts";
+import type { Thread } from "../../shared/protocol/index.ts";
 import type { Core } from "../core.ts";
 import type { Plans } from "../plan/plans.ts";
 import { instructionWithin, toldAbout } from "../plan/presentation.ts";
-import type { Recipient, Threads, Wording } from "../review/threads/threads.ts";
-import type { Session } from "../session/sessions.ts";
+import type { Recipient, Unheard } from "../review/threads/deliveries.ts";
+import { threadNumber } from "../review/threads/records.ts";
+import type { Threads } from "../review/threads/threads.ts";
+import type { Session } from "../session/rows.ts";
+import type { Sessions } from "../session/sessions.ts";
+import { Signal } from "../signal.ts";
+import { Addressees, type Claim, claimOf } from "./addressees.ts";
 import type { Announcement } from "./context.ts";
-import type { Verdict, Verdicts } from "./verdicts.ts";
+import type { Sent } from "./delivery-words.ts";
+import { type Verdict, Verdicts, verdictWords } from "./verdicts.ts";
 
 /** What a text holds. The client keeps it and hands it back, so it outlasts a restart of the server. */
 const Receipt = z.object({
   session: z.int().optional(),
   wordings: z.array(z.object({ messageId: z.string(), revision: z.int() })),
   decisions: z.array(z.object({ number: z.int(), revision: z.int() })).default([]),
-  review: z.int().optional(),
+  reviews: z.array(z.int()).default([]),
   planStamp: z.string().optional(),
+  overview: z.string().optional(),
 });
 export type Receipt = z.input<typeof Receipt>;
 
 /** What a reader has not been told. */
 export interface News {
-  wordings: Map<string, Wording>;
+  /** By message id. */
+  wordings: Map<string, Unheard>;
   decisions: { number: number; revision: number }[];
   verdicts: Verdict[];
 }
+
+/** What a reader gets besides its own: nothing, what is for anyone, or also what an ended session never got. */
+export type Reach = "own" | "unaddressed" | "orphaned";
+
+const CLAIMS: Record<Reach, Claim[]> = {
+  own: [],
+  unaddressed: ["unaddressed"],
+  orphaned: ["unaddressed", "orphaned"],
+};
 
 export const isEmpty = (news: News): boolean =>
   news.wordings.size === 0 && news.decisions.length === 0 && news.verdicts.length === 0;
@@ -40,43 +58,87 @@ function parsed(receipt: string): z.output<typeof Receipt> {
 
 /** What each session has yet to hear. It asks only the database, so every hook can afford it. */
 export class Inbox {
+  /** A text reached an agent. `what` is the thing in it that the person sent, if there was one. */
+  readonly delivered = new Signal<{ agent?: string; what?: Sent }>();
+  readonly addressees: Addressees;
+  readonly verdicts: Verdicts;
+
   constructor(
     private readonly core: Core,
+    private readonly sessions: Sessions,
     private readonly threads: Threads,
     private readonly plans: Plans,
-    private readonly verdicts: Verdicts,
-  ) {}
+  ) {
+    this.addressees = new Addressees(core.store.db, sessions, threads);
+    this.verdicts = new Verdicts(core.store.db);
+  }
 
-  newsFor(session: Session | undefined): News {
+  /** A session that has moved away gets only its plans' decisions: this review's ids mean nothing where it is now. */
+  newsFor(session: Session, reach: Reach): News {
+    const decisions = this.plans.records.undeliveredDecisions(session.key);
+    if (!this.sessions.isHere(session)) return { wordings: new Map(), decisions, verdicts: [] };
+    const here = this.sessions.here();
+    const wordings = this.threads.unheardBy(recipientOf(session)).filter(({ thread, undelivered }) => {
+      const claim = claimOf(this.addressees.of(thread), session, here);
+      return claim === "mine" || (undelivered && CLAIMS[reach].includes(claim));
+    });
+    const takenOver = this.verdicts
+      .undelivered()
+      .filter((verdict) => CLAIMS[reach].includes(claimOf(this.verdicts.addresseesOf(verdict), session, here)));
+    const verdicts = [...this.verdicts.owedTo(session), ...takenOver].sort((a, b) => a.number - b.number);
+    return { wordings: new Map(wordings.map((one) => [one.messageId, one])), decisions, verdicts };
+  }
+
+  /** What nobody has had, for a reader that has no session. */
+  unheard(): News {
+    const wordings = new Map(this.threads.unheardBy().map((one) => [one.messageId, one]));
+    return { wordings, decisions: [], verdicts: this.verdicts.undelivered() };
+  }
+
+  /** The part of that which no session here will get before its next prompt. */
+  unclaimed(): News {
+    const here = this.sessions.here();
+    const isFree = (addressees: number[]): boolean => claimOf(addressees, undefined, here) !== "another's";
+    const { wordings, verdicts } = this.unheard();
     return {
-      wordings: session ? this.threads.undeliveredTo(recipientOf(session)) : new Map(),
-      decisions: session ? this.plans.records.undeliveredDecisions(session.key) : [],
-      verdicts: this.verdicts.untoldTo(session),
+      wordings: new Map([...wordings].filter(([, { thread }]) => isFree(this.addressees.of(thread)))),
+      decisions: [],
+      verdicts: verdicts.filter((verdict) => isFree(this.verdicts.addresseesOf(verdict))),
     };
+  }
+
+  isAnothers(thread: Thread, session: Session): boolean {
+    return claimOf(this.addressees.of(threadNumber(thread.id)), session, this.sessions.here()) === "another's";
   }
 
   /** The decisions, then the sent reviews. */
   announcements({ decisions, verdicts }: News, session: Session | undefined): Announcement[] {
+    const { stateDir } = this.core.places;
     const ofDecisions = decisions.map(({ number, revision }): Announcement => {
       const revisions = this.plans.records.revisions(number);
       const superseded = revision < revisions.length || (session?.plan ?? number) !== number;
       const told = toldAbout(number, revisions, revision, superseded);
-      return (maxBytes) => instructionWithin(told, maxBytes, this.core.places.stateDir);
+      return (maxBytes) => instructionWithin(told, maxBytes, stateDir);
     });
-    return [...ofDecisions, ...verdicts.map((each) => (maxBytes: number) => this.verdicts.words(each, maxBytes))];
+    return [...ofDecisions, ...verdicts.map((each) => (maxBytes: number) => verdictWords(each, maxBytes, stateDir))];
   }
 
   markDelivered(receipt: string): void {
-    const { session: key, wordings, decisions, review, planStamp } = parsed(receipt);
-    const { sessions } = this.plans;
-    const session = key === undefined ? undefined : sessions.byKey(key);
-    if (session && wordings.length > 0) this.threads.markDelivered(recipientOf(session), wordings);
-    for (const { number, revision } of decisions) this.plans.markDelivered(number, revision);
+    const { session: key, wordings, decisions, reviews, planStamp, overview } = parsed(receipt);
+    const { rows } = this.sessions;
+    const session = key === undefined ? undefined : rows.byKey(key);
+    const sentNow = this.threads.unheardBy().filter(({ timing }) => timing === "now");
+    const holdsSentNow = sentNow.some((one) => wordings.some(({ messageId }) => messageId === one.messageId));
     this.core.store.transaction(() => {
-      if (review !== undefined) this.verdicts.markDelivered(review);
+      for (const review of reviews) this.verdicts.markDelivered(review, session);
       if (!session) return;
-      const toldReview = Math.max(session.toldReview, review ?? 0);
-      sessions.update(session, { toldReview, toldPlan: planStamp ?? session.toldPlan });
+      for (const thread of this.threads.markDelivered(recipientOf(session), wordings)) {
+        this.addressees.claim(thread, session);
+      }
+      rows.update(session, { toldPlan: planStamp ?? session.toldPlan, toldOverview: overview ?? session.toldOverview });
     });
+    for (const { number, revision } of decisions) this.plans.markDelivered(number, revision);
+    const what = reviews.length > 0 ? "the review" : holdsSentNow ? "the comment" : undefined;
+    this.delivered.emit({ agent: session?.agent, what });
   }
 }

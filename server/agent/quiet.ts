@@ -13,6 +13,7 @@ const ANYTHING_FOR_AGENTS = `
   SELECT 1 FROM threads t WHERE t.removal IS NULL AND (NOT (resolved OR archived) OR EXISTS (
     SELECT 1 FROM messages WHERE thread = t.number AND ${UNDELIVERED}))
   UNION ALL SELECT 1 FROM sent_reviews WHERE NOT delivered
+  UNION ALL SELECT 1 FROM review_addressees JOIN sessions ON key = session WHERE NOT delivered AND ended_at IS NULL
   UNION ALL SELECT 1 FROM sessions s JOIN plans p ON p.session = s.key JOIN plan_revisions r ON r.plan = p.number
     WHERE coalesce(s.ended_at, ?1) >= ?1 AND (r.delivered_with IS NULL OR (
       s.plan = p.number AND r.state != 'approved' AND NOT r.released

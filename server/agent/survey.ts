@@ -5,15 +5,16 @@ import { isOpen } from "../../shared/threads/open.ts";
 import { logFault } from "../log.ts";
 import type { Plans } from "../plan/plans.ts";
 import type { Diffs } from "../review/diff/diffs.ts";
+import { withoutHeld } from "../review/threads/deliveries.ts";
 import type { Threads } from "../review/threads/threads.ts";
 import type { Views } from "../view/views.ts";
-import type { ContextInput } from "./context.ts";
+import type { ContextInput, Detail } from "./context.ts";
 
 /** Blocks cost a file's patch, so only a few files that are not huge get them. */
 const FILES_WITH_BLOCKS = 8;
 const MOST_CHANGED_LINES = 2000;
 
-export interface Sources {
+export interface Reviewed {
   diffs: Diffs;
   threads: Threads;
   views: Views;
@@ -29,8 +30,15 @@ const optional = <T>(part: Promise<T>): Promise<T | undefined> =>
     return undefined;
   });
 
-async function blocksOf(diffs: Diffs, { scope, files }: Snapshot, first: Set<string>): Promise<Map<string, Block[]>> {
-  const chosen = [...files.filter(({ path }) => first.has(path)), ...files.filter(({ path }) => !first.has(path))]
+async function blocksOf(
+  diffs: Diffs,
+  { scope, files }: Snapshot,
+  first: Set<string>,
+  detail: Detail,
+): Promise<Map<string, Block[]>> {
+  const others =
+    detail === "full" || files.length <= FILES_WITH_BLOCKS / 2 ? files.filter(({ path }) => !first.has(path)) : [];
+  const chosen = [...files.filter(({ path }) => first.has(path)), ...(detail === "update" ? [] : others)]
     .filter((file) => !file.binary && !file.generated && file.additions + file.deletions <= MOST_CHANGED_LINES)
     .filter(({ status, path }) => first.has(path) || status === "modified" || status === "renamed")
     .slice(0, FILES_WITH_BLOCKS);
@@ -38,16 +46,21 @@ async function blocksOf(diffs: Diffs, { scope, files }: Snapshot, first: Set<str
   return new Map(loaded.flatMap((diff) => (diff ? [[diff.path, diff.blocks]] : [])));
 }
 
-export async function survey({ diffs, threads, views, plans }: Sources, newsOnly: boolean): Promise<Survey> {
+export async function survey(
+  { diffs, threads, views, plans }: Reviewed,
+  detail: Detail,
+  isDiscussed: (thread: Thread) => boolean,
+): Promise<Survey> {
   await optional(threads.refresh());
   const selection = await optional(views.selection({ live: true }));
   const diff = await diffs.snapshot(selection?.scope ?? { kind: "worktree" }, { live: false }).catch(messageOf);
-  const listed = (): Promise<Thread[]> => threads.list({ includeArchived: true });
-  if (newsOnly || typeof diff === "string") return { diff, selection, blocks: new Map(), threads: await listed() };
-  const open = (await listed()).filter(isOpen);
+  const listed = (): Promise<Thread[]> => threads.list({ includeArchived: true }).then(withoutHeld);
+  if (detail === "news" || typeof diff === "string")
+    return { diff, selection, blocks: new Map(), threads: await listed() };
+  const open = (await listed()).filter((thread) => isOpen(thread) && isDiscussed(thread));
   const discussed = new Set([...(selection ? [selection] : []), ...open].map(({ path }) => path));
   const [blocks, coverage] = await Promise.all([
-    blocksOf(diffs, diff, discussed),
+    blocksOf(diffs, diff, discussed, detail),
     optional(plans.approvals.coverage({ live: true })),
   ]);
   // The threads are read last: no request can reword one between this and the making of the receipt.

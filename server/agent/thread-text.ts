@@ -1,12 +1,18 @@
 // A thread as an agent reads it. Pure.
 import { placeLabel, STALE_LABELS } from "../../shared/labels.ts";
 import type { Message, Thread } from "../../shared/protocol/index.ts";
+import { isOpen } from "../../shared/threads/open.ts";
 import { bytesOf, clip, codeLines, inertLine, quoted } from "../prompt/prompt-text.ts";
 
 const CODE_LINE_BYTES = 120;
 const REMINDER_BYTES = 240;
+/** An agent that stores no context has only the reminder to work from. */
+const UNANSWERED_BYTES = 1500;
 
 export const messagesOf = (thread: Thread): Message[] => [thread, ...thread.replies];
+
+export const awaitsAnswer = (thread: Thread): boolean =>
+  isOpen(thread) && messagesOf(thread).at(-1)?.author.kind === "user";
 
 export function threadHeading(thread: Thread, mostCodeLines: number, lineBytes = CODE_LINE_BYTES): string[] {
   const place = placeLabel({ ...thread, path: inertLine(thread.path, 2 * lineBytes) });
@@ -32,7 +38,7 @@ function words(message: Message, maxBytes: number): string {
 }
 
 /** A message that the agent has had, or wrote. */
-const reminder = (message: Message): string[] => [byline(message), words(message, REMINDER_BYTES)];
+const reminder = (message: Message, maxBytes: number): string[] => [byline(message), words(message, maxBytes)];
 
 const newByline = (message: Message): string => byline(message, message.editedAt ? " (new wording)" : " (new)");
 
@@ -45,7 +51,8 @@ export function threadEntry(thread: Thread, fresh: readonly Message[]): string {
     const next = messages[index + 1];
     const leadsUp = fresh.length > 0 ? next !== undefined && fresh.includes(next) : next === undefined;
     if (fresh.includes(message)) lines.push(newByline(message), quoted(message.body));
-    else if (index === 0 || leadsUp) lines.push(...reminder(message));
+    else if (next === undefined && awaitsAnswer(thread)) lines.push(...reminder(message, UNANSWERED_BYTES));
+    else if (index === 0 || leadsUp) lines.push(...reminder(message, REMINDER_BYTES));
     else skipped++;
   }
   return [...lines, ...(skipped > 0 ? [`  (replies not shown: ${skipped})`] : [])].join("\n");

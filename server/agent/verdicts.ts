@@ -1,13 +1,8 @@
-import { messageOf } from "../../shared/errors.ts";
-import type { SentReview, ValidParams } from "../../shared/protocol/index.ts";
-import type { Core } from "../core.ts";
-import { logFault } from "../log.ts";
+import type { Database } from "bun:sqlite";
+import type { SentReview } from "../../shared/protocol/index.ts";
 import { saveLongText } from "../prompt/long-text.ts";
 import { bytesOf, clip, inertLine, quoted } from "../prompt/prompt-text.ts";
-import type { ViewedMarks } from "../review/viewed/viewed-marks.ts";
-import type { Call } from "../rpc/handlers.ts";
-import type { Session } from "../session/sessions.ts";
-import { Signal } from "../signal.ts";
+import type { Session } from "../session/rows.ts";
 
 export interface Verdict {
   number: number;
@@ -30,62 +25,53 @@ export const sentReviewOf = ({ number, verdict, summary, sentAt }: Verdict): Sen
   sentAt: new Date(sentAt).toISOString(),
 });
 
-/** The reviews that the person has sent. */
+/** What an agent is told of a sent review, within `maxBytes`. */
+export function verdictWords({ number, verdict, summary }: Verdict, maxBytes: number, stateDir: string): string {
+  const start = WORDS[verdict];
+  if (summary.trim() === "") return start;
+  const whole = `${start} The user's summary:\n${quoted(summary)}`;
+  if (bytesOf(whole) <= maxBytes) return whole;
+  const file = saveLongText(stateDir, `review-${number}`, summary);
+  const where = file ? `The whole is in ${inertLine(file, 400)}.` : "The rest could not be saved; ask the user.";
+  return clip(`${start} The user's summary is cut below. ${where}\n${quoted(summary)}`, maxBytes);
+}
+
+/** The stored reviews that the person has sent, and the sessions that each is for. Lists are oldest first. */
 export class Verdicts {
-  readonly sent = new Signal<SentReview>();
+  constructor(private readonly db: Database) {}
 
-  constructor(
-    private readonly core: Core,
-    private readonly viewed: ViewedMarks,
-  ) {}
-
-  /** The look comes first: the agent starts to edit as soon as it hears. */
-  async send({ verdict, summary }: ValidParams<"verdict/send">, { writeId }: Call): Promise<SentReview> {
-    const { store, peers } = this.core;
-    const review = await store.prepareAndWriteOnce(
-      writeId,
-      () => this.look(),
-      () => {
-        const sentAt = Date.now();
-        const insert = "INSERT INTO sent_reviews (verdict, summary, sent_at) VALUES (?, ?, ?)";
-        const number = Number(store.db.run(insert, [verdict, summary, sentAt]).lastInsertRowid);
-        return sentReviewOf({ number, verdict, summary, sentAt });
-      },
-    );
-    this.sent.emit(review);
-    peers.broadcast("verdict/sent", { review });
-    return review;
+  add(verdict: Verdict["verdict"], summary: string, to: readonly Session[]): Verdict {
+    const sentAt = Date.now();
+    const insert = "INSERT INTO sent_reviews (verdict, summary, sent_at) VALUES (?, ?, ?)";
+    const number = Number(this.db.run(insert, [verdict, summary, sentAt]).lastInsertRowid);
+    for (const { key } of to) this.db.run("INSERT INTO review_addressees VALUES (?, ?, 0)", [number, key]);
+    return { number, verdict, summary, sentAt };
   }
 
-  /** Oldest first. A caller with no session is given those that nobody has had. */
-  untoldTo(session: Session | undefined): Verdict[] {
-    const { db } = this.core.store;
-    if (!session) return db.query<Verdict, []>(`${VERDICTS} WHERE NOT delivered ORDER BY number`).all();
-    return db.query<Verdict, [number]>(`${VERDICTS} WHERE number > ? ORDER BY number`).all(session.toldReview);
+  /** Those that nobody has had. */
+  undelivered(): Verdict[] {
+    return this.db.query<Verdict, []>(`${VERDICTS} WHERE NOT delivered ORDER BY number`).all();
   }
 
-  markDelivered(upTo: number): void {
-    this.core.store.db.run("UPDATE sent_reviews SET delivered = 1 WHERE number <= ? AND NOT delivered", [upTo]);
+  owedTo({ key }: Session): Verdict[] {
+    const owed = "SELECT review FROM review_addressees WHERE session = ? AND NOT delivered";
+    return this.db.query<Verdict, [number]>(`${VERDICTS} WHERE number IN (${owed}) ORDER BY number`).all(key);
   }
 
-  /** What an agent is told of one, within `maxBytes`. */
-  words({ number, verdict, summary }: Verdict, maxBytes: number): string {
-    const start = WORDS[verdict];
-    if (summary.trim() === "") return start;
-    const whole = `${start} The user's summary:\n${quoted(summary)}`;
-    if (bytesOf(whole) <= maxBytes) return whole;
-    const file = saveLongText(this.core.places.stateDir, `review-${number}`, summary);
-    const where = file ? `The whole is in ${inertLine(file, 400)}.` : "The rest could not be saved; ask the user.";
-    return clip(`${start} The user's summary is cut below. ${where}\n${quoted(summary)}`, maxBytes);
+  addresseesOf({ number }: Verdict): number[] {
+    const query = "SELECT session FROM review_addressees WHERE review = ?";
+    return this.db
+      .query<{ session: number }, [number]>(query)
+      .all(number)
+      .map(({ session }) => session);
   }
 
-  private async look(): Promise<void> {
-    try {
-      await this.viewed.recordLook();
-    } catch (error) {
-      logFault(error);
-      const text = `The review is sent, but "since my last look" was not moved: ${messageOf(error)}`;
-      this.core.peers.broadcast("notice/show", { text });
-    }
+  markDelivered(review: number, session: Session | undefined): void {
+    this.db.run("UPDATE sent_reviews SET delivered = 1 WHERE number = ?", [review]);
+    if (!session) return;
+    const update = "UPDATE review_addressees SET delivered = 1 WHERE review = ? AND session = ?";
+    const wasForIt = this.db.run(update, [review, session.key]).changes > 0;
+    // It took the review over from a session that had ended, which must not get it too if it is resumed.
+    if (!wasForIt) this.db.run("DELETE FROM review_addressees WHERE review = ?", [review]);
   }
 }

@@ -11,9 +11,10 @@ export interface GatedPlan {
   revision: number;
   state: PlanState;
   released: boolean;
+  refusedBefore?: boolean;
 }
 
-export interface Standing {
+export interface GateState {
   /** The plan that the session submitted last. */
   plan?: GatedPlan;
   released: boolean;
@@ -39,7 +40,10 @@ export function isPlanWait(command: string): boolean {
 }
 
 /** Why this use is denied and how the denial ends, or nothing if it is allowed. */
-export function denial({ plan, released, requirement }: Standing, { tool, command = "" }: ToolUse): string | undefined {
+export function denial(
+  { plan, released, requirement }: GateState,
+  { tool, command = "" }: ToolUse,
+): string | undefined {
   if (plan && holdsEdits(plan)) {
     const name = `plan ${plan.id} ("${inertLine(plan.title, 120)}")`;
     if (plan.state === "pending") {
@@ -47,13 +51,22 @@ export function denial({ plan, released, requirement }: Standing, { tool, comman
       return `Lookover denied this ${tool === "edit" ? "edit" : "shell command"}: ${name} is waiting for the user's review. The denial ends when the user approves it ${RELEASE}. To wait for the decision, call plan_review with id "${plan.id}", or run exactly \`lookover plan wait ${plan.id}\`.`;
     }
     if (tool === "shell") return undefined;
-    return `Lookover denied this edit: ${name} was ${PLAN_STATE_LABELS[plan.state]}, so it is not approved. The denial ends when the user approves a revised plan, which you submit with plan_review, ${RELEASE}.`;
+    const fate =
+      plan.state === "withdrawn"
+        ? "refused, and so far its revision has not been accepted"
+        : PLAN_STATE_LABELS[plan.state];
+    return `Lookover denied this edit: ${name} was ${fate}, so it is not approved. The denial ends when the user approves a revised plan, which you submit with plan_review, ${RELEASE}.`;
   }
   if (tool === "shell" || !requirement.required || released || plan?.state === "approved") return undefined;
   const cause = requirement.problem
     ? `the user's configuration may set requirePlan and cannot be read (${inertLine(requirement.problem, 400)})`
     : "the user's configuration sets requirePlan";
   return `Lookover denied this edit: ${cause}, and this session has no approved plan. The denial ends when the user approves a plan, which you submit with plan_review, ${RELEASE}.`;
+}
+
+/** What a session is told when it waits on a plan that is not its own. */
+export function forAnotherSession({ id, state }: Pick<GatedPlan, "id" | "state">): string {
+  return `Plan ${id} is another agent session's, and was ${PLAN_STATE_LABELS[state]}. That decides nothing for you. To have a plan of your own reviewed, submit its Markdown.`;
 }
 
 /** Differs whenever `planState` would tell an agent something else. */
@@ -67,7 +80,7 @@ export function planState(plan: GatedPlan): string {
   if (plan.state === "approved") return `${start} approved by the user, so it may be implemented.`;
   const state = `${start} ${PLAN_STATE_LABELS[plan.state]}, not approved.`;
   if (plan.released) return `${state} The user released the gate, so edits are allowed.`;
-  if (plan.state === "withdrawn") return state;
+  if (plan.state === "withdrawn") return plan.refusedBefore ? `${state} No edits until a plan is approved.` : state;
   const verb = plan.state === "pending" ? "waits for" : "repeats";
   return `${state} No edits until a plan is approved. plan_review with id "${plan.id}" ${verb} the decision.`;
 }

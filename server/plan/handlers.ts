@@ -1,19 +1,18 @@
 import type { planRequests } from "../../shared/protocol/plan.ts";
 import type { Handlers } from "../rpc/handlers.ts";
 import type { Store } from "../store/store.ts";
+import type { Gatekeeper } from "./gatekeeper.ts";
 import type { Plans } from "./plans.ts";
 import { PlanReviews } from "./reviews.ts";
 import { queueOf } from "./rules.ts";
 
-export function planHandlers(plans: Plans, store: Store): Handlers<keyof typeof planRequests> {
+export function planHandlers(plans: Plans, gatekeeper: Gatekeeper, store: Store): Handlers<keyof typeof planRequests> {
   const reviews = new PlanReviews(store, plans);
   return {
     "plan/submit": (params, call) => plans.submit(params, call),
     "plan/wait": (params, call) => plans.wait(params, call),
-    "plan/delivered": ({ id, revision }, { peer }) => {
-      const { number, session } = plans.records.headById(id);
-      // A person who waits on an agent's plan has not told the agent anything.
-      if (session === null || peer.author.kind === "agent") plans.markDelivered(number, revision);
+    "plan/delivered": (params, call) => {
+      plans.acknowledge(params, call);
       return {};
     },
     "plan/withdraw": ({ id }, call) => plans.change(id, { kind: "withdraw" }, call),
@@ -27,8 +26,8 @@ export function planHandlers(plans: Plans, store: Store): Handlers<keyof typeof 
     "plan/comment": (params, call) => plans.comment(params, call),
     "plan/uncomment": ({ id, commentId }, call) => plans.change(id, { kind: "uncomment", commentId }, call),
     "plan/decide": (params, call) => reviews.decide(params, call),
-    "plan/release": async ({ id }, call) => ({ released: await plans.release(id, call) }),
+    "plan/release": async ({ id }, call) => ({ released: await gatekeeper.release(id, call) }),
     "plan/coverage": async (params) => (await plans.approvals.coverage(params)) ?? null,
-    "gate/list": () => plans.held(),
+    "gate/list": () => gatekeeper.held(),
   };
 }

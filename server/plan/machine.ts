@@ -49,16 +49,21 @@ export type PlanEvent =
   | { kind: "comment"; revision: number; comment: NewComment }
   | { kind: "uncomment"; commentId: string }
   | { kind: "withdraw" }
-  | { kind: "approve-in-agent"; decidedAt: number; decidedIn: string }
+  | { kind: "approve-in-agent"; markdown?: string; whilePending: boolean; decidedAt: number; decidedIn: string }
   | { kind: "release" }
   | { kind: "deliver"; revision: number };
 
 export const isDecided = (state: Revision["state"]): state is PlanOutcome =>
   state === "approved" || state === "edited" || state === "rejected" || state === "closed";
 
-/** Whether a plan in this state denies its session's edits. */
-export const holdsEdits = ({ state, released }: Pick<Revision, "state" | "released">): boolean =>
-  !released && state !== "approved" && state !== "withdrawn";
+interface Hold extends Pick<Revision, "state" | "released"> {
+  /** The person refused an earlier revision, and has not released the gate since. */
+  refusedBefore?: boolean;
+}
+
+/** Whether a plan denies its session's edits. Handing a revision to the agent's own prompt undoes no refusal. */
+export const holdsEdits = ({ state, released, refusedBefore = false }: Hold): boolean =>
+  !released && state !== "approved" && (state !== "withdrawn" || refusedBefore);
 
 /** Whether submitting this goes on with the revision's review instead of starting another. */
 export function resumes(revision: Revision, again: { title?: string; markdown: string }): boolean {
@@ -150,11 +155,15 @@ function changed(latest: Revision, event: Exclude<PlanEvent, { kind: "submit" | 
     }
     case "withdraw":
       return latest.state === "pending" ? { ...latest, state: "withdrawn" } : latest;
-    case "approve-in-agent":
-      if (latest.state !== "withdrawn") return latest;
-      return { ...latest, state: "approved", decidedAt: event.decidedAt, decidedIn: event.decidedIn };
+    case "approve-in-agent": {
+      const { markdown = latest.markdown, whilePending, decidedAt, decidedIn } = event;
+      if (latest.state !== "withdrawn" && !(latest.state === "pending" && whilePending)) return latest;
+      const editedMarkdown = sameMarkdown(markdown, latest.markdown) ? undefined : markdown;
+      const comments = atLinesOf(markdown, latest.comments, latest.markdown);
+      return { ...latest, state: "approved", editedMarkdown, comments, decidedAt, decidedIn };
+    }
     case "release":
-      return holdsEdits(latest) ? { ...latest, released: true } : latest;
+      return latest.state === "approved" || latest.released ? latest : { ...latest, released: true };
   }
 }
 

@@ -1,33 +1,31 @@
 import { agentLabel } from "../../shared/plan/labels.ts";
 import type {
-  HeldSession,
   Plan,
   PlanRemark,
   PlanRevision,
   PlanSummary,
   Result,
-  SessionRef,
   SurfaceKind,
   ValidParams,
 } from "../../shared/protocol/index.ts";
+import type { SettledPlan } from "../../shared/sessions/gate-files.ts";
 import type { Core } from "../core.ts";
 import { logFault } from "../log.ts";
 import type { Checkpoints } from "../review/checkpoints/checkpoints.ts";
 import type { Diffs } from "../review/diff/diffs.ts";
 import type { Call } from "../rpc/handlers.ts";
-import { type Session, Sessions } from "../session/sessions.ts";
+import type { Session } from "../session/rows.ts";
+import type { Sessions } from "../session/sessions.ts";
 import { Signal } from "../signal.ts";
 import { waitUntil } from "../wait-until.ts";
 import { Approvals } from "./approvals.ts";
-import { denial, type GatedPlan, type Standing } from "./gate.ts";
+import { forAnotherSession, type GatedPlan } from "./gate.ts";
 import { carriedBy, type NewComment, type PlanEvent, type Revision, resumes, step } from "./machine.ts";
 import { cleanMarkdown, cleanTitle, titleOf } from "./markdown.ts";
 import { historyOf, planOf } from "./presentation.ts";
-import { holdsGate, type PlanHead, PlanRecords, planId, summaryOf } from "./records.ts";
+import { gatedPlan, type PlanHead, PlanRecords, planId, summaryOf } from "./records.ts";
 import { revisedFromCommandLine } from "./resubmission.ts";
-import { exitAgentFor, type PlanRequirement, planRequirement, switchableByDefault } from "./settings.ts";
-
-const EXIT_CHECK_MS = 2000;
+import { exitAgentFor, switchableByDefault } from "./settings.ts";
 
 const PLACE_WORDS: Record<SurfaceKind, string> = { terminal: "the terminal", vscode: "VS Code", editor: "an editor" };
 
@@ -36,33 +34,32 @@ function newComment(given: string | PlanRemark): NewComment {
   return { ...remark, id: crypto.randomUUID().slice(0, 8), body: cleanMarkdown(remark.body) };
 }
 
-const gated = (head: PlanHead): GatedPlan => ({ ...head, id: planId(head.number), released: head.released === 1 });
-
 /** The worktree's plans: it finds the plan that a request is about, steps its state machine and tells the clients. */
 export class Plans {
   readonly changed = new Signal<PlanSummary>();
-  readonly sessions: Sessions;
+  /** A plan became this session's. Listeners run inside the transaction. */
+  readonly takenUp = new Signal<Session>();
+  /** A decision reached a session of this agent. */
+  readonly delivered = new Signal<string>();
   readonly records: PlanRecords;
   readonly approvals: Approvals;
-  private exitCheck: Timer | undefined;
 
   constructor(
     private readonly core: Core,
     diffs: Diffs,
     checkpoints: Checkpoints,
+    private readonly sessions: Sessions,
   ) {
-    this.sessions = new Sessions(core.store);
     this.records = new PlanRecords(core.store.db);
     this.approvals = new Approvals(core, diffs, checkpoints, this.records);
-    this.sessions.changed.listen(({ plan }) => (plan === null ? this.gateChanged() : this.announce(plan)));
-    this.watchForExits();
   }
 
   async submit(params: ValidParams<"plan/submit">, call: Call): Promise<Result<"plan/submit">> {
     const markdown = cleanMarkdown(params.markdown);
     const title = cleanTitle(params.title ?? "") || undefined;
     const agent = params.session?.agent;
-    const [exitAgent, branch] = await Promise.all([exitAgentFor(agent), this.branch({ live: false })]);
+    const mode = this.modeOf(params.session && this.sessions.find(params.session)?.key);
+    const [exitAgent, branch] = await Promise.all([exitAgentFor(agent, mode), this.branch({ live: false })]);
     const session = params.session && this.sessions.enter(params.session, "tool");
     const { number, resumed } = this.core.store.writeOnce(call.writeId, () => {
       const earlier = this.resumable(session, { title, markdown });
@@ -73,7 +70,7 @@ export class Plans {
         const switchable = params.switchable ?? switchableByDefault(agent);
         this.apply(number, { kind: "submit", ...text, exitAgent, switchable, submittedAt: Date.now() });
         this.records.listOn(branch, number);
-        if (session) this.sessions.update(session, { released: 0 });
+        if (session) this.sessions.rows.update(session, { released: 0 });
       }
       if (session) this.takeUp(number, session);
       return { number, resumed: earlier !== undefined };
@@ -82,17 +79,29 @@ export class Plans {
     return { plan: await this.get(planId(number)), resumed, surfaces: this.core.peers.surfaces().length };
   }
 
-  async wait({ id, timeoutMs, session }: ValidParams<"plan/wait">, call: Call): Promise<Plan> {
-    this.sessions.endExited();
+  async wait({ id, timeoutMs, session: ref }: ValidParams<"plan/wait">, call: Call): Promise<Plan> {
+    this.sessions.check();
+    const session = ref && this.sessions.enterToWait(ref);
     const head = this.records.headById(id);
     if (head.session !== null && !head.live && head.deliveredWith === null) this.adoptOrphan(head, session);
-    await waitUntil(() => this.records.head(head.number).state !== "pending", this.changed, timeoutMs, call.signal);
-    return this.get(id);
+    const isOwn = this.isFor(head.number, session);
+    const isOver = (): boolean => this.records.head(head.number).state !== "pending";
+    const waiting = waitUntil(isOver, this.changed, timeoutMs, call.signal);
+    await this.sessions.whileWaiting(isOwn ? session : undefined, "plan", waiting);
+    const plan = await this.get(id);
+    return isOwn ? plan : { ...plan, ofAnotherSession: true, instruction: plan.instruction && forAnotherSession(plan) };
+  }
+
+  /** Whoever else waits on a session's plan, the person included, has not told that session anything. */
+  acknowledge({ id, revision, session: ref }: ValidParams<"plan/delivered">, { peer }: Call): void {
+    const head = this.records.headById(id);
+    const byOwner = peer.author.kind === "agent" && this.isFor(head.number, ref && this.sessions.enter(ref, "tool"));
+    if (head.session === null || byOwner) this.markDelivered(head.number, revision);
   }
 
   async get(id: string): Promise<Plan> {
     await this.approvals.settled();
-    this.sessions.endExited();
+    this.sessions.check();
     const head = this.records.headById(id);
     return planOf(head, this.records.revisions(head.number), this.core.places.stateDir);
   }
@@ -100,7 +109,7 @@ export class Plans {
   async list(options: { live: boolean }): Promise<PlanSummary[]> {
     const branch = await this.branch(options);
     await this.approvals.settled();
-    this.sessions.endExited();
+    this.sessions.check();
     return this.records.visibleOn(branch).map(summaryOf);
   }
 
@@ -113,7 +122,8 @@ export class Plans {
   }
 
   async decide({ id, markdown, comments, reason, ...rest }: ValidParams<"plan/decide">, call: Call): Promise<Plan> {
-    const exitAgent = await exitAgentFor(this.records.headById(id).agent);
+    const { agent, session } = this.records.headById(id);
+    const exitAgent = await exitAgentFor(agent, this.modeOf(session));
     const decision = {
       ...rest,
       markdown: markdown && cleanMarkdown(markdown),
@@ -135,15 +145,25 @@ export class Plans {
   }
 
   markDelivered(number: number, revision: number): void {
-    if (this.core.store.transaction(() => this.apply(number, { kind: "deliver", revision }))) this.announce(number);
+    if (!this.core.store.transaction(() => this.apply(number, { kind: "deliver", revision }))) return;
+    this.announce(number);
+    const { agent } = this.records.head(number);
+    if (agent !== null) this.delivered.emit(agent);
   }
 
-  async approveInAgent(ref: SessionRef, call: Call): Promise<boolean> {
-    const { plan } = this.sessions.enter(ref, "hook");
+  async approveInAgent(params: ValidParams<"session/approvedInAgent">, call: Call): Promise<boolean> {
+    const { markdown, whilePending = false, afterClearing } = params;
+    const session = this.sessions.enter(params.session, "hook");
+    const plan = afterClearing ? this.planBeforeClearing(session, markdown) : session.plan;
     if (plan === null) return false;
     const recorded = this.core.store.writeOnce(call.writeId, () => {
-      const decidedIn = `${agentLabel(ref.agent)}'s own prompt`;
-      if (!this.apply(plan, { kind: "approve-in-agent", decidedAt: Date.now(), decidedIn })) return false;
+      if (afterClearing) this.takeUp(plan, session);
+      const decidedIn = `${agentLabel(session.agent)}'s own prompt`;
+      const text = afterClearing ? undefined : markdown && cleanMarkdown(markdown);
+      if (
+        !this.apply(plan, { kind: "approve-in-agent", markdown: text, whilePending, decidedAt: Date.now(), decidedIn })
+      )
+        return false;
       // The agent knows of the approval. It is left to be told only for the sake of comments that go with it.
       const revisions = this.records.revisions(plan);
       const silent = revisions.at(-1)?.comments.length === 0 && carriedBy(revisions, revisions.length).length === 0;
@@ -151,44 +171,44 @@ export class Plans {
       return true;
     });
     await this.approvals.takeCheckpoints();
-    if (recorded) this.announce(plan);
+    this.announce(plan);
     return recorded;
   }
 
-  standing(session: Session, requirement: PlanRequirement): Standing {
-    return { plan: this.planOfSession(session), released: session.released === 1, requirement };
+  /** Lists the plan that a session brings from another worktree, so that its gate and its approval go on here. */
+  adopt(session: Session, settled: SettledPlan): void {
+    const number = this.core.store.transaction(() => {
+      const known = this.records.submittedBy(session.key, settled.submittedAt);
+      const number = known?.number ?? this.records.create(session.key);
+      if (!known) this.records.save(number, { ...settled, revision: 1, comments: [], deliveredWith: 1 });
+      else if (settled.released) this.apply(number, { kind: "release" });
+      if (!known && settled.state === "approved") this.records.setCheckpoint(number, "due");
+      this.takeUp(number, session);
+      return number;
+    });
+    void this.approvals.takeCheckpoints().then(() => this.announce(number));
+  }
+
+  /** The session has a later plan in another worktree, so nobody waits for this one's decision. */
+  letGo(session: Session): void {
+    const { plan } = session;
+    if (plan === null) return;
+    this.core.store.transaction(() => {
+      this.apply(plan, { kind: "withdraw" });
+      this.apply(plan, { kind: "release" });
+      this.sessions.rows.update(session, { plan: null });
+    });
+    this.announce(plan);
   }
 
   planOfSession({ plan }: Session): GatedPlan | undefined {
-    return plan === null ? undefined : gated(this.records.head(plan));
+    return plan === null ? undefined : gatedPlan(this.records.head(plan));
   }
 
   /** For a reader that has no session. */
   async latestPlan(): Promise<GatedPlan | undefined> {
     const head = this.records.visibleOn(await this.branch({ live: true })).at(-1);
-    return head && gated(head);
-  }
-
-  async held(): Promise<HeldSession[]> {
-    return (await this.heldSessions()).map(({ agent, plan }) => ({
-      agent,
-      planId: plan !== null && holdsGate(this.records.head(plan)) ? planId(plan) : undefined,
-    }));
-  }
-
-  async release(id: string | undefined, call: Call): Promise<number> {
-    const only = id === undefined ? undefined : this.records.headById(id).number;
-    const sessions = (await this.heldSessions()).filter(({ plan }) => only === undefined || plan === only);
-    const released = this.core.store.writeOnce(call.writeId, () => {
-      for (const session of sessions) {
-        this.sessions.update(session, { released: 1 });
-        if (session.plan !== null) this.apply(session.plan, { kind: "release" });
-      }
-      return sessions.length;
-    });
-    for (const { plan } of sessions) if (plan !== null) this.announce(plan);
-    this.gateChanged();
-    return released;
+    return head && gatedPlan(head);
   }
 
   /** Where git fails, the branch last seen will do: a plan's review must not depend on it. */
@@ -197,17 +217,15 @@ export class Plans {
     return (await this.core.worktree.position()).branch;
   }
 
-  private async heldSessions(): Promise<Session[]> {
-    const requirement = await planRequirement(this.core.store);
-    this.sessions.endExited();
-    return this.sessions.live().filter((session) => {
-      const applies = session.hooked ? requirement : { required: false };
-      return denial(this.standing(session, applies), { tool: "edit" }) !== undefined;
-    });
+  announce(number: number): void {
+    const plan = summaryOf(this.records.head(number));
+    this.changed.emit(plan);
+    this.core.peers.broadcast("plan/changed", { plan });
+    this.core.peers.broadcast("gate/changed", {});
   }
 
   /** Returns whether anything changed. Call it inside a transaction. */
-  private apply(number: number, event: PlanEvent): boolean {
+  apply(number: number, event: PlanEvent): boolean {
     const before = this.records.revisions(number);
     const written = step(before, event).filter((revision, index) => revision !== before[index]);
     for (const revision of written) this.records.save(number, revision);
@@ -234,45 +252,42 @@ export class Plans {
     return this.records.head(session.plan).state === "approved" ? undefined : session.plan;
   }
 
+  /** A caller that names no session is taken at its word, and a plan with no live session is anybody's. */
+  private isFor(number: number, session: Session | undefined): boolean {
+    const head = this.records.head(number);
+    return session === undefined || head.session === session.key || !head.live;
+  }
+
+  /** The permission mode that a session had before it began to plan. */
+  private modeOf(key: number | null | undefined): string | undefined {
+    return key ? this.sessions.recordOf({ key })?.mode : undefined;
+  }
+
+  /** An approval that clears the context ends the session, and its process starts another with the plan as its prompt. */
+  private planBeforeClearing(session: Session, prompt = ""): number | null {
+    const text = cleanMarkdown(prompt);
+    const found = this.records.ofProcess(session).findLast(({ number, state }) => {
+      const { markdown, editedMarkdown } = this.records.revisions(number).at(-1) as Revision;
+      return ["pending", "withdrawn", "approved"].includes(state) && text.includes((editedMarkdown ?? markdown).trim());
+    });
+    return found?.number ?? null;
+  }
+
   private takeUp(number: number, session: Session): void {
+    const { rows } = this.sessions;
     const owner = this.records.head(number).session;
-    const before = owner !== null && owner !== session.key && this.sessions.byKey(owner);
-    if (before && before.plan === number) this.sessions.update(before, { plan: null });
+    const before = owner !== null && owner !== session.key && rows.byKey(owner);
+    if (before && before.plan === number) this.sessions.changed.emit(rows.update(before, { plan: null }));
     this.records.setSession(number, session.key);
-    this.sessions.update(session, { plan: number });
+    this.takenUp.emit(rows.update(rows.byKey(session.key) ?? session, { plan: number }));
   }
 
   /** Waiting on the plan of a session that has ended makes it the waiter's, unless that has another under review. */
-  private adoptOrphan(head: PlanHead, ref: SessionRef | undefined): void {
-    const session = ref && this.sessions.enter(ref, "tool");
+  private adoptOrphan(head: PlanHead, session: Session | undefined): void {
     if (session && (this.revisable(session) ?? head.number) === head.number) {
       this.core.store.transaction(() => this.takeUp(head.number, session));
     } else if (head.awaited) return;
     else this.records.setAwaited(head.number);
     this.announce(head.number);
-  }
-
-  private announce(number: number): void {
-    const plan = summaryOf(this.records.head(number));
-    this.changed.emit(plan);
-    this.core.peers.broadcast("plan/changed", { plan });
-    this.gateChanged();
-  }
-
-  private gateChanged(): void {
-    this.core.peers.broadcast("gate/changed", {});
-    this.watchForExits();
-  }
-
-  /** Requests check for exits themselves. The timer is for surfaces, and runs only while a plan holds a process. */
-  private watchForExits(): void {
-    clearTimeout(this.exitCheck);
-    const holding = ({ pid, plan }: Session): boolean =>
-      pid !== null && plan !== null && holdsGate(this.records.head(plan));
-    if (!this.sessions.live().some(holding)) return;
-    this.exitCheck = setTimeout(() => {
-      this.sessions.endExited();
-      this.watchForExits();
-    }, EXIT_CHECK_MS).unref();
   }
 }

@@ -3,6 +3,7 @@ import type { Database } from "bun:sqlite";
 import { Failure } from "../../shared/errors.ts";
 import type { PlanState, PlanSummary } from "../../shared/protocol/index.ts";
 import type { Changed } from "./coverage.ts";
+import type { GatedPlan } from "./gate.ts";
 import { holdsEdits, isDecided, type Revision } from "./machine.ts";
 
 /** A plan at its latest revision, without its texts: cheap enough for every hook. */
@@ -20,6 +21,8 @@ export interface PlanHead {
   state: PlanState;
   title: string;
   released: 0 | 1;
+  /** The person refused an earlier revision, and has not released the gate since. */
+  refusedBefore: 0 | 1;
   deliveredWith: number | null;
   submittedAt: number;
   decidedAt: number | null;
@@ -49,7 +52,10 @@ const HEADS = `
   SELECT p.number, p.session, p.awaited, p.checkpoint, p.approved_head AS approvedHead, s.agent,
     s.key IS NOT NULL AND s.ended_at IS NULL AS live, r.revision, r.state, r.title, r.released,
     r.delivered_with AS deliveredWith, r.submitted_at AS submittedAt, r.decided_at AS decidedAt,
-    r.decided_in AS decidedIn
+    r.decided_in AS decidedIn,
+    (SELECT state != 'approved' AND NOT released FROM plan_revisions
+      WHERE plan = p.number AND revision < r.revision AND (released OR decided_at IS NOT NULL)
+      ORDER BY revision DESC LIMIT 1) IS 1 AS refusedBefore
   FROM plans p LEFT JOIN sessions s ON s.key = p.session
   JOIN plan_revisions r ON r.plan = p.number
     AND r.revision = (SELECT max(revision) FROM plan_revisions WHERE plan = p.number)`;
@@ -59,8 +65,11 @@ const onBranch = (as: "listed" | "baseline"): string =>
 
 export const planId = (number: number): string => `p${number}`;
 
-export const holdsGate = (head: PlanHead): boolean =>
-  head.live === 1 && holdsEdits({ state: head.state, released: head.released === 1 });
+export function gatedPlan({ number, title, revision, state, released, refusedBefore }: PlanHead): GatedPlan {
+  return { id: planId(number), title, revision, state, released: released === 1, refusedBefore: refusedBefore === 1 };
+}
+
+export const holdsGate = (head: PlanHead): boolean => head.live === 1 && holdsEdits(gatedPlan(head));
 
 export function summaryOf(head: PlanHead): PlanSummary {
   return {
@@ -113,6 +122,15 @@ export class PlanRecords {
   /** The newest plan from the command line that has this title. */
   titledWithoutSession(title: string): PlanHead | undefined {
     return this.heads("p.session IS NULL AND r.title = ?", title).at(-1);
+  }
+
+  submittedBy(session: number, submittedAt: number): PlanHead | undefined {
+    return this.heads("p.session = ? AND r.submitted_at = ?", session, submittedAt)[0];
+  }
+
+  /** The latest plans of the sessions that one process has run, ended ones included. */
+  ofProcess({ pid, processStart }: { pid: number | null; processStart: string | null }): PlanHead[] {
+    return this.heads("s.pid = ? AND s.process_start = ? AND s.plan = p.number", pid, processStart);
   }
 
   awaitingCheckpoint(): PlanHead[] {

@@ -17,11 +17,12 @@ export interface PlanRequirement {
   problem?: string;
 }
 
-export async function exitAgentFor(agent: string | null | undefined): Promise<string> {
+/** `mode` is the permission mode that the session had before it began to plan: going back to that loosens nothing. */
+export async function exitAgentFor(agent: string | null | undefined, mode = "default"): Promise<string> {
   const { agents, planExitAgent }: Config = await loadConfig().catch(() => DEFAULT_CONFIG);
   if (!agent) return planExitAgent;
   const isDefault = planExitAgent === DEFAULT_CONFIG.planExitAgent;
-  return agents[agent]?.planExitAgent ?? (isDefault && traitsOf(agent)?.hasModes ? "default" : planExitAgent);
+  return agents[agent]?.planExitAgent ?? (isDefault && traitsOf(agent)?.hasModes ? mode : planExitAgent);
 }
 
 export const switchableByDefault = (agent: string | undefined): boolean =>

@@ -1,137 +1,212 @@
+import { type FSWatcher, mkdirSync, watch } from "node:fs";
+import { Failure } from "../../shared/errors.ts";
 import type { SessionRef } from "../../shared/protocol/index.ts";
+import { sessionsDir } from "../../shared/sessions/files.ts";
 import { runningProcess, sameOrWrapper } from "../../shared/sessions/process.ts";
+import {
+  endRecord,
+  liveRecords,
+  recordAbove,
+  report,
+  type SessionRecord,
+  type Step,
+} from "../../shared/sessions/records.ts";
+import type { Core } from "../core.ts";
+import { attempt, logFault } from "../log.ts";
 import { Signal } from "../signal.ts";
-import type { Store } from "../store/store.ts";
+import { nameOf, type Session, SessionRows } from "./rows.ts";
 
-export interface Session {
-  key: number;
-  agent: string;
-  /** The agent's own name for it. Missing while only its tools have called. */
-  id: string | null;
-  pid: number | null;
-  processStart: string | null;
-  /** Its hooks have reported, so the gate can stop it. */
-  hooked: 0 | 1;
-  /** Higher for a session that called later. */
-  turn: number;
-  endedAt: number | null;
-  /** The plan it submitted last. */
-  plan: number | null;
-  /** The person let it edit without the plan that `requirePlan` asks for. */
-  released: 0 | 1;
-  /** The state of its plan when it was last told. */
-  toldPlan: string;
-  /** The number of the last sent review that it was told. */
-  toldReview: number;
-}
+/** No event tells of a process's exit. Requests check for themselves, so the timer is only for surfaces. */
+const EXIT_CHECK_MS = 2000;
+/** Hooks of every worktree write to the watched folder, in bursts. */
+const SETTLE_MS = 10;
+/** A wait comes in rounds, and its answer is acknowledged just after it. Between those it still counts as going on. */
+const WAIT_LINGERS_MS = 1000;
+const PRESENT_AFTER_CALL_MS = 5 * 60 * 1000;
 
-const COLUMNS = {
-  key: "key",
-  agent: "agent",
-  id: "id",
-  pid: "pid",
-  processStart: "process_start",
-  hooked: "hooked",
-  turn: "turn",
-  endedAt: "ended_at",
-  plan: "plan",
-  released: "released",
-  toldPlan: "told_plan",
-  toldReview: "told_review",
-} satisfies Record<keyof Session, string>;
-
-const SESSIONS = `SELECT ${Object.entries(COLUMNS).map(([field, column]) => `${column} AS ${field}`)} FROM sessions`;
-
-/** The agent sessions of this worktree. One ends on its end event or its process's exit, and may come back. */
+/**
+ * The agent sessions that this worktree knows, kept in step with the records that their hooks write. One ends on its
+ * end event or its process's exit, and may come back.
+ */
 export class Sessions {
-  /** A session's hooks first reported, or it ended or came back. */
+  /** A session's hooks first reported, or it ended, came back, arrived or moved away. */
   readonly changed = new Signal<Session>();
+  /** A session that had ended came back. */
+  readonly resumed = new Signal<Session>();
+  /** The records were read again, or a wait began or ended. */
+  readonly checked = new Signal();
+  readonly rows: SessionRows;
+  /** By session, the one active last first. */
+  private records = new Map<number, SessionRecord>();
+  private readonly waits = new Set<{ key: number; what: "plan" | "review" }>();
+  private watcher: FSWatcher | undefined;
+  private nextCheck: Timer | undefined;
+  private closed = false;
 
-  constructor(private readonly store: Store) {}
-
-  /** The one that called last first. */
-  live(): Session[] {
-    return this.store.db.query<Session, []>(`${SESSIONS} WHERE ended_at IS NULL ORDER BY turn DESC`).all();
+  constructor(private readonly core: Pick<Core, "store" | "places" | "peers">) {
+    this.rows = new SessionRows(core.store.db);
+    core.peers.beganListening.listen((peer) => peer.surface && this.checkIn(0));
+    attempt(() => {
+      mkdirSync(sessionsDir(), { recursive: true, mode: 0o700 });
+      this.watcher = watch(sessionsDir(), () => this.checkIn(SETTLE_MS)).on("error", logFault);
+    });
   }
 
-  byKey(key: number): Session | undefined {
-    return this.store.db.query<Session, [number]>(`${SESSIONS} WHERE key = ?`).get(key) ?? undefined;
+  close(): void {
+    this.closed = true;
+    this.watcher?.close();
+    clearTimeout(this.nextCheck);
   }
 
-  /** The session that a call belongs to, started or revived if need be. It writes only if something changed. */
-  enter(ref: SessionRef, from: "hook" | "tool"): Session {
-    const known = this.find(ref) ?? this.create(ref.agent);
-    const turn = this.live()[0]?.key === known.key ? known.turn : this.nextTurn();
-    // A call that names no session is only guessed to be this one's, so it does not say which process that is.
+  /** The live sessions that work in this worktree, the one that worked last first. */
+  here(): Session[] {
+    const workedAt = (session: Session): number => this.recordOf(session)?.workedAt ?? 0;
+    const sessions = this.rows.live().filter((session) => this.isHere(session) && this.isPresent(session));
+    return sessions.sort((a, b) => workedAt(b) - workedAt(a));
+  }
+
+  isHere(session: Session): boolean {
+    const { root } = this.core.places;
+    return session.endedAt === null && (this.recordOf(session)?.root ?? root) === root;
+  }
+
+  recordOf({ key }: Pick<Session, "key">): SessionRecord | undefined {
+    return this.records.get(key);
+  }
+
+  /** The session that a call belongs to, started or revived if need be. */
+  enter(ref: SessionRef, from: "hook" | "tool", step?: Step): Session {
+    const known = this.find(ref) ?? this.rows.create(ref.agent);
+    // A call that names no session does not say which process that session is.
     const pid = ref.id !== undefined || known.pid === null ? ref.pid : undefined;
     const start = pid === undefined || (pid === known.pid && known.endedAt === null) ? undefined : runningProcess(pid);
-    const session = this.update(known, {
+    const session = this.rows.update(known, {
       id: ref.id ?? known.id,
       hooked: from === "hook" ? 1 : known.hooked,
-      turn,
       endedAt: null,
+      ...(known.endedAt !== null && { startedAt: null, pid: null, processStart: null }),
       ...(start && { pid, processStart: start.start }),
     });
-    if (session.hooked !== known.hooked || known.endedAt !== null) this.changed.emit(session);
-    return session;
+    const kept = this.keepRecord(session, step);
+    if (known.endedAt !== null) this.resumed.emit(kept);
+    if (kept.hooked !== known.hooked || known.endedAt !== null) this.changed.emit(kept);
+    return this.rows.byKey(kept.key) ?? kept;
   }
 
-  /** The same without starting or reviving one. */
-  find(ref: SessionRef): Session | undefined {
-    this.endExited();
-    const { agent, id, pid } = ref;
-    if (id !== undefined) {
-      const named = this.store.db.query<Session, string[]>(`${SESSIONS} WHERE agent = ? AND id = ?`).get(agent, id);
-      if (named) return named;
-    }
-    const candidates = this.live().filter((each) => each.agent === agent && (id === undefined || each.id === null));
+  /** The same for a wait. One that outlives its session, as after `/clear`, must not bring that back. */
+  enterToWait(ref: SessionRef): Session {
+    const known = this.find(ref);
+    if (known?.hooked && known.endedAt !== null) throw new Failure("conflict", "this agent session has ended");
+    return this.enter(ref, "tool");
+  }
+
+  /** The session that a call belongs to, without starting or reviving one. */
+  find({ agent, id, pid }: SessionRef): Session | undefined {
+    this.check();
+    if (id !== undefined) return this.rows.named({ agent, id }) ?? this.unnamed(agent, pid);
+    const record = pid === undefined ? undefined : recordAbove(agent, pid);
+    if (record) return this.rows.named(record) ?? this.rows.update(this.rows.create(agent), { id: record.id });
+    const unseen = this.rows.live().filter((each) => this.isHere(each) && !this.isPresent(each));
+    const candidates = [...this.here(), ...unseen].filter((each) => each.agent === agent);
     if (pid === undefined) return candidates[0];
+    // An unnamed session of another process is another copy of the agent.
     return (
-      candidates.find((each) => each.pid === pid) ??
       candidates.find((each) => each.pid !== null && sameOrWrapper(pid, each.pid)) ??
-      // An unnamed session of another process is another copy of the agent.
       candidates.find((each) => each.pid === null || each.id !== null)
     );
   }
 
-  update(session: Session, changes: Partial<Session>): Session {
-    const fields = (Object.keys(changes) as (keyof Session)[]).filter((field) => changes[field] !== session[field]);
-    if (fields.length === 0) return session;
-    const updated = { ...session, ...changes };
-    this.store.db.run(`UPDATE sessions SET ${fields.map((field) => `${COLUMNS[field]} = ?`)} WHERE key = ?`, [
-      ...fields.map((field) => updated[field]),
-      session.key,
-    ]);
-    return updated;
-  }
-
-  /** A release ends with the session, and so does an approval, unless the agent has yet to hear of it. */
   end(session: Session): void {
-    if (session.endedAt !== null) return;
-    const spent = this.store.db
-      .query("SELECT 1 FROM plan_revisions WHERE plan = ? AND state = 'approved' AND delivered_with IS NOT NULL")
-      .get(session.plan);
-    const plan = spent ? null : session.plan;
-    this.changed.emit(this.update(session, { endedAt: Date.now(), pid: null, processStart: null, released: 0, plan }));
+    const name = nameOf(session);
+    if (name) endRecord(name);
+    if (session.endedAt === null) this.changed.emit(this.rows.end(session));
   }
 
-  endExited(): void {
-    for (const session of this.live()) {
-      if (session.pid !== null && runningProcess(session.pid)?.start !== session.processStart) this.end(session);
+  /** Notes that a session waits in one of our calls, so that nothing else need wake it. */
+  async whileWaiting<T>(session: Session | undefined, what: "plan" | "review", wait: Promise<T>): Promise<T> {
+    if (!session) return wait;
+    const entry = { key: session.key, what };
+    this.waits.add(entry);
+    this.checked.emit();
+    return wait.finally(() => {
+      setTimeout(() => this.waits.delete(entry) && this.checkIn(0), WAIT_LINGERS_MS).unref();
+    });
+  }
+
+  waitsFor({ key }: Session, what: "plan" | "review"): boolean {
+    return [...this.waits].some((wait) => wait.key === key && wait.what === what);
+  }
+
+  /** Brings the rows in line with the records and the running processes. A full disk must not fail the caller's read. */
+  check(): void {
+    if (this.closed) return;
+    attempt(() => {
+      const { changed, resumed } = this.core.store.transaction(() => this.readRecords());
+      for (const session of resumed) this.resumed.emit(session);
+      for (const session of changed) this.changed.emit(session);
+    });
+    this.checked.emit();
+    clearTimeout(this.nextCheck);
+    this.nextCheck = undefined;
+    if (this.core.peers.surfaces().length > 0 && this.rows.live().length > 0) this.checkIn(EXIT_CHECK_MS);
+  }
+
+  /** Nothing tells of the end of a session that has neither hooks nor a process, so it counts only around its calls. */
+  private isPresent(session: Session): boolean {
+    if (session.hooked || session.pid !== null || [...this.waits].some(({ key }) => key === session.key)) return true;
+    return Date.now() - (this.recordOf(session)?.activeAt ?? 0) < PRESENT_AFTER_CALL_MS;
+  }
+
+  private checkIn(ms: number): void {
+    clearTimeout(this.nextCheck);
+    this.nextCheck = setTimeout(() => this.check(), ms).unref();
+  }
+
+  private readRecords(): { changed: Session[]; resumed: Session[] } {
+    const { root } = this.core.places;
+    const [changed, resumed]: [Session[], Session[]] = [[], []];
+    const earlier = this.records;
+    this.records = new Map();
+    for (const record of liveRecords()) {
+      const { agent, id, pid, processStart, startedAt } = record;
+      let before = this.rows.named(record);
+      if (!before && record.root !== root) continue;
+      before ??= this.unnamed(agent, pid) ?? this.rows.create(agent);
+      // It ended and was resumed since the last check.
+      if (before.endedAt === null && (before.startedAt ?? startedAt) !== startedAt) before = this.rows.end(before);
+      const session = this.rows.update(before, {
+        ...{ id, pid: pid ?? null, processStart: processStart ?? null, startedAt, endedAt: null },
+        hooked: record.keptByServer ? before.hooked : 1,
+        title: before.title || record.title,
+      });
+      this.records.set(session.key, record);
+      if (before.endedAt !== null) resumed.push(session);
+      const moved = earlier.get(session.key)?.root !== record.root;
+      if (moved || before.endedAt !== null || before.hooked !== session.hooked) changed.push(session);
     }
+    for (const session of this.rows.live().filter(({ key }) => !this.records.has(key))) {
+      const exited = session.pid !== null && runningProcess(session.pid)?.start !== session.processStart;
+      if (session.startedAt !== null || exited) changed.push(this.rows.end(session));
+    }
+    return { changed, resumed };
   }
 
-  private nextTurn(): number {
-    return (this.live()[0]?.turn ?? 0) + 1;
+  /** A session whose tools called before anything gave its id. */
+  private unnamed(agent: string, pid: number | undefined): Session | undefined {
+    const isOurs = (other: number | null): boolean => pid === undefined || other === null || sameOrWrapper(pid, other);
+    return this.rows.live().find((each) => each.agent === agent && each.id === null && isOurs(each.pid));
   }
 
-  /** A new session is not told the reviews that were sent to earlier ones. */
-  private create(agent: string): Session {
-    const { lastInsertRowid } = this.store.db.run(
-      `INSERT INTO sessions (agent, turn, told_review)
-       SELECT ?, ?, coalesce(max(number), 0) FROM sent_reviews WHERE delivered`,
-      [agent, this.nextTurn()],
-    );
-    return this.byKey(Number(lastInsertRowid)) as Session;
+  /** A client with no hooks of ours writes no record, so the server does that for it. */
+  private keepRecord(session: Session, step: Step | undefined): Session {
+    const name = nameOf(session);
+    const known = this.recordOf(session);
+    if (!name || (known && !known.keptByServer)) return session;
+    attempt(() => {
+      const { root } = known ?? this.core.places;
+      const record = report({ ...name, root, pid: session.pid ?? undefined, step, keptByServer: true });
+      this.records.set(session.key, record);
+    });
+    return this.rows.update(session, { startedAt: this.recordOf(session)?.startedAt ?? null });
   }
 }

@@ -9,6 +9,7 @@ export type { Config };
 export const DEFAULT_CONFIG: Config = {
   planExitAgent: "build",
   requirePlan: false,
+  deliver: "next-step",
   openPane: true,
   maxUntrackedFileBytes: LIMITS.untrackedFileBytes,
   theme: "auto",

@@ -11,6 +11,10 @@ export const ConfigFile = z.strictObject({
     .optional()
     .describe("What an agent switches to when its plan is approved, unless `agents` names another"),
   requirePlan: z.boolean().optional().describe("Deny an agent's edits until a plan of its session is approved"),
+  deliver: z
+    .enum(["next-step", "on-send"])
+    .optional()
+    .describe("When a comment reaches the agent: at its next step, or only once the review is sent"),
   openPane: z
     .boolean()
     .optional()

@@ -1,8 +1,10 @@
 import * as z from "zod";
 import { LIMITS } from "../limits.ts";
-import { Nothing, Remark, SessionRef, Timestamp } from "./common.ts";
+import { Nothing, Remark, SessionRef, Timestamp, textUpTo } from "./common.ts";
 import type { Events, Requests } from "./declare.ts";
 import { WaitMs } from "./plan.ts";
+import { Addressee, AgentSession, Delivery } from "./session.ts";
+import { Draft } from "./thread.ts";
 
 const Receipt = z.string().max(100_000).describe("Pass it to `context/delivered` once the text has been handed on");
 const MaxBytes = z.int().min(2500).max(LIMITS.contextBytes).default(LIMITS.contextBytes);
@@ -44,8 +46,8 @@ export const agentRequests = {
       event: z
         .enum(["start", "prompt", "request", "tool-done", "compacted", "stop", "end"])
         .describe(
-          "`prompt`, `compacted` and `request` (a channel that the agent does not store) get the whole context; " +
-            "`tool-done` and `stop` only what is new; `start` and `end` nothing",
+          "`compacted` and `request` (a channel that the agent does not store) get the whole context; `prompt` gets " +
+            "that once, then what changed; `tool-done` and `stop` only the person's new words; `start` and `end` nothing",
         ),
       maxBytes: MaxBytes,
     }),
@@ -57,8 +59,18 @@ export const agentRequests = {
   },
   "session/approvedInAgent": {
     summary:
-      "Records that the person approved a withdrawn plan in the agent's own prompt. Any other plan is left alone.",
-    params: z.object({ session: SessionRef }),
+      "Records that the person approved a withdrawn plan in the agent's own prompt. A decided plan is left alone.",
+    params: z.object({
+      session: SessionRef,
+      markdown: textUpTo(LIMITS.planBytes, "a plan").optional().describe("The text that was approved there"),
+      whilePending: z.boolean().optional().describe("That prompt was open beside our review, so a pending plan counts"),
+      afterClearing: z
+        .boolean()
+        .optional()
+        .describe(
+          "The approval began this session: the plan is the one in `markdown`, from this process's last session",
+        ),
+    }),
     result: z.object({ recorded: z.boolean() }),
   },
   "gate/check": {
@@ -66,10 +78,22 @@ export const agentRequests = {
     params: z.object({ session: SessionRef, tool: z.enum(["edit", "shell"]), command: z.string().optional() }),
     result: z.object({ allowed: z.boolean(), reason: z.string().optional(), receipt: Receipt.optional() }),
   },
+  "verdict/preview": {
+    summary: "What a send dialog shows: who would get the review, what goes with it, and what would be left behind.",
+    params: Nothing,
+    result: z.object({
+      sessions: z.array(AgentSession),
+      to: z.string().optional().describe("The session that gets it unless the person chooses. Left out: none is here"),
+      threads: z.int().describe("The open or undelivered threads, which go with it"),
+      held: z.int().describe("Those of them that are held until then"),
+      drafts: z.array(Draft).describe("Half-typed comments and replies, which do not"),
+    }),
+    userOnly: true,
+  },
   "verdict/send": {
-    summary: "Sends the review. It also counts as a look at every file.",
-    params: z.object({ verdict: SentReview.shape.verdict, summary: Remark.default("") }),
-    result: SentReview,
+    summary: "Sends the review to one session, or all, and wakes them. It also counts as a look at every file.",
+    params: z.object({ verdict: SentReview.shape.verdict, summary: Remark.default(""), to: Addressee.optional() }),
+    result: SentReview.extend({ to: z.array(z.string()).describe("The sessions' ids"), delivery: Delivery.optional() }),
     userOnly: true,
   },
   "verdict/wait": {

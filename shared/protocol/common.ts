@@ -40,7 +40,14 @@ export const ScopeOrWorktree = Scope.default({ kind: "worktree" });
 export const SessionRef = z
   .object({
     agent: z.string().min(1).max(200),
-    id: z.string().min(1).max(500).optional().describe("Left out: the agent's latest session in this worktree"),
+    id: z
+      .string()
+      .min(1)
+      .max(500)
+      .optional()
+      .describe(
+        "Left out: the session of the nearest process at or above `pid`, or else the agent's latest in this worktree",
+      ),
     pid: z.int().min(2).optional().describe("The agent's process; its exit ends the session"),
   })
   .describe("An agent session");

@@ -5,6 +5,7 @@ import { bufferRequests } from "./buffer.ts";
 import { planEvents, planRequests } from "./plan.ts";
 import { reviewEvents, reviewRequests } from "./review.ts";
 import { serverEvents, serverRequests } from "./server.ts";
+import { sessionEvents, sessionRequests } from "./session.ts";
 import { threadEvents, threadRequests } from "./thread.ts";
 import { viewEvents, viewRequests } from "./view.ts";
 
@@ -13,6 +14,7 @@ export type * from "./common.ts";
 export type * from "./plan.ts";
 export type * from "./review.ts";
 export type * from "./server.ts";
+export type * from "./session.ts";
 export type * from "./thread.ts";
 export type * from "./view.ts";
 
@@ -23,6 +25,7 @@ export const requests = {
   ...viewRequests,
   ...planRequests,
   ...agentRequests,
+  ...sessionRequests,
   ...bufferRequests,
 };
 
@@ -33,6 +36,7 @@ export const events = {
   ...viewEvents,
   ...planEvents,
   ...agentEvents,
+  ...sessionEvents,
 };
 
 export type Method = keyof typeof requests;

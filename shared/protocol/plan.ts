@@ -67,6 +67,7 @@ export const Plan = PlanSummary.extend({
     .optional()
     .describe("What the person must do where the agent cannot be switched from outside"),
   instruction: z.string().optional().describe("Once decided: the text for the agent"),
+  ofAnotherSession: z.boolean().optional().describe("From `plan/wait`: its decision is not for the session that waits"),
 });
 export type Plan = z.infer<typeof Plan>;
 
@@ -165,12 +166,16 @@ export const planRequests = {
   },
   "plan/delivered": {
     summary: "Says that a decision was handed to its agent. The same plan then starts a new review.",
-    params: z.object({ id: PlanId, revision: Ordinal }),
+    params: z.object({
+      id: PlanId,
+      revision: Ordinal,
+      session: SessionRef.optional().describe("Who was handed it. It counts only if the plan is theirs"),
+    }),
     result: Nothing,
   },
   "plan/withdraw": {
     summary:
-      "Hands a pending plan over to the agent's own prompt, which lifts the gate. A decided one is returned as it is.",
+      "Hands a pending plan over to the agent's own prompt, which lifts the gate unless an earlier revision was refused. A decided one is returned as it is.",
     params: z.object({ id: PlanId }),
     result: Plan,
   },

@@ -34,6 +34,16 @@ export const Place = z
 export type Place = z.infer<typeof Place>;
 export type PlaceInput = z.input<typeof Place>;
 
+export const Timing = z
+  .enum(["now", "next-step", "on-send"])
+  .describe(
+    "When the person's words reach the agent: now, waking it; at its next step; or held until the review is sent",
+  );
+export type Timing = z.infer<typeof Timing>;
+const When = Timing.optional().describe(
+  "Left out: held if the thread is, or else as the configuration's `deliver` says",
+);
+
 export const Message = z.object({
   id: MessageId,
   body: z.string(),
@@ -41,6 +51,7 @@ export const Message = z.object({
   createdAt: Timestamp,
   editedAt: Timestamp.optional(),
   deliveredTo: z.array(z.string()).describe("The agents that were given this wording"),
+  held: z.boolean().optional().describe("No agent sees it until the review is sent"),
 });
 export type Message = z.infer<typeof Message>;
 
@@ -147,7 +158,7 @@ export const threadRequests = {
   },
   "thread/add": {
     summary: "Starts a thread at a place, or at a draft's anchor, which uses the draft up.",
-    params: z.object({ place: Place.optional(), draft: DraftId.optional(), body: CommentBody }),
+    params: z.object({ place: Place.optional(), draft: DraftId.optional(), body: CommentBody, when: When }),
     result: Thread,
   },
   "thread/import": {
@@ -157,13 +168,19 @@ export const threadRequests = {
   },
   "thread/reply": {
     summary: "Adds a reply. A draft that is named is used up.",
-    params: z.object({ id: MessageId, body: CommentBody, draft: DraftId.optional() }),
+    params: z.object({ id: MessageId, body: CommentBody, draft: DraftId.optional(), when: When }),
     result: Thread,
   },
   "thread/edit": {
     summary: "Rewords a comment or a reply. An agent can reword only its own.",
-    params: z.object({ id: MessageId, body: CommentBody, draft: DraftId.optional() }),
+    params: z.object({ id: MessageId, body: CommentBody, draft: DraftId.optional(), when: When }),
     result: Thread,
+  },
+  "thread/deliver": {
+    summary: "Holds a thread's undelivered words, lets them go, or sends them now.",
+    params: z.object({ id: MessageId, when: Timing }),
+    result: Thread,
+    userOnly: true,
   },
   "thread/resolve": {
     summary: "Resolves a thread, or reopens it.",

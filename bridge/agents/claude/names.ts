@@ -10,4 +10,5 @@ export const CLAUDE_TOOLS = gatedTools(
   ["Edit", "MultiEdit", "Write", "NotebookEdit"],
   ["Bash", "PowerShell", "Monitor"],
 );
+export const CLAUDE_REVIEW = "mcp__lookover__review";
 export const CLAUDE_PLAN_REVIEW = "mcp__lookover__plan_review";

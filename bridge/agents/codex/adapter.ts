@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { type Adapter, COMMON_FIELDS, looseText, parsePayload } from "../../hooks/adapter.ts";
 import { asBlock, asContext, asDenial, type HookOutput, notice } from "../../hooks/common-output.ts";
+import { denialOf } from "../../hooks/gate.ts";
 import type { Hook } from "../../hooks/hook.ts";
 import { OPEN_COMMANDS, openReview } from "../../hooks/open-command.ts";
 import { CODEX_TOOLS } from "./names.ts";
@@ -33,8 +34,8 @@ async function prompt(event: Event, hook: Hook): Promise<HookOutput | undefined>
 
 async function denial({ tool_name = "", tool_input: { command } }: Event, hook: Hook): Promise<string | undefined> {
   const tool = CODEX_TOOLS.get(tool_name);
-  if (tool === "shell" && !PATCH_IN_SHELL.test(command ?? "")) return hook.denial(tool, command);
-  return tool && hook.denial("edit");
+  if (tool === "shell" && !PATCH_IN_SHELL.test(command ?? "")) return denialOf(hook, { tool, command });
+  return tool && denialOf(hook, { tool: "edit" });
 }
 
 /** Plan mode has no exit tool: a turn ends with the plan. A revised one is reviewed even if a hook kept it going. */
@@ -50,7 +51,7 @@ async function stop(event: Event, hook: Hook): Promise<HookOutput | undefined> {
 
 export const answer: Adapter = async (payload, hook) => {
   const event = parsePayload(Event, payload);
-  if (!hook.enter(event.cwd, event.session_id, event.agent_id !== undefined)) return undefined;
+  if (!hook.enter(event.cwd, event.session_id, { subagent: event.agent_id })) return undefined;
   const name = event.hook_event_name;
   switch (name) {
     case "SessionStart":

@@ -3,7 +3,7 @@ import type { Agent } from "../agent.ts";
 export const agent: Agent = {
   name: "codex",
   shell: { marks: ["CODEX_THREAD_ID", "CODEX_SANDBOX"], sessionVariable: "CODEX_THREAD_ID" },
-  mcp: { client: /^codex/, ownPlan: "a proposed_plan block" },
+  mcp: { client: /^codex/, ownPlan: "a proposed_plan block", needsReadOnlyTools: true },
   adapter: () => import("./adapter.ts"),
   setup: () => import("./setup.ts"),
 };

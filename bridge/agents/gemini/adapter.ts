@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import * as z from "zod/mini";
 import { type Adapter, COMMON_FIELDS, isMarkdownIn, looseText, parsePayload } from "../../hooks/adapter.ts";
 import { asBlock, asContext, notice } from "../../hooks/common-output.ts";
+import { denialOf } from "../../hooks/gate.ts";
 import type { Hook } from "../../hooks/hook.ts";
 import { OPEN_DESCRIPTION, openReview } from "../../hooks/open-command.ts";
 import { GEMINI_OUR_TOOLS, GEMINI_TOOLS } from "./names.ts";
@@ -78,7 +79,7 @@ async function beforeTool(event: Event, hook: Hook): Promise<object | undefined>
   const { command, file_path } = event.tool_input;
   const tool = GEMINI_TOOLS.get(event.tool_name ?? "");
   if (!tool || planFile(file_path, event.cwd)) return undefined;
-  const reason = await hook.denial(tool, command);
+  const reason = await denialOf(hook, { tool, command });
   if (reason === undefined) return undefined;
   // A relative path is among the plans in plan mode and in the worktree otherwise, and a hook is not told the mode.
   const asPlan = planFile(file_path, process.env.GEMINI_PLANS_DIR ?? "");

@@ -9,16 +9,20 @@ import { commandLine } from "./entries.ts";
 export const openByModel = (): string =>
   `Run \`${commandLine("open")}\` outside the sandbox, and tell the user what it printed.\n`;
 
-/** Claude Code and OpenCode read the same Markdown, and both have a `/diff` of their own. */
-export function markdownCommands(folder: string, moreSettings: string[] = []): FileEdit[] {
+const openInShell = (): string => `!\`${commandLine("open")}\`
+
+That is what \`lookover open\` printed. Repeat it to the user, and do nothing else.
+`;
+
+/** Claude Code and OpenCode both have a `/diff` of their own. */
+export const MARKDOWN_COMMANDS = OPEN_COMMANDS.filter((name) => name !== "diff");
+
+/** Claude Code and OpenCode read the same Markdown. */
+export function markdownCommands(folder: string, moreSettings: string[] = [], body = openInShell()): FileEdit[] {
   const content = `---
 # ${OWN_MARK}
 ${[`description: ${OPEN_DESCRIPTION}`, ...moreSettings].join("\n")}
 ---
-!\`${commandLine("open")}\`
-
-That is what \`lookover open\` printed. Repeat it to the user, and do nothing else.
-`;
-  const names = OPEN_COMMANDS.filter((name) => name !== "diff");
-  return names.map((name) => ownFile(join(folder, "commands", `${name}.md`), content));
+${body}`;
+  return MARKDOWN_COMMANDS.map((name) => ownFile(join(folder, "commands", `${name}.md`), content));
 }

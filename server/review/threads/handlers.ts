@@ -5,15 +5,17 @@ import type { Threads } from "./threads.ts";
 export function threadHandlers(threads: Threads): Handlers<keyof typeof threadRequests> {
   const { writes, drafts } = threads;
   return {
-    "thread/list": async ({ live, ...filter }) => {
+    "thread/list": async ({ live, ...filter }, { peer: { author } }) => {
       if (!live) await threads.refresh();
-      return threads.list(filter);
+      const listed = await threads.list(filter);
+      return author.kind === "agent" ? threads.listedTo(author.name, listed) : listed;
     },
     "thread/placements": (params) => threads.placements(params),
     "thread/add": (params, call) => writes.add(params, call),
     "thread/import": ({ comments }, call) => writes.import(comments, call),
     "thread/reply": (params, call) => writes.reply(params, call),
     "thread/edit": (params, call) => writes.edit(params, call),
+    "thread/deliver": (params, call) => writes.deliver(params, call),
     "thread/resolve": (params, call) => writes.resolve(params, call),
     "thread/delete": ({ id }, call) => {
       writes.delete(id, call);

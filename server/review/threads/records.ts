@@ -39,6 +39,7 @@ interface MessageRow {
   createdAt: string;
   editedAt: string | null;
   deliveredTo: string;
+  timing: string;
 }
 
 /** SQL, of a row of `messages`: the deliveries of its present wording. */
@@ -48,6 +49,8 @@ export const UNDELIVERED = `(author_kind = 'user' AND messages.removal IS NULL A
 const AMONG = "IN (SELECT value FROM json_each(?))";
 
 export const threadId = (number: number): string => `c${number}`;
+/** The thread of a comment's or a reply's id. */
+export const threadNumber = (id: string): number => Number.parseInt(id.slice(1), 10);
 
 /** The stored threads and their messages. */
 export class Records {
@@ -80,13 +83,15 @@ export class Records {
   messages(numbers: number[]): Map<number, Message[]> {
     const query = `
       SELECT id, thread, body, author_kind AS kind, author_name AS name, created_at AS createdAt, edited_at AS editedAt,
+        timing,
         (SELECT json_group_array(DISTINCT agent) FROM ${ITS_DELIVERIES}) AS deliveredTo
       FROM messages WHERE thread ${AMONG} AND removal IS NULL ORDER BY thread, ordinal`;
     const byThread = new Map<number, Message[]>(numbers.map((number) => [number, []]));
     for (const row of this.db.query<MessageRow, [string]>(query).all(JSON.stringify(numbers))) {
       const { id, body, kind, name, createdAt } = row;
       const [editedAt, deliveredTo] = [row.editedAt ?? undefined, JSON.parse(row.deliveredTo)];
-      byThread.get(row.thread)?.push({ id, body, author: { kind, name }, createdAt, editedAt, deliveredTo });
+      const held = row.timing === "on-send" || undefined;
+      byThread.get(row.thread)?.push({ id, body, author: { kind, name }, createdAt, editedAt, deliveredTo, held });
     }
     return byThread;
   }

@@ -11,16 +11,14 @@ import { shownRange } from "./anchor.ts";
 import { AnchorTracker, type Tracked } from "./anchor-tracker.ts";
 import { Anchoring } from "./anchoring.ts";
 import { CachedReader } from "./cached-reader.ts";
-import { Deliveries, type Recipient, type Wording } from "./deliveries.ts";
+import { Deliveries, type Recipient, type Unheard, type Wording, withoutHeld } from "./deliveries.ts";
 import { Drafts } from "./drafts.ts";
 import { FingerprintCache } from "./fingerprint-cache.ts";
 import { placementOf } from "./placement.ts";
-import { Records, type ThreadRecord, threadId, unknownComment } from "./records.ts";
+import { Records, type ThreadRecord, threadId, threadNumber, unknownComment } from "./records.ts";
 import { RenameTracker } from "./rename-tracker.ts";
 import { type AnchorContext, locateIn, resolveAnchor } from "./resolved-anchor.ts";
 import { Writes } from "./writes.ts";
-
-export type { Recipient, Wording };
 
 function byPlace(a: Tracked, b: Tracked): number {
   const [one, other] = [a.current, b.current];
@@ -34,7 +32,7 @@ export class Threads {
   readonly writes: Writes;
   readonly drafts: Drafts;
   private readonly records: Records;
-  private readonly deliveries: Deliveries;
+  readonly deliveries: Deliveries;
   private readonly fingerprints: FingerprintCache;
   private readonly renames: RenameTracker;
   private readonly tracker: AnchorTracker;
@@ -131,16 +129,43 @@ export class Threads {
     return this.deliveries.anyOpen(this.core.worktree.branch);
   }
 
-  /** What the person wrote that this recipient has not had, by message id. Asks only the database. */
-  undeliveredTo(recipient: Recipient): Map<string, Wording> {
-    const owed = this.deliveries.owedTo(this.core.worktree.branch, recipient);
-    return new Map(owed.map((wording) => [wording.messageId, wording]));
+  /** The threads that are unresolved or undelivered, which go with a sent review. */
+  currentThreads(): number[] {
+    return this.deliveries.currentThreads(this.core.worktree.branch);
   }
 
-  markDelivered(recipient: Recipient, wordings: Wording[]): void {
-    if (wordings.length === 0) return;
+  /** What the person wrote that this recipient, or with none anybody, has not had. Asks only the database. */
+  unheardBy(recipient?: Recipient): Unheard[] {
+    return this.deliveries.unheardBy(this.core.worktree.branch, recipient);
+  }
+
+  /** Returns the threads in which that was news. */
+  markDelivered(recipient: Recipient, wordings: Wording[]): number[] {
     const news = this.core.store.transaction(() => wordings.filter((one) => this.deliveries.record(recipient, one)));
     if (news.length > 0) this.changed.emit({});
+    return [...new Set(news.map(({ messageId }) => threadNumber(messageId)))];
+  }
+
+  /** A list as an agent is given it. */
+  listedTo(agent: string, threads: readonly Thread[]): Thread[] {
+    const shown = withoutHeld(threads);
+    this.deliveries.noteListed(this.core.worktree.branch, agent, shown);
+    return shown;
+  }
+
+  recordAnswer(agent: string, thread: number): void {
+    this.deliveries.recordAnswer(this.core.worktree.branch, agent, thread);
+  }
+
+  /** The name that a thread's file had when it was written, and its last known one. Asks only the database. */
+  pathsOf(thread: number): string[] {
+    const { path, trail } = this.records.anchor(thread);
+    return [path, this.renames.lastKnownPath(trail)];
+  }
+
+  lastAgentIn(thread: number): string | undefined {
+    const messages = this.records.messages([thread]).get(thread) ?? [];
+    return messages.findLast(({ author }) => author.kind === "agent")?.author.name;
   }
 
   /** A reader of the worktree as the last check found it. */

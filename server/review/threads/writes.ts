@@ -1,8 +1,19 @@
+import { DEFAULT_CONFIG, loadConfig } from "../../../shared/config/load.ts";
 import { Failure } from "../../../shared/errors.ts";
-import type { Author, Draft, Imported, Place, Result, Thread, ValidParams } from "../../../shared/protocol/index.ts";
+import type {
+  Author,
+  Draft,
+  Imported,
+  Place,
+  Result,
+  Thread,
+  Timing,
+  ValidParams,
+} from "../../../shared/protocol/index.ts";
 import type { Core } from "../../core.ts";
 import { logFault } from "../../log.ts";
 import type { Call } from "../../rpc/handlers.ts";
+import { Signal } from "../../signal.ts";
 import type { Anchoring, TakenAnchor } from "./anchoring.ts";
 import type { CachedReader } from "./cached-reader.ts";
 import { type NewMessage, type Records, threadId } from "./records.ts";
@@ -23,6 +34,10 @@ function importedMessages(comment: Imported, importer: Author): NewMessage[] {
 
 /** Everything that changes threads, with who may do what. Each write is committed once, however often it is retried. */
 export class Writes {
+  /** Just before the transaction of a write that may hold the person's words. */
+  readonly aboutToWrite = new Signal();
+  /** The person wrote in this thread. Listeners run inside that write's transaction. */
+  readonly personWrote = new Signal<number>();
   private readonly notice: RemovalNotice;
 
   constructor(
@@ -34,7 +49,8 @@ export class Writes {
     this.notice = new RemovalNotice(core);
   }
 
-  async add({ place, draft, body }: ValidParams<"thread/add">, call: Call): Promise<Thread> {
+  async add({ place, draft, body, when }: ValidParams<"thread/add">, call: Call): Promise<Thread> {
+    const route = await this.router(when, call);
     const prepare = async (): Promise<TakenAnchor & { branch: string }> => {
       const reader = await this.freshReader();
       const { branch } = reader.position;
@@ -48,12 +64,13 @@ export class Writes {
     const number = await this.core.store.prepareAndWriteOnce(call.writeId, prepare, ({ anchor, save, branch }) => {
       save();
       this.useUp(draft, call);
-      return this.records.start(branch, anchor, [{ body, author: call.peer.author }]);
+      return route(this.records.start(branch, anchor, [{ body, author: call.peer.author }]));
     });
     return this.publish(number);
   }
 
   async import(comments: Imported[], { writeId, peer }: Call): Promise<Result<"thread/import">> {
+    const route = await this.router(undefined, { peer });
     const prepare = async () => {
       const reader = await this.freshReader();
       const taken: (TakenAnchor & { messages: NewMessage[]; resolved?: boolean })[] = [];
@@ -78,22 +95,26 @@ export class Writes {
     const ids = await this.core.store.prepareAndWriteOnce(writeId, prepare, ({ taken, branch }) =>
       taken.map(({ anchor, save, messages, resolved }) => {
         save();
-        return threadId(this.records.start(branch, anchor, messages, resolved));
+        return threadId(route(this.records.start(branch, anchor, messages, resolved)));
       }),
     );
     this.threads.changed.emit({});
     return { ids };
   }
 
-  reply({ id, body, draft }: ValidParams<"thread/reply">, call: Call): Promise<Thread> {
+  async reply({ id, body, draft, when }: ValidParams<"thread/reply">, call: Call): Promise<Thread> {
+    const route = await this.router(when, call);
     return this.change(id, call, (number) => {
+      if (!byPerson(call.peer)) this.threads.recordAnswer(call.peer.author.name, number);
       this.records.reply(number, { body, author: call.peer.author });
+      route(number);
       this.useUp(draft, call);
     });
   }
 
-  edit({ id, body, draft }: ValidParams<"thread/edit">, call: Call): Promise<Thread> {
-    return this.change(id, call, () => {
+  async edit({ id, body, draft, when }: ValidParams<"thread/edit">, call: Call): Promise<Thread> {
+    const route = await this.router(when, call);
+    return this.change(id, call, (number) => {
       const { kind, name } = this.records.message(id);
       if (!byPerson(call.peer) && (kind === "user" || name !== call.peer.author.name)) {
         throw new Failure(
@@ -102,7 +123,18 @@ export class Writes {
         );
       }
       this.records.reword(id, body);
+      route(number);
       this.useUp(draft, call);
+    });
+  }
+
+  deliver({ id, when }: ValidParams<"thread/deliver">, call: Call): Promise<Thread> {
+    this.aboutToWrite.emit();
+    return this.change(id, call, (number) => {
+      if (this.threads.deliveries.setTiming(number, when) === 0) {
+        throw new Failure("conflict", `the agent has had all that you wrote in ${threadId(number)}; reply to say more`);
+      }
+      this.personWrote.emit(number);
     });
   }
 
@@ -180,6 +212,19 @@ export class Writes {
   private async freshReader(): Promise<CachedReader> {
     await this.threads.refresh();
     return this.threads.read();
+  }
+
+  /** Returns what settles when, and to whom, the person's new words in a thread go. Call that in the transaction. */
+  private async router(when: Timing | undefined, { peer }: Pick<Call, "peer">): Promise<(thread: number) => number> {
+    if (!byPerson(peer)) return (thread) => thread;
+    const { deliver } = await loadConfig().catch(() => DEFAULT_CONFIG);
+    const { deliveries } = this.threads;
+    this.aboutToWrite.emit();
+    return (thread) => {
+      deliveries.setTiming(thread, when ?? (deliveries.isHeld(thread) ? "on-send" : deliver));
+      this.personWrote.emit(thread);
+      return thread;
+    };
   }
 
   private async change(id: string, { writeId }: Call, commit: (number: number) => void): Promise<Thread> {

@@ -1,0 +1,83 @@
+import { messageOf } from "../../shared/errors.ts";
+import type { Result, SentReview, ValidParams } from "../../shared/protocol/index.ts";
+import type { Core } from "../core.ts";
+import { logFault } from "../log.ts";
+import type { Threads } from "../review/threads/threads.ts";
+import type { ViewedMarks } from "../review/viewed/viewed-marks.ts";
+import type { Call } from "../rpc/handlers.ts";
+import type { Session } from "../session/rows.ts";
+import type { Sessions } from "../session/sessions.ts";
+import { Signal } from "../signal.ts";
+import type { Dispatcher } from "./dispatcher.ts";
+import type { Inbox } from "./inbox.ts";
+import { sentReviewOf } from "./verdicts.ts";
+
+/** The ids of half-typed comments, replies and rewordings. The summary and a plan's drafts are not left behind. */
+const COMMENT_DRAFT = /^(comment|reply|edit):/;
+
+/** The person's sending of the review, with its open and held comments, to the sessions that they choose. */
+export class Sending {
+  readonly sent = new Signal<SentReview>();
+
+  constructor(
+    private readonly core: Core,
+    private readonly viewed: ViewedMarks,
+    private readonly threads: Threads,
+    private readonly sessions: Sessions,
+    private readonly inbox: Inbox,
+    private readonly dispatcher: Dispatcher,
+  ) {}
+
+  async preview(): Promise<Result<"verdict/preview">> {
+    const drafts = (await this.threads.listDrafts()).filter(({ id, text }) => COMMENT_DRAFT.test(id) && text.trim());
+    this.sessions.check();
+    const current = this.threads.currentThreads();
+    const [suggested] = this.suggested();
+    return {
+      sessions: this.dispatcher.list().sessions,
+      to: suggested && this.dispatcher.idOf(suggested),
+      threads: current.length,
+      held: current.filter((thread) => this.threads.deliveries.isHeld(thread)).length,
+      drafts,
+    };
+  }
+
+  /** The look comes first: the agent starts to edit as soon as it hears. */
+  async send({ verdict, summary, to }: ValidParams<"verdict/send">, call: Call): Promise<Result<"verdict/send">> {
+    const { store, peers } = this.core;
+    const prepare = async (): Promise<Session[]> => {
+      this.sessions.check();
+      // A name that is wrong is refused before anything moves.
+      const chosen = to === undefined ? undefined : this.dispatcher.named(to);
+      await this.look();
+      return chosen ?? this.suggested();
+    };
+    const { to: ids, ...review } = await store.prepareAndWriteOnce(call.writeId, prepare, (chosen) => {
+      for (const thread of this.threads.currentThreads()) {
+        this.threads.deliveries.releaseHeld(thread);
+        this.inbox.addressees.set(thread, chosen);
+      }
+      const stored = this.inbox.verdicts.add(verdict, summary, chosen);
+      return { ...sentReviewOf(stored), to: chosen.map((session) => this.dispatcher.idOf(session)) };
+    });
+    this.threads.changed.emit({});
+    this.sent.emit(review);
+    peers.broadcast("verdict/sent", { review });
+    return { ...review, to: ids, delivery: this.dispatcher.list().delivery };
+  }
+
+  private suggested(): Session[] {
+    const session = this.inbox.addressees.suggestedFor(this.threads.currentThreads());
+    return session ? [session] : [];
+  }
+
+  private async look(): Promise<void> {
+    try {
+      await this.viewed.recordLook();
+    } catch (error) {
+      logFault(error);
+      const text = `The review is sent, but "since my last look" was not moved: ${messageOf(error)}`;
+      this.core.peers.broadcast("notice/show", { text });
+    }
+  }
+}
