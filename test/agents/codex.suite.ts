@@ -21,7 +21,7 @@ const propose = (markdown: string) => ({ say: `<proposed_plan>\n${markdown}</pro
 describe("Codex", () => {
   sharedScenarios(codex);
 
-  test("beside Gemini CLI in one worktree, each gets a comment once and has a gate of its own", () =>
+  test("beside Gemini CLI in one worktree, each gets only what is for it and has a gate of its own", () =>
     twoAgents(codex, gemini));
 
   test("the gate holds a subagent", async () => {

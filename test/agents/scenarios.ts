@@ -130,7 +130,7 @@ export function sharedScenarios(agent: Agent, { handsOverAtStop = true } = {}): 
     await run.finishes();
   });
 
-  test("two copies in one worktree each get a comment once, and one's plan does not hold the other", () =>
+  test("of two copies in one worktree one gets a comment, both get a review for all, and one's plan holds only it", () =>
     twoAgents(agent, agent));
 }
 
@@ -143,11 +143,13 @@ export async function twoAgents(planner: Agent, worker: Agent): Promise<void> {
   const working = await worker.start(person.repo);
   await working.request();
 
-  await person.comments("Both should know.");
-  for (const run of [planning, working]) {
-    expect(count(await run.does(READ), "Both should know.")).toBe(1);
-    expect(count(await run.does(READ), "Both should know.")).toBe(1);
-  }
+  await person.comments("For the one that worked last.");
+  expect(await planning.does(READ)).not.toContain("For the one that worked last.");
+  expect(count(await working.does(READ), "For the one that worked last.")).toBe(1);
+  expect(count(await working.does(READ), "For the one that worked last.")).toBe(1);
+
+  await person.client.request("verdict/send", { verdict: "request-changes", summary: "Both should know.", to: "all" });
+  for (const run of [planning, working]) expect(count(await run.does(READ), "Both should know.")).toBe(1);
 
   const rejected = planning.does(submit(PLAN));
   await person.pendingPlan();
