@@ -38,6 +38,8 @@ export class Review {
   /** The archive included. */
   threads: Thread[] = [];
   plans: PlanSummary[] = [];
+  /** Those that somebody waits for, in the order in which they come up. */
+  planQueue: PlanSummary[] = [];
   coverage: PlanCoverage | null = null;
   held: HeldSession[] = [];
   /** Why the server cannot be reached. */
@@ -50,7 +52,11 @@ export class Review {
   });
   readonly refreshFiles = this.refresher("files", () => this.loadSnapshot());
   private readonly refreshPlans = this.refresher("plans", async () => {
-    [this.plans, this.held] = await Promise.all([this.request("plan/list", {}), this.request("gate/list", {})]);
+    [this.plans, this.planQueue, this.held] = await Promise.all([
+      this.request("plan/list", {}),
+      this.request("plan/queue", {}),
+      this.request("gate/list", {}),
+    ]);
   });
   private readonly refreshCoverage = this.refresher("coverage", async () => {
     this.coverage = await this.request("plan/coverage", { live: true });

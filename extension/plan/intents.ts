@@ -1,13 +1,12 @@
 // What the plan's page and the extension say to each other.
 import * as z from "zod/mini";
-import type { Plan, PlanRevision } from "../../shared/protocol/index.ts";
+import type { PlanReview } from "../../shared/protocol/index.ts";
 
 const revision = z.int();
 const Field = z.enum(["markdown", "comment", "reason"]);
-export type Field = z.infer<typeof Field>;
 
 const Intent = z.discriminatedUnion("kind", [
-  z.object({ kind: z.enum(["ready", "step-aside", "release"]) }),
+  z.object({ kind: z.enum(["reload", "step-aside", "release"]) }),
   z.object({ kind: z.literal("typing"), typing: z.boolean() }),
   z.object({
     kind: z.literal("draft"),
@@ -15,6 +14,8 @@ const Intent = z.discriminatedUnion("kind", [
     field: z.union([Field, z.literal("comment:lines")]),
     text: z.string(),
   }),
+  z.object({ kind: z.literal("put-aside"), revision, field: Field }),
+  z.object({ kind: z.literal("restore"), draftId: z.string() }),
   z.object({ kind: z.literal("uncomment"), commentId: z.string() }),
   z.object({
     kind: z.literal("comment"),
@@ -23,6 +24,7 @@ const Intent = z.discriminatedUnion("kind", [
     line: z.optional(z.int()),
     endLine: z.optional(z.int()),
     quote: z.optional(z.array(z.string())),
+    words: z.optional(z.string()),
   }),
   z.object({
     kind: z.literal("decide"),
@@ -36,11 +38,4 @@ export type Intent = z.infer<typeof Intent>;
 
 export const FromPage = z.object({ id: z.int(), intent: Intent });
 
-export interface Shown {
-  plan: Plan;
-  history: PlanRevision[];
-  /** Half-typed text, by its id from `draftIds`. */
-  drafts: Record<string, string>;
-}
-
-export type ToPage = ({ kind: "show" } & Shown) | { kind: "answer"; id: number; error?: string };
+export type ToPage = { kind: "show"; review: PlanReview } | { kind: "answer"; id: number; error?: string };

@@ -3,7 +3,8 @@ import { Uri, ViewColumn, type Webview, type WebviewPanel, window } from "vscode
 import { draftIds } from "../../shared/drafts.ts";
 import { messageOf } from "../../shared/errors.ts";
 import { decisionLabel } from "../../shared/plan/labels.ts";
-import type { Plan, PlanSummary } from "../../shared/protocol/index.ts";
+import type { Plan, PlanReview, PlanSummary } from "../../shared/protocol/index.ts";
+import { SerialQueue } from "../../shared/serial-queue.ts";
 import { visibleLine } from "../../shared/text/visible.ts";
 import type { Typing } from "../cursor/typing.ts";
 import type { Focus } from "../documents/open.ts";
@@ -36,11 +37,13 @@ function columnFor(focus: Focus): ViewColumn {
 
 /** One plan's tab. Closing it decides nothing. */
 export class PlanPanel {
-  readonly refresh = paced(() => this.load());
+  readonly refresh = paced(() => this.inOrder.run(() => this.load()));
   pending: boolean;
   private readonly panel: WebviewPanel;
+  /** A draft is saved before the decision that takes it along, and before the plan is read again. */
+  private readonly inOrder = new SerialQueue();
   private closed = false;
-  private decidedHere = false;
+  private isTyping = false;
 
   constructor(
     readonly review: Review,
@@ -78,32 +81,37 @@ export class PlanPanel {
   }
 
   private async load(): Promise<void> {
-    const { id } = this.summary;
-    const [plan, history, drafts] = await Promise.all([
-      this.review.request("plan/get", { id }),
-      this.review.request("plan/history", { id }),
-      this.review.request("draft/list", {}),
-    ]);
-    if (this.closed) return;
-    if (this.pending && plan.state !== "pending") return this.finish(plan);
-    this.pending = plan.state === "pending";
-    this.panel.title = visibleLine(plan.title);
-    this.post({ kind: "show", plan, history, drafts: Object.fromEntries(drafts.map(({ id, text }) => [id, text])) });
+    this.show(await this.review.request("plan/review", { id: this.summary.id }));
   }
 
-  private finish(plan: Plan): void {
+  /** A plan that was decided elsewhere closes, unless that would put the person's text out of sight. */
+  private show(review: PlanReview): void {
+    if (this.closed) return;
+    const { plan, unsent } = review;
+    const holdsText = this.isTyping || unsent.some(({ revision }) => revision === plan.revision);
+    if (this.pending && plan.state !== "pending" && !holdsText) {
+      this.finish(plan, false);
+      return;
+    }
+    this.pending = plan.state === "pending";
+    this.panel.title = visibleLine(plan.title);
+    this.post({ kind: "show", review });
+  }
+
+  private finish(plan: Plan, decidedHere: boolean): void {
     if (this.closed) return;
     this.close();
     const news = `“${plan.title}” was ${decisionLabel(plan)}.`;
     if (plan.state === "approved" && plan.afterApproval) tell(`${news} ${plan.afterApproval}`);
-    else if (this.decidedHere) mention(news);
+    else if (decidedHere) mention(news);
     else tell(news);
   }
 
   private async answer(message: unknown): Promise<void> {
     const { id, intent } = FromPage.parse(message);
     try {
-      await this.carryOut(intent);
+      // Stepping aside must work while the server does not answer.
+      await (intent.kind === "step-aside" ? this.carryOut(intent) : this.inOrder.run(() => this.carryOut(intent)));
       this.post({ kind: "answer", id });
     } catch (error) {
       this.post({ kind: "answer", id, error: messageOf(error) });
@@ -114,12 +122,18 @@ export class PlanPanel {
     const { review } = this;
     const { id } = this.summary;
     switch (intent.kind) {
-      case "ready":
+      case "reload":
         return this.load();
       case "step-aside":
         return this.close();
       case "typing":
-        return this.host.typing.setField(this, intent.typing);
+        this.isTyping = intent.typing;
+        this.host.typing.setField(this, intent.typing && !this.closed);
+        return intent.typing || this.load();
+      case "put-aside":
+        return this.show(await review.request("plan/putAside", { ...intent, id }));
+      case "restore":
+        return this.show(await review.request("plan/restore", { ...intent, id }));
       case "release":
         return review.request("plan/release", { id });
       case "draft":
@@ -132,12 +146,7 @@ export class PlanPanel {
       case "uncomment":
         return review.request("plan/uncomment", { id, commentId: intent.commentId });
       case "decide":
-        this.decidedHere = true;
-        try {
-          return this.finish(await review.request("plan/decide", { ...intent, id }));
-        } finally {
-          this.decidedHere = false;
-        }
+        return this.finish(await review.request("plan/decide", { ...intent, id, withDrafts: true }), true);
     }
   }
 }

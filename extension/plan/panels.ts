@@ -60,7 +60,7 @@ export class PlanPanels {
     for (const plan of review.plans) {
       const panel = this.panelOf(review, plan);
       if (panel) this.offered.add(revisionKey(review, plan));
-      void panel?.refresh();
+      void panel?.refresh().then(() => this.offerNext());
     }
     this.offerNext();
   }
@@ -69,7 +69,7 @@ export class PlanPanels {
   private offerNext(): void {
     if (this.typing.active || [...this.panels].some((panel) => panel.pending)) return;
     for (const review of this.reviews.all) {
-      const plan = review.plans.find((one) => one.popsUp && !this.offered.has(revisionKey(review, one)));
+      const plan = review.planQueue.find((one) => !this.offered.has(revisionKey(review, one)));
       if (!plan) continue;
       this.open(review, plan, "leave");
       return;

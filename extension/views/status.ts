@@ -32,7 +32,7 @@ export function showStatus(reviews: Reviews): Disposable {
 
   function draw(): void {
     const { all } = reviews;
-    const waiting = all.flatMap(({ plans }) => plans.filter(({ state }) => state === "pending"));
+    const waiting = all.flatMap(({ planQueue }) => planQueue);
     const held = all.flatMap((one) => one.held);
     put(review, reviewText(all), all.find((one) => one.offline)?.offline ?? "Open the review");
     const plans = waiting.length === 1 ? "Plan" : `${waiting.length} plans`;

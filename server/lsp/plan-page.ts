@@ -1,8 +1,9 @@
 import { DiagnosticSeverity } from "vscode-languageserver";
 import { Failure } from "../../shared/errors.ts";
-import { linesLabel } from "../../shared/labels.ts";
+import { LINE_SIGNS, linesLabel } from "../../shared/labels.ts";
 import { agentLabel, decisionLabel } from "../../shared/plan/labels.ts";
 import { locate } from "../../shared/plan/remarks.ts";
+import { baselineOf, diffRevisions } from "../../shared/plan/revisions.ts";
 import type { Plan, PlanAction, PlanRemark, PlanReview } from "../../shared/protocol/index.ts";
 import { type Lines, splitLines } from "../../shared/text/lines.ts";
 import { visibleLine } from "../../shared/text/visible.ts";
@@ -68,6 +69,15 @@ function commenting({ id: planId, revision }: Plan, lines: string[], at: Lines):
   ];
 }
 
+/** A plain editor has no diff view, so the hover lists the changed lines. */
+function changes({ plan, revisions }: PlanReview): string[] {
+  const baseline = baselineOf(revisions, plan.revision);
+  if (!baseline) return [];
+  const changed = diffRevisions(baseline.text, plan.markdown).filter(({ kind }) => kind !== "context");
+  const shown = contextOf(changed.map(({ kind, text }) => `${LINE_SIGNS[kind]} ${text}`));
+  return [[`Changes since ${baseline.label} (\`lookover plan diff ${plan.id}\`):`, ...shown].join("\n")];
+}
+
 function settledPage(editor: Editor, plan: Plan, revision: number): Page {
   const superseded = plan.revision !== revision;
   const text = superseded
@@ -90,6 +100,7 @@ export async function planPage(editor: Editor, { planId, revision }: OnPlan, buf
   const details = [
     `It is from ${agentLabel(plan.agent)}. To change it, edit and save it before you decide.`,
     ...(outlook ? [outlook] : []),
+    ...changes(review),
   ];
   const choices = decisions(editor, review, buffer);
   const comments = plan.comments.map((comment) => ({ comment, note: commentNote(comment, lines, submitted) }));

@@ -1,7 +1,7 @@
 // What an agent is told about a decision. Pure.
 import { PLAN_STATE_LABELS, planCommentPlace } from "../../shared/plan/labels.ts";
 import type { PlanComment } from "../../shared/protocol/index.ts";
-import { bytesOf, clip, codeLines, inert, inertLine, quoted } from "../prompt/prompt-text.ts";
+import { bytesOf, bytesOfLines, clip, codeLines, inert, inertLine, quoted } from "../prompt/prompt-text.ts";
 import type { Revision } from "./machine.ts";
 
 const OPEN = "<lookover_plan>";
@@ -9,6 +9,7 @@ const CLOSE = "</lookover_plan>";
 /** A quote is what the person selected, so only a very long one is cut. */
 const QUOTED_LINES = 40;
 const QUOTED_LINE_BYTES = 4000;
+const SHORT_QUOTE_BYTES = 300;
 
 export interface Told {
   id: string;
@@ -39,11 +40,14 @@ function verdict({ id, revision, superseded }: Told): string {
 }
 
 function commentLines(comment: PlanComment): string[] {
-  return [
-    `- On ${planCommentPlace(comment)}:`,
-    ...codeLines(comment.words?.split("\n") ?? comment.quote ?? [], QUOTED_LINES, QUOTED_LINE_BYTES),
-    quoted(comment.body),
-  ];
+  const { words, quote = [], body } = comment;
+  const shown = (lines: string[]): string[] => codeLines(lines, QUOTED_LINES, QUOTED_LINE_BYTES);
+  // A short line, such as a table's row, says what the selected words belong to.
+  const around =
+    words && bytesOfLines(quote) <= SHORT_QUOTE_BYTES && !words.includes(quote.join(" "))
+      ? ["  Those words are in:", ...shown(quote)]
+      : [];
+  return [`- On ${planCommentPlace(comment)}:`, ...shown(words?.split("\n") ?? quote), quoted(body), ...around];
 }
 
 function feedback({ state, reason, comments }: Revision): string[] {

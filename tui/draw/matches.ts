@@ -29,11 +29,6 @@ export function tinted(row: Row, ranges: TextRange[], bg: Color): Row {
   return parts;
 }
 
-/** Finds the text as it is typed. Case matters only if it has a capital. */
-export function patternFor(query: string): RegExp {
-  return new RegExp(RegExp.escape(query), query === query.toLowerCase() ? "gi" : "g");
-}
-
 export function withMatches(row: Row, text: string, pattern: RegExp | undefined): Row {
   if (!pattern) return row;
   const found = text.matchAll(pattern).take(MOST_MATCHES_IN_LINE);

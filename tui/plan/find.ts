@@ -1,6 +1,6 @@
 // Finding a place in a long plan: by its words, or by its headings.
 import { outlineOf } from "../../shared/plan/outline.ts";
-import { patternFor } from "../draw/matches.ts";
+import { searchPattern } from "../../shared/text/search.ts";
 import { spaces, span } from "../draw/text.ts";
 import { Picker } from "../widgets/picker.ts";
 import { ask } from "../widgets/prompt.ts";
@@ -11,7 +11,7 @@ type Host = DialogHost & Pick<Ui, "flash">;
 
 /** Goes to the next row on which a match starts, and round at the end. A match may run on into the row after. */
 export function toMatch(host: Host, pager: Pager, step: 1 | -1, from = (pager.cursor ?? pager.top) + step): void {
-  const pattern = patternFor(pager.query);
+  const pattern = searchPattern(pager.query);
   const texts = Array.from(pager.rows, ({ row }) =>
     row
       .map(({ text }) => text)

@@ -1,8 +1,9 @@
 // How the plan modal looks.
 import { agentLabel, decisionLabel, PLAN_STATE_LABELS, planSubject } from "../../shared/plan/labels.ts";
 import { plural } from "../../shared/text/lines.ts";
+import { searchPattern } from "../../shared/text/search.ts";
 import { dialog } from "../draw/dialog.ts";
-import { patternFor, withMatches } from "../draw/matches.ts";
+import { withMatches } from "../draw/matches.ts";
 import type { Painter, Rect } from "../draw/painter.ts";
 import { clamp, joinRows, type Row, rowWidth, spaces, span, spread, wrap } from "../draw/text.ts";
 import type { Color } from "../draw/theme.ts";
@@ -78,7 +79,7 @@ export function drawModal(painter: Painter, area: Rect, modal: PlanModal): Rect 
 
 function drawText(painter: Painter, area: Rect, { pager, entry }: PlanModal): void {
   const range = entry ? entry.lines : pager.anchor && pager.selection;
-  const pattern = pager.query ? patternFor(pager.query) : undefined;
+  const pattern = pager.query ? searchPattern(pager.query) : undefined;
   for (const [index, { row, lines, bg = "panel" }] of pager.visible.entries()) {
     const isCursor = !entry && pager.top + index === pager.cursor;
     const inRange = range && lines && lines.line <= range.endLine && lines.endLine >= range.line;

@@ -5,15 +5,26 @@ import { type Lines, splitLines } from "../../../shared/text/lines.ts";
 import { visible } from "../../../shared/text/visible.ts";
 import { button, element, fill, isDark } from "./dom.ts";
 import { type Passage, renderMarkdown } from "./markdown.ts";
+import { excerpt } from "./notices.ts";
 
 export function commentCard(comment: PlanComment, onRemove?: () => unknown): HTMLElement {
   const heading = element(
     "div",
     "quiet",
-    `You, on ${planCommentPlace(comment)}`,
+    `You, on ${planCommentPlace(comment)}${comment.words ? `: ${excerpt(comment.words)}` : ""}`,
     onRemove && button("Remove", "", onRemove, "plain"),
   );
   return element("aside", "comment", heading, element("div", "words", visible(comment.body)));
+}
+
+/** A triple click reaches into the next passage, and takes none of its text. */
+function isSelected({ element: passage }: Passage): boolean {
+  const selection = getSelection();
+  const range = selection?.isCollapsed === false ? selection.getRangeAt(0).cloneRange() : undefined;
+  if (!range?.intersectsNode(passage)) return false;
+  if (!passage.contains(range.startContainer)) range.setStart(passage, 0);
+  if (!passage.contains(range.endContainer)) range.setEnd(passage, passage.childNodes.length);
+  return range.toString().trim() !== "";
 }
 
 /** The plan as a document, with its comments, and a cursor on the passage that the next comment is about. */
@@ -58,17 +69,13 @@ export class Article {
 
   /** Selected text, or else the passage under the cursor, or else the whole plan. */
   subject(): PlanPlace {
-    const selection = getSelection();
-    const selected =
-      selection?.isCollapsed === false ? this.passages.filter((one) => selection.containsNode(one.element, true)) : [];
+    const selected = this.passages.filter(isSelected);
     const [first, last] = [selected[0] ?? this.chosen, selected.at(-1) ?? this.chosen];
     if (!first || !last) return {};
-    const { line } = first;
-    return {
-      line,
-      endLine: last.endLine > line ? last.endLine : undefined,
-      quote: this.lines.slice(line - 1, last.endLine),
-    };
+    const words = selected.length > 0 ? getSelection()?.toString().trim() : undefined;
+    const line = this.onlyLineWith(words?.split("\n")[0], first) ?? first.line;
+    const endLine = Math.max(line, this.onlyLineWith(words?.split("\n").at(-1), last) ?? last.endLine);
+    return { line, endLine, quote: this.lines.slice(line - 1, endLine), words };
   }
 
   move(step: 1 | -1): void {
@@ -83,6 +90,13 @@ export class Article {
     passage?.element.classList.add("chosen");
   }
 
+  /** Narrows a passage of several lines, where its source leaves no doubt. */
+  private onlyLineWith(words: string | undefined, { line, endLine }: Passage): number | undefined {
+    if (!words) return undefined;
+    const found = this.lines.slice(line - 1, endLine).flatMap((text, at) => (text.includes(words) ? [line + at] : []));
+    return found.length === 1 ? found[0] : undefined;
+  }
+
   private passageOf(lines: Lines | undefined): Passage | undefined {
     return lines && this.passages.findLast((passage) => passage.line <= lines.endLine);
   }
@@ -92,7 +106,7 @@ export class Article {
       "",
       "",
       () => {
-        getSelection()?.removeAllRanges();
+        if (!isSelected(passage)) getSelection()?.removeAllRanges();
         this.choose(passage);
         this.onComment();
       },
@@ -101,6 +115,7 @@ export class Article {
     add.tabIndex = -1;
     add.setAttribute("aria-label", `Comment on line ${passage.line}`);
     passage.element.classList.add("passage");
+    passage.element.dataset.line = `${passage.line}`;
     (passage.element.querySelector("th, td") ?? passage.element).append(add);
   }
 }

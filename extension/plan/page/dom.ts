@@ -17,14 +17,19 @@ export function fill<Parent extends HTMLElement>(parent: Parent, children: Child
   return parent;
 }
 
-export function button(label: string, key: string, action: () => unknown, className = ""): HTMLButtonElement {
+export function button(
+  label: string,
+  key: string,
+  action: (click: MouseEvent) => unknown,
+  className = "",
+): HTMLButtonElement {
   const made = element("button", className, label, key && element("kbd", "", key));
   made.setAttribute("aria-label", label);
   made.addEventListener("click", (event) => {
     event.stopPropagation();
     // Otherwise the next Enter would press this button again.
     made.blur();
-    action();
+    action(event);
   });
   return made;
 }

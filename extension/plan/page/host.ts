@@ -1,4 +1,5 @@
-import type { Intent, Shown, ToPage } from "../intents.ts";
+import type { PlanReview } from "../../../shared/protocol/index.ts";
+import type { Intent, ToPage } from "../intents.ts";
 
 declare function acquireVsCodeApi(): { postMessage(message: unknown): void };
 
@@ -12,9 +13,9 @@ export function ask(intent: Intent): Promise<void> {
   return new Promise((resolve, reject) => waiting.set(id, (error) => (error ? reject(new Error(error)) : resolve())));
 }
 
-export function listen(show: (shown: Shown) => void): void {
+export function listen(show: (review: PlanReview) => void): void {
   window.addEventListener("message", ({ data }: MessageEvent<ToPage>) => {
-    if (data.kind === "show") return show(data);
+    if (data.kind === "show") return show(data.review);
     waiting.get(data.id)?.(data.error);
     waiting.delete(data.id);
   });

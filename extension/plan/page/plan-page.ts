@@ -1,48 +1,47 @@
-import { draftIds } from "../../../shared/drafts.ts";
+import type { PlanField } from "../../../shared/drafts.ts";
 import { messageOf } from "../../../shared/errors.ts";
-import { agentLabel, decisionLabel, OUTCOME_ACTIONS, planCommentPlace } from "../../../shared/plan/labels.ts";
-import { type PlanPlace, placeAsDraft, placeInDraft } from "../../../shared/plan/remarks.ts";
-import type { PlanOutcome } from "../../../shared/protocol/index.ts";
-import { visible, visibleLine } from "../../../shared/text/visible.ts";
-import type { Field, Intent, Shown } from "../intents.ts";
+import { agentLabel, decisionLabel, planCommentPlace } from "../../../shared/plan/labels.ts";
+import { type PlanPlace, placeAsDraft } from "../../../shared/plan/remarks.ts";
+import { baselineOf } from "../../../shared/plan/revisions.ts";
+import type { PlanAction, PlanOutcome, PlanReview } from "../../../shared/protocol/index.ts";
+import { visibleLine } from "../../../shared/text/visible.ts";
+import type { Intent } from "../intents.ts";
 import { Article } from "./article.ts";
+import { type Action, CONFIRM_KEY, type ControlledPage, Controls, type Input } from "./controls.ts";
 import { button, type Child, element, fill } from "./dom.ts";
 import { DraftField } from "./fields.ts";
-import { Guard } from "./guard.ts";
+import { Finder } from "./finder.ts";
 import { changesBetween, historyOf } from "./history.ts";
 import { ask } from "./host.ts";
+import { excerpt, note, noticesOf } from "./notices.ts";
+import { Pause } from "./pause.ts";
 
-/** Something that the person can do now. The buttons and the keys both come from these. */
-interface Action {
-  label: string;
-  key: string;
-  run(): unknown;
-  primary?: boolean;
-}
-
-export class PlanPage {
-  /** Raised when the page takes the keyboard or shows a new revision. */
-  readonly guard = new Guard("keys");
+/** Draws what the server says of a plan, and sends what the person does to it. */
+export class PlanPage implements ControlledPage {
+  readonly controls = new Controls(this);
+  /** Starts when the page takes the keyboard or shows a new revision. */
+  readonly pause = new Pause("keys");
   /** Only for a new revision, since the click that gives the page the keyboard may well be meant. */
-  private readonly arrival = new Guard("decisions");
-  readonly article = new Article(() => this.open("comment"));
+  private readonly arrival = new Pause("decisions");
+  private readonly article = new Article(() => this.controls.open("comment"));
   private readonly header = element("header");
   private readonly main = element("main");
   private readonly history = element("div", "history");
   private readonly notices = element("div", "notices");
   private readonly composer = element("div", "composer");
   private readonly bar = element("div", "actions");
-  private readonly fields: Record<Field, DraftField>;
-  /** The field that is being typed in. */
-  private field: Field | undefined;
+  private readonly finder = new Finder(this.main);
+  private readonly fields: Record<PlanField, DraftField>;
+  /** What the comment in its field is about. */
   private subject: PlanPlace = {};
   private showsChanges = false;
-  private busy = false;
+  private deciding = false;
   private problem = "";
-  /** A revision that came during typing. It is shown once the field is left. */
-  private next: Shown | undefined;
+  private found = "";
+  /** A revision or a decision that came during typing. It is shown once the field is left. */
+  private overtaken: PlanReview | undefined;
 
-  constructor(private shown: Shown) {
+  constructor(private review: PlanReview) {
     const fail = (error: unknown): void => this.fail(error);
     this.fields = {
       markdown: new DraftField("markdown", "The plan's Markdown", fail),
@@ -52,173 +51,227 @@ export class PlanPage {
     this.main.tabIndex = -1;
     this.notices.setAttribute("role", "status");
     document.body.append(this.header, this.main, element("footer", "", this.notices, this.composer, this.bar));
-    this.begin(shown);
+    this.arrived();
+    this.show(review);
   }
 
-  get isTyping(): boolean {
-    return this.field !== undefined;
+  get offered(): PlanAction[] {
+    return this.review.actions;
   }
 
-  show(shown: Shown): void {
-    const isSame = shown.plan.revision === this.shown.plan.revision;
-    if (isSame) this.shown = shown;
-    else if (this.field) this.next = shown;
-    else this.begin(shown);
-    if (this.field) this.drawNotices();
-    if (this.field !== "markdown") this.drawPlan();
-    if (!this.field) this.drawControls();
+  get otherView(): string | undefined {
+    return this.comparison() && (this.showsChanges ? "Plan" : "Changes");
   }
 
-  actions(): Action[] {
-    const { plan } = this.shown;
-    const leave = { label: "Back", key: "Esc", run: () => this.open(undefined) };
-    const decide = (outcome: PlanOutcome, key: string): Action => ({
-      label: OUTCOME_ACTIONS[outcome],
-      key,
-      run: () => this.decide(outcome),
-    });
-    if (this.field === "markdown") return [{ ...leave, label: "Done editing", primary: true }];
-    if (this.field === "reason") return [{ ...decide("rejected", "Ctrl+Enter"), primary: true }, leave];
-    if (this.field === "comment")
-      return [{ label: "Add comment", key: "Ctrl+Enter", run: () => this.comment(), primary: true }, leave];
-    const changes = this.comparison() && {
-      label: this.showsChanges ? "Plan" : "Changes",
-      key: "d",
-      run: () => this.toggleChanges(),
-    };
-    const stepAside = { label: "Later", key: "Tab", run: () => this.attempt({ kind: "step-aside" }) };
-    const release = { label: "Release edits", key: "", run: () => this.attempt({ kind: "release" }) };
-    const actions: (Action | false | undefined)[] =
-      plan.state === "pending"
-        ? [
-            { ...decide("approved", "Enter"), primary: true },
-            this.fields.markdown.used && decide("edited", "s"),
-            { label: "Edit", key: "e", run: () => this.open("markdown") },
-            { label: "Comment", key: "c", run: () => this.open("comment") },
-            { label: "Reject…", key: "r", run: () => this.open("reason") },
-            changes,
-            decide("closed", "Esc"),
-            stepAside,
-          ]
-        : [plan.holdsGate && release, changes, { ...stepAside, label: "Hide", key: "Esc" }];
-    return actions.filter((action) => !!action);
+  get isPaused(): boolean {
+    return this.pause.isOn;
+  }
+
+  show(review: PlanReview): void {
+    const { plan, edit, comment, reason } = review;
+    const { input } = this.controls;
+    const isNew = plan.revision !== this.review.plan.revision || plan.state !== this.review.plan.state;
+    this.overtaken = isNew && input ? review : undefined;
+    if (!this.overtaken) this.review = review;
+    if (!input) {
+      if (isNew) this.arrived();
+      if (isNew || this.fields.comment.isSaved) this.subject = comment ?? {};
+      this.fields.markdown.load(plan.revision, edit, plan.markdown);
+      this.fields.comment.load(plan.revision, comment?.body);
+      this.fields.reason.load(plan.revision, reason);
+      fill(this.history, historyOf(review));
+      this.drawControls();
+    } else this.drawNotices();
+    if (input !== "markdown") this.drawPlan();
   }
 
   /** So that typing goes on in the open field, and the arrow keys scroll the plan. */
   focus(): void {
-    (this.field ? this.fields[this.field].element : this.main).focus();
+    const { input } = this.controls;
+    (input ? this.elementOf(input) : this.main).focus({ preventScroll: true });
+  }
+
+  inputChanged(from: Input | undefined): void {
+    const { input } = this.controls;
+    const { markdown, comment } = this.fields;
+    const line = from === "markdown" ? markdown.line : this.finder.line;
+    for (const field of Object.values(this.fields)) field.flush();
+    // A half-typed comment stays on its passage.
+    if (input === "comment" && !comment.used) this.placeComment(this.article.subject());
+    if (input === "outline") this.finder.listHeadings(this.text);
+    this.problem = "";
+    this.found = "";
+    void ask({ kind: "typing", typing: input !== undefined });
+    if (input === "markdown" || from === "markdown") this.drawPlan();
+    this.drawControls();
+    this.focus();
+    if (input === "markdown") markdown.goToLine(line);
+    else if (from === "markdown") this.finder.goToLine(line);
+    if (input === "search") this.finder.search.select();
+  }
+
+  switchView(): void {
+    const { line } = this.finder;
+    this.showsChanges = !this.showsChanges;
+    this.drawPlan();
+    this.drawControls();
+    const change = this.main.querySelector(".diff > :not(.context)");
+    if (change) change.scrollIntoView({ block: "center" });
+    else this.finder.goToLine(line);
+  }
+
+  move(step: 1 | -1): void {
+    this.article.move(step);
+  }
+
+  findNext(step: 1 | -1): void {
+    this.found = this.finder.next(step);
+    this.drawNotices();
+  }
+
+  indent(step: 1 | -1): void {
+    const { input } = this.controls;
+    if (input && input !== "search" && input !== "outline") this.fields[input].indent(step);
+  }
+
+  send(kind: "step-aside" | "release"): Promise<boolean> {
+    return this.attempt({ kind });
+  }
+
+  /** The field is left at once, so that the next key is not typed into it. A refused comment comes back. */
+  async addComment(): Promise<void> {
+    const { comment } = this.fields;
+    const { text: body, used } = comment;
+    comment.flush();
+    const posted =
+      !used || this.attempt({ kind: "comment", revision: this.review.plan.revision, ...this.subject, body });
+    // Its draft stays on the server until the comment is there.
+    comment.element.value = "";
+    this.article.choose(undefined);
+    this.controls.open(undefined);
+    const refused = (await posted) ? "" : body;
+    comment.text = refused + comment.text;
+  }
+
+  async decide(outcome: PlanOutcome): Promise<void> {
+    if (this.arrival.isOn) return this.fail("Nothing was decided, as this revision had only just come.");
+    if (this.deciding) return;
+    const { markdown, reason } = this.fields;
+    this.deciding = true;
+    await this.attempt({
+      kind: "decide",
+      revision: this.review.plan.revision,
+      outcome,
+      markdown: markdown.used ? markdown.text : undefined,
+      reason: outcome === "rejected" ? reason.text : undefined,
+    });
+    this.deciding = false;
   }
 
   drawPlan(): void {
-    const { plan } = this.shown;
-    const isPending = plan.state === "pending";
+    const { plan, revisions } = this.review;
     const facts = [
       `From ${agentLabel(plan.agent)}`,
       plan.revision > 1 && `revision ${plan.revision}`,
       decisionLabel(plan),
     ];
+    const tool = (label: string, key: string, input: Input): HTMLElement =>
+      button(label, key, () => this.controls.open(input), "plain");
     fill(this.header, [
       element("strong", "", visibleLine(plan.title)),
-      element("span", "quiet", visibleLine(facts.filter(Boolean).join(" · "))),
+      note(visibleLine(facts.filter(Boolean).join(" · "))),
+      element("span", "tools", tool("Outline", "o", "outline"), tool("Search", "/", "search")),
     ]);
     document.body.dataset.state = plan.state;
-    if (this.field === "markdown") return void fill(this.main, [this.fields.markdown.element]);
+    if (this.controls.input === "markdown") return void fill(this.main, [this.fields.markdown.element]);
     const comparison = this.showsChanges && this.comparison();
-    const markdown = this.fields.markdown.used ? this.fields.markdown.text : plan.markdown;
-    this.article.draw(markdown);
+    this.article.draw(this.text);
     this.article.drawComments(
       plan.comments,
-      (this.shown.history[plan.revision - 1] ?? plan).markdown,
-      isPending ? ({ id }) => this.attempt({ kind: "uncomment", commentId: id }) : undefined,
+      (revisions.at(-1) ?? plan).markdown,
+      this.offered.includes("comment") ? ({ id }) => this.attempt({ kind: "uncomment", commentId: id }) : undefined,
     );
+    // Putting the article back would drop the person's selection.
+    if (!comparison && this.article.element.isConnected) return;
     const content = comparison
-      ? [element("p", "quiet", comparison.title), changesBetween(comparison.before, markdown)]
+      ? [element("p", "quiet", comparison.title), changesBetween(comparison.before, this.text)]
       : [this.article.element];
     const { scrollTop } = this.main;
     fill(this.main, [...content, this.history]).scrollTop = scrollTop;
   }
 
-  private begin(shown: Shown): void {
-    this.shown = shown;
-    this.next = undefined;
-    this.subject = placeInDraft(shown.drafts[draftIds.plan(shown.plan.id, shown.plan.revision, "comment:lines")]);
-    this.fields.markdown.begin(shown, shown.plan.markdown);
-    this.fields.comment.begin(shown);
-    this.fields.reason.begin(shown);
-    fill(this.history, historyOf(shown));
-    this.guard.raise();
-    this.arrival.raise();
-    this.drawPlan();
-    this.drawControls();
+  drawNotices(): void {
+    const { input, ignored, guard } = this.controls;
+    const guarded = input ? undefined : guard.notice({ approve: "Enter", confirm: CONFIRM_KEY });
+    const next = this.overtaken?.plan;
+    const news = next && (next.state === "pending" ? "revised" : decisionLabel(next));
+    const line = (kind: string, text: string | false | undefined): Child => text && element("div", kind, text);
+    fill(this.notices, [
+      line("problem", this.problem),
+      line("caution", news && `This plan was ${news} while you typed. Go back to see it; what you typed is kept.`),
+      line("caution", ignored),
+      guarded?.isQuestion
+        ? line("caution", guarded.text)
+        : line("quiet", this.offered.includes("approve") && guarded?.text),
+      line("quiet", this.found),
+      ...(input ? [] : noticesOf(this.review, (intent) => this.attempt(intent))),
+    ]);
+  }
+
+  private get text(): string {
+    return this.fields.markdown.used ? this.fields.markdown.text : this.review.plan.markdown;
+  }
+
+  private arrived(): void {
+    this.controls.guard.opened({ isNew: false });
+    this.pause.start();
+    this.arrival.start();
+  }
+
+  private elementOf(input: Input): HTMLElement {
+    return input === "search" || input === "outline" ? this.finder[input] : this.fields[input].element;
   }
 
   private comparison(): { title: string; before: string } | undefined {
-    const { plan, history } = this.shown;
+    const { plan, revisions } = this.review;
     if (this.fields.markdown.used) return { title: "Your edits", before: plan.markdown };
-    const last = history.find(({ revision }) => revision === plan.revision - 1);
-    return last && { title: `Changes since revision ${last.revision}`, before: last.markdown };
+    const baseline = baselineOf(revisions, plan.revision);
+    return baseline && { title: `Changes since ${baseline.label}`, before: baseline.text };
   }
 
-  private toggleChanges(): void {
-    this.showsChanges = !this.showsChanges;
-    this.drawPlan();
-    this.drawControls();
-  }
-
-  private open(field: Field | undefined): void {
-    if (field === "comment") {
-      const subject = this.article.subject();
-      if (subject.line !== undefined || !this.fields.comment.used) this.subject = subject;
-      const place = { revision: this.shown.plan.revision, text: placeAsDraft(this.subject) };
-      ask({ kind: "draft", field: "comment:lines", ...place }).catch((error: unknown) => this.fail(error));
-    }
-    if (this.field) this.fields[this.field].element.blur();
-    const redraws = field === "markdown" || this.field === "markdown";
-    this.field = field;
-    this.problem = "";
-    void ask({ kind: "typing", typing: field !== undefined });
-    // It is asked for again, so as to have what was typed meanwhile among the earlier revision's drafts.
-    if (!field && this.next) void ask({ kind: "ready" });
-    if (redraws) this.drawPlan();
-    this.drawControls();
-    if (field === "markdown") this.fields.markdown.element.setSelectionRange(0, 0);
-    this.focus();
+  private placeComment(subject: PlanPlace): void {
+    this.subject = subject;
+    const { revision } = this.review.plan;
+    void this.attempt({ kind: "draft", revision, field: "comment:lines", text: placeAsDraft(subject) });
   }
 
   private drawControls(): void {
-    const { field } = this;
-    const prompt = field === "reason" ? "Why is it rejected?" : `Comment on ${planCommentPlace(this.subject)}`;
-    fill(
-      this.composer,
-      field && field !== "markdown" ? [element("div", "quiet", prompt), this.fields[field].element] : [],
-    );
+    const { controls, subject } = this;
+    const { input } = controls;
+    const about = subject.words ?? subject.quote?.join(" ");
+    const prompts = {
+      comment: `Comment on ${planCommentPlace(subject)}${about ? `: ${excerpt(about)}` : ""}`,
+      reason: "Why is it rejected?",
+      search: "Search the plan",
+      outline: this.finder.outline.length > 0 ? "Go to a heading" : "This plan has no headings",
+    };
+    const buttonOf = (action: Action): HTMLElement => {
+      const press = ({ detail: clicks }: MouseEvent): void => {
+        if (clicks === 1) action.run();
+        else controls.activate(action);
+        this.drawNotices();
+      };
+      return button(action.label, action.key, press, action.primary ? "primary" : "");
+    };
+    fill(this.composer, input && input !== "markdown" ? [note(prompts[input]), this.elementOf(input)] : []);
     fill(
       this.bar,
-      this.actions().map(({ label, key, run, primary }) => button(label, key, run, primary ? "primary" : "")),
+      controls
+        .actions()
+        .filter(({ hidden }) => !hidden)
+        .map(buttonOf),
     );
     this.drawNotices();
-  }
-
-  private drawNotices(): void {
-    const { plan } = this.shown;
-    const { markdown, comment } = this.fields;
-    const note = (...children: Child[]): HTMLElement => element("div", "quiet", ...children);
-    const discard = (field: DraftField): HTMLElement =>
-      button("Discard", "", () => field.reset().then(() => this.show(this.shown)), "plain");
-    const isDeciding = plan.state === "pending" && !this.field;
-    fill(this.notices, [
-      this.problem && element("div", "problem", this.problem),
-      this.next &&
-        element("div", "problem", "The agent has revised this plan. Go back to see it; what you typed is kept."),
-      plan.reason && note(`Reason: ${visible(plan.reason)}`),
-      isDeciding &&
-        markdown.used &&
-        note("You edited this plan. Approve it as edited, or send it back.", discard(markdown)),
-      isDeciding &&
-        comment.used &&
-        note(`This goes with your decision too: “${visibleLine(comment.text.slice(0, 80))}”`, discard(comment)),
-      isDeciding && plan.afterApproval && note(visibleLine(plan.afterApproval)),
-    ]);
   }
 
   private fail(error: unknown): void {
@@ -226,52 +279,13 @@ export class PlanPage {
     this.drawNotices();
   }
 
-  private async attempt(intent: Intent): Promise<boolean> {
-    if (this.busy) return false;
-    this.busy = true;
-    try {
-      await ask(intent);
-      return true;
-    } catch (error) {
-      this.fail(error);
-      return false;
-    } finally {
-      this.busy = false;
-    }
-  }
-
-  private async postComment(): Promise<boolean> {
-    const { comment } = this.fields;
-    if (!comment.used) return true;
-    if (
-      !(await this.attempt({
-        kind: "comment",
-        revision: this.shown.plan.revision,
-        body: comment.text,
-        ...this.subject,
-      }))
-    )
-      return false;
-    void comment.reset();
-    return true;
-  }
-
-  private async comment(): Promise<void> {
-    if (!(await this.postComment())) return;
-    this.article.choose(undefined);
-    this.open(undefined);
-  }
-
-  private async decide(outcome: PlanOutcome): Promise<void> {
-    const { plan } = this.shown;
-    const { markdown, reason } = this.fields;
-    if (this.arrival.raised || !(await this.postComment())) return;
-    await this.attempt({
-      kind: "decide",
-      revision: plan.revision,
-      outcome,
-      markdown: markdown.used ? markdown.text : undefined,
-      reason: outcome === "rejected" && reason.used ? reason.text : undefined,
-    });
+  private attempt(intent: Intent): Promise<boolean> {
+    return ask(intent).then(
+      () => true,
+      (error: unknown) => {
+        this.fail(error);
+        return false;
+      },
+    );
   }
 }

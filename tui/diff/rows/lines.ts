@@ -3,7 +3,8 @@
 import { LINE_SIGNS } from "../../../shared/labels.ts";
 import type { DiffLine, Side } from "../../../shared/protocol/index.ts";
 import { otherSide } from "../../../shared/sides.ts";
-import { patternFor, withMatches } from "../../draw/matches.ts";
+import { searchPattern } from "../../../shared/text/search.ts";
+import { withMatches } from "../../draw/matches.ts";
 import {
   cut,
   expandRow,
@@ -63,7 +64,7 @@ export class LineRows {
     this.gutter = 1 + (style.sideBySide ? 1 : 2) * (this.digits + 1) + 2;
     this.half = style.width >> 1;
     this.codeWidth = Math.max(2, (style.sideBySide ? this.half : style.width) - this.gutter);
-    this.pattern = style.query ? patternFor(style.query) : undefined;
+    this.pattern = style.query ? searchPattern(style.query) : undefined;
   }
 
   height(item: CodeItem): number {

@@ -1,5 +1,5 @@
 import type { FileEntry } from "../../../shared/protocol/index.ts";
-import { patternFor } from "../../draw/matches.ts";
+import { searchPattern } from "../../../shared/text/search.ts";
 import type { FileView } from "../layout/file-view.ts";
 import type { Item } from "../layout/items.ts";
 import type { Needs } from "./context.ts";
@@ -11,7 +11,7 @@ const FILES_AT_ONCE = 16;
 /** Moves to the next match in this file, then in the files after it, and round to the start. */
 export async function findMatch(host: Host, step: 1 | -1): Promise<void> {
   const { viewer, review } = host;
-  const pattern = patternFor(viewer.query);
+  const pattern = searchPattern(viewer.query);
   const matches = (line?: { text: string }): boolean => (line?.text.search(pattern) ?? -1) >= 0;
   const isMatch = (item: Item): boolean => item.kind === "code" && (matches(item.new) || matches(item.old));
   const jump = (fileView: FileView | undefined, from?: number): boolean => {

@@ -1,5 +1,5 @@
 import type { DiffLine, Side } from "../../../shared/protocol/index.ts";
-import { patternFor } from "../../draw/matches.ts";
+import { searchPattern } from "../../../shared/text/search.ts";
 import type { Painter, Rect } from "../../draw/painter.ts";
 import { clamp, type Row, spaces, span, styled } from "../../draw/text.ts";
 import type { Mouse } from "../../terminal/overlay.ts";
@@ -98,7 +98,7 @@ export class DiffStream {
   revealMatch(fileView: FileView, line: DiffLine | undefined): void {
     const { query } = this.viewer;
     const lines = this.lines(fileView);
-    const end = lines.columns(line, (line?.text.search(patternFor(query)) ?? 0) + query.length);
+    const end = lines.columns(line, (line?.text.search(searchPattern(query)) ?? 0) + query.length);
     fileView.scrollX = end < lines.codeWidth ? 0 : (end - (2 * lines.codeWidth) / 3) | 0;
   }
 

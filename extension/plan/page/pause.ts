@@ -1,22 +1,21 @@
-const QUIET_MS = 500;
+const PAUSE_MS = 500;
 
-/** Keeps a key or a click that was meant for something else from deciding a plan. */
-export class Guard {
+/** A moment in which a key or a click may have been meant for whatever was there before. */
+export class Pause {
   private timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(private readonly what: "keys" | "decisions") {}
 
-  get raised(): boolean {
+  get isOn(): boolean {
     return this.timer !== undefined;
   }
 
-  /** Each call starts the quiet moment again. */
-  raise(): void {
+  start(): void {
     clearTimeout(this.timer);
     document.documentElement.dataset[this.what] = "ignored";
     this.timer = setTimeout(() => {
       this.timer = undefined;
       document.documentElement.dataset[this.what] = "live";
-    }, QUIET_MS);
+    }, PAUSE_MS);
   }
 }
