@@ -1,12 +1,18 @@
 import { expect, test } from "bun:test";
+import { FIRST_LINE, playScenario } from "../plans/scenario.ts";
+import { sentences } from "../plans/sentences.ts";
 import { afterTest } from "../support/cleanup.ts";
 import { McpAgent } from "../support/mcp.ts";
 import { numbered, Repo } from "../support/repo.ts";
 import { KEYS, Screen } from "../support/screen.ts";
-import { READY } from "../tui/plan-support.ts";
+import { planner, READY } from "../tui/plan-support.ts";
 import { Workbench } from "./vscode/workbench.ts";
 
 const planText = (title: string) => `# ${title}\n\n1. Change \`a.txt\`.\n2. Paint it #ff8800.\n`;
+
+const KEY_NAMES = { "\t": "Tab", "\r": "Enter", "\x1b": "Escape" };
+const strike = ({ page: { keyboard } }: Workbench, key: string) =>
+  KEY_NAMES[key] ? keyboard.press(KEY_NAMES[key]) : keyboard.type(key);
 
 test("each outcome reaches an MCP client with no terminal running, and a revision shows what changed", async () => {
   const repo = new Repo({ "a.txt": numbered(5) });
@@ -43,6 +49,8 @@ test("each outcome reaches an MCP client with no terminal running, and a revisio
     await plan.locator(".history", { hasText: /Revision 1: rejected.*too bright.*only the top of it/ }).waitFor();
     await keyboard.press("d");
     expect(await plan.locator(".diff :is(.removed, .added)").allInnerTexts()).toEqual([
+      "- An aside.",
+      "- ",
       "- 2. Paint it #ff8800.",
       "+ 2. Paint it #224466.",
     ]);
@@ -51,7 +59,9 @@ test("each outcome reaches an MCP client with no terminal running, and a revisio
     await keyboard.press("Control+End");
     await keyboard.type("3. Test it.");
     await keyboard.press("Escape");
+    await plan.getByRole("button", { name: "Send back" }).waitFor();
     await keyboard.press("s");
+    await keyboard.press("Control+y");
   });
   expect(edited).toMatch(/The user edited plan .* and sent it back.*3\. Test it\./s);
   expect(await repo.json(["plan", "list"])).toMatchObject([{ state: "edited" }]);
@@ -182,4 +192,109 @@ no such diagram
   expect(await code.tab("Untitled").count()).toBe(0);
   await page.goto(`${remote}/reachable`);
   expect(requests.filter((path) => path !== "/favicon.ico")).toEqual(["/reachable"]);
+});
+
+test("VS Code follows the plan's rules", async () => {
+  const repo = new Repo({ "a.txt": numbered(5) });
+  const code = await Workbench.open(repo);
+  const { plan, page } = code;
+  const sendBack = plan.getByRole("button", { name: "Send back" });
+  const says = (wanted) => code.until(async () => wanted.test(await plan.innerText()));
+  await playScenario(repo, {
+    open: () => code.enterPlan("Tables"),
+    offersSendBack: () => sendBack.isVisible(),
+    async editAndSendBack() {
+      await page.keyboard.type(`e${FIRST_LINE}`);
+      await page.keyboard.press("Escape");
+      await sendBack.click();
+      await code.tab("Tables").waitFor({ state: "detached" });
+    },
+    async showsChanges(wanted) {
+      await page.keyboard.press("d");
+      await says(wanted);
+    },
+    says,
+    approve: () => code.press(plan, "Approve"),
+  });
+});
+
+test("typing decides nothing and loses nothing, and a comment carries the selected words", async () => {
+  const repo = new Repo({ "a.txt": numbered(5) });
+  const code = await Workbench.open(repo);
+  const [agent, { plan }, { keyboard }] = [planner(repo), code, code.page];
+  const step = (n) => `## Step ${n}\n\n${"Some words about this step. ".repeat(12)}End${n}.\n\n`;
+  const table = "| File | Fate |\n|---|---|\n| a.ts | Stays |\n| b.ts | Goes |\n";
+  await agent.submit(`# Typing\n\n${Array.from({ length: 20 }, (_, n) => step(n)).join("")}${table}`);
+  const field = (name) => plan.getByLabel(name, { exact: true });
+  const type = async (keys) => {
+    for (const key of keys) await strike(code, key);
+  };
+
+  // A comment begun straight after the click is a comment, and Tab indents it.
+  await plan.locator("header strong").click();
+  await type("cnot yet\r\t- only in v2\r");
+  expect(await field("Comment").inputValue()).toBe("not yet\n  - only in v2\n");
+  await type("\x1b\x1b");
+  await plan.getByText("You have left the field").waitFor();
+  await code.press(plan, "Discard");
+  await code.press(plan, "Bring back");
+  await plan.getByText("goes with your decision too: “not yet").waitFor();
+  await type("c");
+  await keyboard.press("Control+Enter");
+  await plan.locator(".comment", { hasText: "only in v2" }).waitFor();
+
+  // A half-typed comment stays on its words when + is pressed on another passage.
+  await plan.getByRole("cell", { name: "Goes" }).dblclick({ position: { x: 20, y: 12 } });
+  await type("cwhy");
+  await plan.getByRole("heading", { name: "Step 19" }).hover();
+  await code.press(plan, "Comment on line 79");
+  await type(" go?");
+  await plan.getByText("Comment on line 86: “Goes”").waitFor();
+  await code.screenshot("selected-words");
+  await keyboard.press("Control+Enter");
+  await type("/end7.\rcso soon?");
+  await keyboard.press("Control+Enter");
+  await plan.locator(".comment", { hasText: "so soon?" }).waitFor();
+
+  await type("o");
+  await field("Outline").selectOption({ index: 6 });
+  await code.screenshot("outline");
+  await type("\re\t- only in v2\r");
+  await code.screenshot("editing");
+  expect(await field("The plan's Markdown").inputValue()).toContain("  - only in v2\n## Step 5");
+  await type("\x1b\r");
+  await plan.getByText("press Ctrl+Y to approve").waitFor();
+  await code.screenshot("confirm");
+  await keyboard.press("Control+y");
+  const { instruction, comments } = await agent.decision();
+  expect(comments.slice(1)).toMatchObject([
+    { line: 87, words: "Goes" },
+    { line: 34, words: "End7." },
+  ]);
+  expect(instruction).toContain("- On line 87:\n  | Goes\n  > why go?");
+});
+
+test("a sample of sentences approves nothing, and an edit outlives a decision made elsewhere", async () => {
+  const repo = new Repo({ "a.txt": numbered(5) });
+  const code = await Workbench.open(repo);
+  const [agent, { plan }, { keyboard }] = [planner(repo), code, code.page];
+  await agent.submit(planText("Sample"));
+  await code.enterPlan("Sample");
+  const isTyping = async () => (await plan.locator(":is(main, .composer) > :is(textarea, input, select)").count()) > 0;
+  for (const [index, sentence] of sentences(16).entries()) {
+    for (const key of ["", "e", "c", "r"][index % 4] + sentence) {
+      // Outside a field, Tab and Esc would take the page away from the rest of the sample.
+      if (key === "\r" || !KEY_NAMES[key] || (await isTyping())) await strike(code, key);
+    }
+    if (await isTyping()) await keyboard.press("Escape");
+  }
+  expect((await agent.plan()).state).toBe("pending");
+
+  await keyboard.type("eHalf an edi");
+  await repo.client().request("plan/decide", { id: "p1", revision: 1, outcome: "closed" });
+  await plan.getByText("while you typed").waitFor();
+  await keyboard.type("t");
+  await keyboard.press("Escape");
+  await plan.locator(".unsent", { hasText: "Half an edit" }).waitFor();
+  await code.screenshot("never-sent");
 });

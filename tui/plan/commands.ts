@@ -275,7 +275,8 @@ export const READING_COMMANDS: readonly ModalCommand[] = [
     keys: ["?"],
     title: "Show these keys",
     label: "help",
-    run: async ({ host }) => (await import("../widgets/help.ts")).showHelp(host, "plan"),
+    run: async ({ host }) =>
+      (await import("../widgets/help.ts")).showHelp(host, "plan", () => host.plans.guard.raise()),
   },
 ];
 

@@ -1,11 +1,12 @@
 import { type CliRenderer, TextareaRenderable } from "@opentui/core";
 import { visible } from "../../shared/text/visible.ts";
 import { type Painter, type Rect, rgba } from "../draw/painter.ts";
-import { span } from "../draw/text.ts";
+import { clamp, span } from "../draw/text.ts";
 import type { Color, Theme } from "../draw/theme.ts";
 import type { Drafts } from "../model/drafts.ts";
 import type { Key } from "./keys.ts";
 
+const ROWS_ABOVE_CARET = 2;
 const NEW_LINE_KEYS = ["enter", "alt+enter", "shift+enter", "ctrl+j"];
 
 export interface FieldOptions {
@@ -22,6 +23,7 @@ export class TextField {
   private readonly area: TextareaRenderable;
   private theme: Theme | undefined;
   private finalText: string | undefined;
+  private hasJumped = false;
 
   constructor(
     renderer: CliRenderer,
@@ -48,8 +50,10 @@ export class TextField {
     return this.area.logicalCursor.row;
   }
 
+  /** The next frame shows the line near the top. */
   set line(line: number) {
     this.area.gotoLine(line);
+    this.hasJumped = true;
   }
 
   /** Edits with a key. Take the keys that submit or leave first: here Enter starts a new line. */
@@ -86,6 +90,16 @@ export class TextField {
     const size = { width: area.width - 1, height: area.height };
     const { width, height } = view.getViewport();
     if (width !== size.width || height !== size.height) view.setViewport(0, 0, size.width, size.height, false);
+    if (this.hasJumped) {
+      const caretRow = view.getVisualCursor().visualRow + view.getViewport().offsetY;
+      const top = clamp(
+        caretRow - Math.min(ROWS_ABOVE_CARET, size.height - 1),
+        0,
+        this.height(area.width) - size.height,
+      );
+      view.setViewport(0, top, size.width, size.height, false);
+      this.hasJumped = false;
+    }
     const caret = view.getVisualCursor();
     painter.rows(area, this.text ? [] : [[span(this.options.placeholder ?? "", "faint")]], bg);
     painter.editor(view, area.x, area.y);

@@ -12,10 +12,11 @@ const MOST_KEYS_WIDTH = 12;
 const GUTTER = 2;
 
 /** From the review it shows every key, and from a plan only those that work there. */
-export function showHelp(host: DialogHost, context: string): void {
+/** `onOtherKey` hears of each key that help has no use for. */
+export function showHelp(host: DialogHost, context: string, onOtherKey?: () => void): void {
   const isHere = (group: CommandGroup): boolean => group.context.startsWith(context);
   const { groups } = host.keymap;
-  host.open(new Help(host, context === "review" ? groups : groups.filter(isHere)));
+  host.open(new Help(host, context === "review" ? groups : groups.filter(isHere), onOtherKey));
 }
 
 class Help implements Overlay {
@@ -26,6 +27,7 @@ class Help implements Overlay {
   constructor(
     private readonly host: DialogHost,
     private readonly groups: readonly CommandGroup[],
+    private readonly onOtherKey?: () => void,
   ) {}
 
   draw(painter: Painter, area: Rect): void {
@@ -52,8 +54,10 @@ class Help implements Overlay {
       [["G", "end"], Infinity],
       [["g", "home"], -Infinity],
     ];
+    const step = steps.find(([keys]) => keys.includes(name));
     if (["escape", "q", "?"].includes(name)) this.host.close(this);
-    else this.scroll(steps.find(([keys]) => keys.includes(name))?.[1] ?? 0);
+    else if (step) this.scroll(step[1]);
+    else this.onOtherKey?.();
   }
 
   mouse({ kind }: Mouse): void {
