@@ -1,14 +1,19 @@
-import { spawnSync } from "node:child_process";
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
 import { type Finding, setupTargets } from "../bridge/main.ts";
 import { Client } from "../shared/client/client.ts";
+import { NOT_ANSWERING, NOT_READY } from "../shared/client/server-process.ts";
 import { loadConfig } from "../shared/config/load.ts";
 import { messageOf } from "../shared/errors.ts";
 import { configFile, rootAround } from "../shared/places.ts";
 import { plural } from "../shared/text/lines.ts";
 import { isNewerRelease } from "../shared/wire.ts";
+import { within } from "../shared/within.ts";
 import { checkKeys } from "../tui/main.ts";
+import { serverHealth } from "./server-health.ts";
 
 const OLDEST_GIT = "2.31";
+const PATIENCE_SECONDS = 3.5;
 
 /** Our errors read "cause; fix". */
 function fault(subject: string, error: unknown): Finding {
@@ -16,8 +21,18 @@ function fault(subject: string, error: unknown): Finding {
   return { ok: false, text: `${subject}: ${cause}`, fix: fix.join("; ") || undefined };
 }
 
-function checkGit(): Finding {
-  const version = /\d+\.\d+(\.\d+)?/.exec(spawnSync("git", ["--version"], { encoding: "utf8" }).stdout ?? "")?.[0];
+async function checkGit(): Promise<Finding> {
+  const asked = promisify(execFile)("git", ["--version"], { timeout: PATIENCE_SECONDS * 1000, killSignal: "SIGKILL" });
+  const output = await within(
+    PATIENCE_SECONDS,
+    asked.then(
+      ({ stdout }) => stdout,
+      () => "",
+    ),
+  ).catch(() => undefined);
+  if (output === undefined || asked.child.killed)
+    return { ok: false, text: "git: `git --version` hangs", fix: "check the git that is first on PATH" };
+  const version = /\d+\.\d+(\.\d+)?/.exec(output)?.[0];
   const fix = `install git ${OLDEST_GIT} or later, and put it on PATH`;
   if (!version) return { ok: false, text: "git: not found", fix };
   return isNewerRelease(OLDEST_GIT, version)
@@ -37,14 +52,21 @@ function checkConfig(): Promise<Finding> {
 async function checkServer(root: string | undefined): Promise<Finding> {
   if (root === undefined) return { ok: true, text: "server: not checked, as this is not a git repository" };
   const client = new Client({ root, hello: { role: "user" } });
-  try {
-    const { stats } = await client.request("review/snapshot", {});
-    const { pid, release } = await client.request("server/status", {});
+  const reading = client.request("review/snapshot", {}).then(({ stats }): Finding => {
+    const { release, pid } = client.welcome ?? {};
     const facts = `release ${release}, pid ${pid}, ${plural(stats.files, "changed file")}, state in ${client.places.stateDir}`;
     return { ok: true, text: `server: ${facts}` };
-  } catch (error) {
-    return fault("server", error);
-  }
+  });
+  // A server that waits for git still answers this, and a hung one does not.
+  let hangs = false;
+  serverHealth(client.places).then(
+    (health) => {
+      hangs = health.running && !health.answering;
+    },
+    () => {},
+  );
+  const finding = reading.catch((error: unknown) => fault("server", error));
+  return within(PATIENCE_SECONDS, finding).catch(() => fault("server", hangs ? NOT_ANSWERING : NOT_READY));
 }
 
 async function checkIntegrations(root: string | undefined): Promise<Finding[]> {
@@ -65,5 +87,6 @@ async function checkIntegrations(root: string | undefined): Promise<Finding[]> {
 
 export async function examine(): Promise<Finding[]> {
   const root = rootAround(".");
-  return [checkGit(), await checkConfig(), await checkServer(root), ...(await checkIntegrations(root))];
+  const ours = await Promise.all([checkGit(), checkConfig(), checkServer(root)]);
+  return [...ours, ...(await checkIntegrations(root))];
 }

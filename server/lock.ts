@@ -1,18 +1,38 @@
 import { Database } from "bun:sqlite";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { codeOf } from "../shared/errors.ts";
+import { type Places, pidFile } from "../shared/places.ts";
 
 // Kept referenced for the life of the process: a collected Database lets the lock go.
-let held: Database | undefined;
+const held: Database[] = [];
 
 /** Takes a lock that the OS frees when this process dies. Never read or delete the file: either loses the lock. */
-export function takeLock(file: string): boolean {
-  held = new Database(file);
+function takeLock(file: string): boolean {
+  const lock = new Database(file);
   try {
-    held.run("PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE");
+    lock.run("PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE");
+    held.push(lock);
     return true;
   } catch (error) {
-    held.close();
+    lock.close();
     if (codeOf(error)?.startsWith("SQLITE_BUSY")) return false;
     throw error;
   }
+}
+
+/**
+ * Makes this process the worktree's one server, unless another is. One lock is beside the socket, where every release
+ * looks. The other is beside the database, where no cleaner of temporary files removes it.
+ */
+export function becomeServer({ lock, stateDir }: Places): boolean {
+  if (!takeLock(lock)) return false;
+  try {
+    mkdirSync(stateDir, { recursive: true });
+    if (!takeLock(join(stateDir, "server.lock"))) return false;
+    writeFileSync(pidFile(stateDir), String(process.pid));
+  } catch {
+    // The folder cannot be written. The server must still start, to tell its first client so.
+  }
+  return true;
 }

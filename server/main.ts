@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { ensurePrivateSocketDir, placesFor } from "../shared/places.ts";
-import { takeLock } from "./lock.ts";
+import { becomeServer } from "./lock.ts";
 import { logFault, logTo } from "./log.ts";
 import { startSources } from "./sources/start.ts";
 
@@ -9,7 +9,7 @@ export async function runServer(root: string): Promise<void> {
   process.umask(0o077);
   const places = placesFor(root);
   ensurePrivateSocketDir(places);
-  if (!takeLock(places.lock)) return;
+  if (!becomeServer(places)) return;
   logTo(places.stateDir);
   process.on("uncaughtException", logFault);
   process.on("unhandledRejection", logFault);

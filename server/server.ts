@@ -11,7 +11,7 @@ import { tidy } from "./tidy.ts";
 import { Workspace } from "./workspace.ts";
 
 const IDLE_MS = 15 * 60 * 1000;
-const CHECK_EVERY_MS = 30_000;
+const CHECK_EVERY_MS = 15_000;
 const FIRST_TIDY_MS = 60_000;
 const TIDY_EVERY_MS = 6 * 60 * 60 * 1000;
 /** Time for the last answers to be written. */
@@ -30,6 +30,7 @@ export class Server implements Host {
   private readonly sockets = new Set<Socket>();
   private opening: Promise<Workspace> | undefined;
   private opened: Workspace | undefined;
+  private stopping = false;
   private lastSeen = Date.now();
 
   constructor(readonly places: Places) {
@@ -42,7 +43,7 @@ export class Server implements Host {
       .on("error", () => process.exit(1))
       .listen(this.places.socket);
     setInterval(() => this.stopIfUnneeded(), CHECK_EVERY_MS);
-    this.watchForDeletion();
+    for (const path of [this.places.root, this.places.socket]) this.watchForDeletion(path);
     for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, () => this.stop("asked"));
   }
 
@@ -75,16 +76,17 @@ export class Server implements Host {
     serveClient(socket, this);
   }
 
-  private watchForDeletion(): void {
-    const { root } = this.places;
+  /** While this server lives no other can start, so it must go as soon as clients cannot reach it. */
+  private watchForDeletion(path: string): void {
     try {
-      watch(dirname(root), (_, name) => name === basename(root) && this.stopIfUnneeded()).on("error", logFault);
+      watch(dirname(path), (_, name) => name === basename(path) && this.stopIfUnneeded()).on("error", logFault);
     } catch {
       // The regular check notices it too, only later.
     }
   }
 
   private stopIfUnneeded(): void {
+    if (this.stopping) return;
     const { root, socket, stateDir } = this.places;
     const gone = [root, socket, ...(this.opened ? [stateDir] : [])].some((path) => !existsSync(path));
     if (gone) this.stop("gone");
@@ -92,6 +94,7 @@ export class Server implements Host {
   }
 
   stop(reason: StopReason): { pid: number } {
+    this.stopping = true;
     rmSync(this.places.socket, { force: true });
     this.opened?.core.peers.broadcast("server/stopping", { reason });
     setTimeout(() => this.exit(reason), FAREWELL_MS);

@@ -34,6 +34,9 @@ export function worktreesDir(env: Environment = process.env): string {
 /** Holds the worktree's path, since its state folder's name is only a hash of it. */
 export const rootFile = (stateDir: string): string => join(stateDir, "worktree");
 
+/** Holds the process id of the server that started last. */
+export const pidFile = (stateDir: string): string => join(stateDir, "server.pid");
+
 const shortHash = (text: string): string => createHash("sha256").update(text).digest("hex").slice(0, 20);
 
 export function placesFor(root: string, env: Environment = process.env): Places {

@@ -2,7 +2,8 @@
 import { existsSync } from "node:fs";
 import { placesFor } from "../../shared/places.ts";
 import { allHeldPublishedFile, isHeld, readHeld, readPlanPlace } from "../../shared/sessions/gate-files.ts";
-import { causeOf, type Hook, mayBeReviewed, within } from "./hook.ts";
+import { within } from "../../shared/within.ts";
+import { causeOf, type Hook, mayBeReviewed } from "./hook.ts";
 import { ANSWER_PATIENCE_SECONDS, NEWS_PATIENCE_SECONDS } from "./timing.ts";
 
 export interface ToolUse {

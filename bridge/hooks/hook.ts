@@ -8,6 +8,7 @@ import type { SessionName } from "../../shared/sessions/files.ts";
 import { planRootOf } from "../../shared/sessions/gate-files.ts";
 import { endRecord, type Report, readRecord, report, type SessionRecord } from "../../shared/sessions/records.ts";
 import { visibleLine } from "../../shared/text/visible.ts";
+import { within } from "../../shared/within.ts";
 import { ANSWER_PATIENCE_SECONDS, NEWS_PATIENCE_SECONDS } from "./timing.ts";
 
 export interface News extends Omit<Result<"session/event">, "receipt"> {
@@ -23,15 +24,6 @@ export interface Entry extends Pick<Report, "mode" | "wakes"> {
    * does not reach the main thread, so that counts as no delivery.
    */
   subagent?: string | boolean;
-}
-
-/** Agents let an action through when its hook times out, so a hook gives up first. */
-export function within<T>(seconds: number, work: Promise<T>): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const late = (): void => reject(new Failure("unavailable", "the review server did not answer in time"));
-    const timer = setTimeout(late, seconds * 1000);
-    work.then(resolve, reject).finally(() => clearTimeout(timer));
-  });
 }
 
 export const causeOf = (error: unknown): string => visibleLine(messageOf(error));

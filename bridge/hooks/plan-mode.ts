@@ -3,7 +3,8 @@ import { waitForPlan } from "../../shared/client/waiting.ts";
 import { DEFAULT_CONFIG, loadConfig } from "../../shared/config/load.ts";
 import { ensureSurface, openingCommand } from "../../shared/panes.ts";
 import type { Plan } from "../../shared/protocol/index.ts";
-import { causeOf, type Hook, within } from "./hook.ts";
+import { within } from "../../shared/within.ts";
+import { causeOf, type Hook } from "./hook.ts";
 import { ANSWER_PATIENCE_SECONDS, WAIT_SECONDS } from "./timing.ts";
 
 export interface Proposal {

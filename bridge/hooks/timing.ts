@@ -1,4 +1,5 @@
-// `setup` gives each hook and tool a time-out a little longer than Lookover's own, so that Lookover answers first.
+// `setup` gives each hook and tool a time-out a little longer than Lookover's own, so that Lookover answers first:
+// agents let an action through when its hook times out.
 
 export const ANSWER_PATIENCE_SECONDS = 40;
 /** For an answer that the agent can go on without. */

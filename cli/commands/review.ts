@@ -1,8 +1,10 @@
 import { existsSync, statSync } from "node:fs";
 import { isatty } from "node:tty";
 import type { Command } from "commander";
+import { NOT_READY } from "../../shared/client/server-process.ts";
 import { nearestName } from "../../shared/text/nearest.ts";
 import { shellWord } from "../../shared/text/shell.ts";
+import { within } from "../../shared/within.ts";
 import { connect, shellSession, typedPath } from "../connection.ts";
 import { fileLines, statusLines } from "../format/diff.ts";
 import { chosenScope, type ScopeOptions, withJson, withScope } from "../options.ts";
@@ -16,9 +18,12 @@ interface FileOptions extends ScopeOptions, JsonOption {
   force?: boolean;
 }
 
+const STATUS_PATIENCE_SECONDS = 10;
+
 async function status(options: ScopeOptions & JsonOption): Promise<void> {
   const client = await connect();
-  const snapshot = await client.request("review/snapshot", { scope: await chosenScope(client, options) });
+  const reading = client.request("review/snapshot", { scope: await chosenScope(client, options) });
+  const snapshot = await within(STATUS_PATIENCE_SECONDS, reading, NOT_READY);
   const [selection, threads, plans, coverage] = await Promise.all([
     client.request("view/selection", { live: true }),
     client.request("thread/list", { live: true }),

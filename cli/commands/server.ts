@@ -1,43 +1,34 @@
 import type { Command } from "commander";
-import { Link, LinkLost, serverGone, stopServer } from "../../shared/client/link.ts";
-import { dial, dialOrStart } from "../../shared/client/socket.ts";
+import { Link, serverGone } from "../../shared/client/link.ts";
+import { dialOrStart } from "../../shared/client/socket.ts";
 import { placesFor, requireRoot } from "../../shared/places.ts";
-import type { Welcome } from "../../shared/protocol/index.ts";
 import { shellAgent } from "../connection.ts";
 import { requireTerminal } from "../input.ts";
 import { withJson } from "../options.ts";
 import { type JsonOption, print, report } from "../output.ts";
+import { endServer, type ServerHealth, serverHealth } from "../server-health.ts";
 
-async function runningServer(): Promise<Link | undefined> {
-  const socket = await dial(placesFor(requireRoot(".")));
-  return socket && new Link(socket);
-}
-
-async function identify(link: Link | undefined): Promise<Welcome | undefined> {
-  try {
-    return await link?.request("server/status", {});
-  } catch (error) {
-    if (error instanceof LinkLost) return undefined;
-    throw error;
-  }
+function described(health: ServerHealth): string {
+  if (!health.running) return "Not running";
+  if (health.answering) return `Running: pid ${health.pid}, release ${health.release}`;
+  return `Not answering${health.pid ? `: pid ${health.pid}` : ""}; \`lookover server stop\` ends it`;
 }
 
 async function status(options: JsonOption): Promise<void> {
-  const server = await identify(await runningServer());
-  const { socket, stateDir } = placesFor(requireRoot("."));
-  const json = { running: server !== undefined, ...server, socket, stateDir };
-  await report(options, json, () => (server ? `Running: pid ${server.pid}, release ${server.release}` : "Not running"));
+  const places = placesFor(requireRoot("."));
+  const health = await serverHealth(places);
+  await report(options, { ...health, socket: places.socket, stateDir: places.stateDir }, () => described(health));
 }
 
 async function stop(): Promise<void> {
-  const link = await runningServer();
-  if (link) await stopServer(link, "asked");
-  await print(link ? "Stopped" : "Not running");
+  await print((await endServer(placesFor(requireRoot(".")))) ? "Stopped" : "Not running");
 }
 
 async function reset(): Promise<void> {
   const places = placesFor(requireRoot("."));
   requireTerminal("reset");
+  const health = await serverHealth(places);
+  if (health.running && !health.answering) await endServer(places);
   const link = new Link(await dialOrStart(places));
   // A review that cannot be opened must still be resettable. The server checks the caller's role either way.
   await link.initialize({ role: shellAgent() ? "agent" : "user" }).catch(() => {});
@@ -49,5 +40,5 @@ export function addServerCommands(program: Command): void {
   program.command("reset").description("remove everything stored for this worktree").action(reset);
   const server = program.command("server").description("look at or stop this worktree's server");
   withJson(server.command("status")).description("say whether it runs; never starts it").action(status);
-  server.command("stop").description("stop it, and return once it has gone").action(stop);
+  server.command("stop").description("stop it, even if it hangs, and return once it has gone").action(stop);
 }

@@ -1,5 +1,6 @@
 import { LIMITS } from "../../shared/limits.ts";
 import type { Result, SessionRef, ValidParams } from "../../shared/protocol/index.ts";
+import { within } from "../../shared/within.ts";
 import type { Core } from "../core.ts";
 import { logFault } from "../log.ts";
 import { planStamp } from "../plan/gate.ts";
@@ -22,6 +23,9 @@ import type { Reviewed } from "./survey.ts";
 import { threadPage } from "./thread-pages.ts";
 import { messagesOf } from "./thread-text.ts";
 import { sentReviewOf, type Verdict } from "./verdicts.ts";
+
+/** Placing the comments for a denial's news may take long, and the gate does not wait for that. */
+const DENIAL_NEWS_SECONDS = 1;
 
 type Handover = Result<"context/get">;
 
@@ -115,8 +119,9 @@ export class Agents {
       return { allowed: true };
     }
     if (isEmpty(this.inbox.newsFor(session, "unaddressed"))) return { allowed: false, reason };
-    // No hook follows a denied call, so the news goes with the denial.
-    const news = await this.news(session, LIMITS.contextBytes - bytesOf(reason) - 1, "unaddressed").catch(logFault);
+    // No hook follows a denied call, so the news goes with the denial. News that is late waits for the next hook.
+    const gathering = this.news(session, LIMITS.contextBytes - bytesOf(reason) - 1, "unaddressed").catch(logFault);
+    const news = await within(DENIAL_NEWS_SECONDS, gathering).catch(() => undefined);
     return { allowed: false, reason: news?.text ? `${reason}\n${news.text}` : reason, receipt: news?.receipt };
   }
 

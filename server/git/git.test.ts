@@ -2,6 +2,7 @@
 import { expect, spyOn, test } from "bun:test";
 import { Repo } from "../../test/support/repo.ts";
 import { Git, GitFailure, TooMuchOutput } from "./git.ts";
+import { TimeLimit } from "./time-limit.ts";
 
 const BYTES = Buffer.from([0xff, 0, 0xe9, 13, 10]);
 
@@ -27,4 +28,13 @@ test("an empty chunk of output spares a silent command the library's 50 ms sleep
   using timers = spyOn(globalThis, "setTimeout");
   expect(await git.text(["status", "--short"])).toBe("");
   expect(timers.mock.calls.filter(([, delay]) => delay === 50)).toEqual([]);
+});
+
+test("a command that hangs fails in time, though its child keeps the output open, and gets longer next time", async () => {
+  const repo = new Repo({ a: "a\n" });
+  // The child ends once the test's folder is removed.
+  repo.git("config", "alias.hang", `!while [ -d ${repo.root} ]; do sleep 0.2; done`);
+  const git = Object.assign(gitIn(repo), { timeLimit: new TimeLimit(0.1) });
+  await expect(git.text(["hang"])).rejects.toThrow("git hang did not finish in 0.1 s");
+  await expect(git.text(["hang"])).rejects.toThrow("git hang did not finish in 0.2 s");
 });

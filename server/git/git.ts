@@ -5,6 +5,7 @@ import { simpleGit } from "simple-git";
 import { Failure } from "../../shared/errors.ts";
 import { shellWord } from "../../shared/text/shell.ts";
 import { quoted } from "../files/names.ts";
+import { TimeLimit } from "./time-limit.ts";
 
 /** Settings that would run a program, write into `.git`, or change the output of plumbing commands. */
 const CONFIG = {
@@ -83,6 +84,7 @@ export class Git {
   algorithm: "sha1" | "sha256" = "sha1";
   /** Where checkpoints keep their blobs. Every command can read it. */
   readonly privateObjects: string;
+  timeLimit = new TimeLimit();
   private readonly scratchDir: string;
   private readonly env: Record<string, string>;
   private scratchFiles = 0;
@@ -139,29 +141,32 @@ export class Git {
     const { mostBytes = Infinity, accept = [] } = options;
     let outcome = { exitCode: -1, stdOut: [] as Buffer[], stdErr: [] as Buffer[] };
     let size = 0;
-    await simpleGit({
-      baseDir: options.cwd ?? this.root,
-      config: Object.entries(config).map(([key, value]) => `${key}=${value}`),
-      allowConfig: Object.keys(config),
-      allowEnvironment: Object.keys(env),
-      completion: { onClose: true, onExit: false },
-      input: () => options.input,
-      // The one place where simple-git gives the exit code and bytes. Taking them spares it decoding the output.
-      errors: (_error, result) => {
-        outcome = { exitCode: result.exitCode, stdOut: result.stdOut.splice(0), stdErr: result.stdErr };
-        return undefined;
-      },
-    })
-      .env(env)
-      .outputHandler((_command, stdout) => {
-        stdout.on("data", (chunk: Buffer) => {
-          size += chunk.length;
-          if (size > mostBytes) (stdout as Readable).destroy();
-        });
-        // simple-git sleeps for 50 ms after a command from which it heard nothing.
-        queueMicrotask(() => stdout.emit("data", Buffer.alloc(0)));
+    const start = (abort: AbortSignal): PromiseLike<string> =>
+      simpleGit({
+        abort,
+        baseDir: options.cwd ?? this.root,
+        config: Object.entries(config).map(([key, value]) => `${key}=${value}`),
+        allowConfig: Object.keys(config),
+        allowEnvironment: Object.keys(env),
+        completion: { onClose: true, onExit: false },
+        input: () => options.input,
+        // The one place where simple-git gives the exit code and bytes. Taking them spares it decoding the output.
+        errors: (_error, result) => {
+          outcome = { exitCode: result.exitCode, stdOut: result.stdOut.splice(0), stdErr: result.stdErr };
+          return undefined;
+        },
       })
-      .raw(args);
+        .env(env)
+        .outputHandler((_command, stdout) => {
+          stdout.on("data", (chunk: Buffer) => {
+            size += chunk.length;
+            if (size > mostBytes) (stdout as Readable).destroy();
+          });
+          // simple-git sleeps for 50 ms after a command from which it heard nothing.
+          queueMicrotask(() => stdout.emit("data", Buffer.alloc(0)));
+        })
+        .raw(args);
+    await this.timeLimit.run(args[0] ?? "", start);
     if (size > mostBytes) throw new TooMuchOutput();
     if (outcome.exitCode === 0 || accept.includes(outcome.exitCode)) return Buffer.concat(outcome.stdOut);
     if (!Bun.which("git", { PATH: env.PATH ?? "" })) {

@@ -6,6 +6,7 @@ import { PAYLOAD_BYTES } from "../limits.ts";
 import { type Places, placesFor } from "../places.ts";
 import type { EventName, EventParams, Hello, Method, Params, Result, Welcome } from "../protocol/index.ts";
 import { isNewerRelease, RELEASE } from "../wire.ts";
+import { unlessHung } from "./hang.ts";
 import { type Channel, Link, LinkLost, stopServer } from "./link.ts";
 import { dialOrStart, type Launch } from "./socket.ts";
 
@@ -65,7 +66,8 @@ export class Client {
     }
     for (let tries = 1; ; tries++) {
       try {
-        return await (await this.connected()).request(method, sent, signal);
+        const link = await this.connected();
+        return await unlessHung(this.places, link, link.request(method, sent, signal));
       } catch (error) {
         if (!(error instanceof LinkLost) || this.closed || tries === MOST_TRIES) throw error;
         await delay(10 * tries);
@@ -111,7 +113,7 @@ export class Client {
     };
     const link = this.options.channel?.(socket, onEvent) ?? new Link(socket, onEvent);
     try {
-      this.welcome = await link.initialize(this.options.hello);
+      this.welcome = await unlessHung(this.places, link, link.initialize(this.options.hello));
     } catch (error) {
       link.close();
       throw error;

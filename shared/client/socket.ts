@@ -3,6 +3,7 @@ import { connect, type Socket } from "node:net";
 import { setTimeout as delay } from "node:timers/promises";
 import { codeOf, Failure, messageOf } from "../errors.ts";
 import { type Environment, ensurePrivateSocketDir, type Places } from "../places.ts";
+import { refuseSuspended } from "./server-process.ts";
 
 const START_PATIENCE_MS = 30_000;
 const LONGEST_POLL_MS = 50;
@@ -84,6 +85,7 @@ export async function dialOrStart(places: Places, launch: Launch = {}, onStart?:
     }
     // Our server exits if another holds the lock. If that one was shutting down, none is left, so start again.
     if (!start || (start.ended && Date.now() - startedAt > 4 * LONGEST_POLL_MS)) {
+      if (start) await refuseSuspended(places);
       start = await startServer(places, launch);
       startedAt = Date.now();
       onStart?.();
