@@ -3,7 +3,7 @@ import { expect, test } from "bun:test";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { PACKAGE_DIR } from "../../scripts/build-program.ts";
-import { EXIT_PLAN_MODE, playedClaude, writePlan } from "../hooks/played-claude.ts";
+import { ClaudeRun, EXIT_PLAN_MODE, playedClaude, writePlan } from "../hooks/played-claude.ts";
 import { tempDir } from "../support/repo.ts";
 import { installed } from "./model.ts";
 import { PLAN, REVISED } from "./person.ts";
@@ -38,6 +38,13 @@ test("every event, every answer and the settings fit Claude Code's published typ
   await person.comments("One more thing.");
   await run.does({ say: "Done." });
   await run.finishes();
+  const attended = await ClaudeRun.opened(repo);
+  await attended.command("/changes");
+  for (const key of ["escape", "outage"]) {
+    await attended.prompted();
+    await attended.goesIdle(() => attended.presses(key));
+    await attended.until(() => !attended.isAsked, "the request is given up");
+  }
 
   const read = (...path: string[]) => readFileSync(join(repo.home, ...path), "utf8");
   const exchanges = Bun.JSONL.parse(read("exchanges.jsonl"));

@@ -17,7 +17,7 @@ describe.each(HOOKED)("%s", (agent) => {
     await expectSilence(outside);
     expect(await outside.send(...(await outside.planEvent()))).toBeUndefined();
     await expectSilence(new Hooks(repo, agent, "s2"));
-    expect(existsSync(repo.env.LOOKOVER_HOME)).toBe(false);
+    expect([repo.places.stateDir, repo.places.socket].filter(existsSync)).toEqual([]);
   });
 
   test("a comment reaches the next prompt with its code, though the review was quit and the line rewritten", async () => {
@@ -37,7 +37,9 @@ describe.each(HOOKED)("%s", (agent) => {
     const thread = await person.comments("Not yet.");
     expect(await hooks.stop(true)).toBeUndefined();
     expect(await person.deliveredTo(thread)).toEqual([]);
-    expect(await hooks.stop()).toEqual({ decision: "block", reason: expect.stringContaining("Not yet.") });
+    const told = expect.stringContaining("Not yet.");
+    const asFeedback = { hookSpecificOutput: { hookEventName: "Stop", additionalContext: told } };
+    expect(await hooks.stop()).toEqual(agent === "claude" ? asFeedback : { decision: "block", reason: told });
     expect(await hooks.stop()).toBeUndefined();
   });
 

@@ -39,13 +39,19 @@ describe.each(HOOKED)("%s", (agent) => {
     expect((await hooks.edit()) !== undefined).toBe(agent === "gemini");
   });
 
-  test("a server that cannot start approves nothing, lets no edit through, and is named as the cause", async () => {
+  test("a server that cannot start approves nothing, is named as the cause, and stops no session without a plan", async () => {
     const { repo } = new Person();
     await breakServer(repo);
     const hooks = new Hooks(repo, agent);
     expect(await hooks.proposes()).toEqual({ answer: withoutReview, text: expect.stringContaining("cannot write to") });
-    expect(await hooks.edit()).toContain("lookover doctor");
+    expect(await hooks.edit()).toBeUndefined();
     expect(await hooks.prompt()).toBeUndefined();
+  });
+
+  test("a server that cannot start lets no edit of a held session through", async () => {
+    const { person, hooks } = await rejectedPlan(agent);
+    await breakServer(person.repo);
+    expect(await hooks.edit()).toMatch(/was rejected.*lookover doctor/);
   });
 
   test("after a rejection and a new prompt, edits stay denied until the revised plan is approved", async () => {

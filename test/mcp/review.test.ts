@@ -19,6 +19,17 @@ test("the server offers two tools, and the planning rules as its instructions", 
   expect(agent.sdk.getInstructions()).toContain("plan_review");
 });
 
+test("the tool that can delete threads is not called read-only", async () => {
+  const { agent } = await reviewed();
+  expect((await agent.sdk.listTools()).tools.map(({ annotations }) => annotations.readOnlyHint)).toEqual([false, true]);
+});
+
+test("a client that starts the server elsewhere and offers roots gets the review of its repository", async () => {
+  const repo = new Repo({ "a.txt": "a\n" }, "a folder").write({ "new.txt": "new\n" });
+  const agent = await McpAgent.start(repo, { cwd: repo.home, roots: [repo.home, repo.root] });
+  expect(await agent.review("current")).toContain("new.txt");
+});
+
 test.each(["current", "summary", "reload"])("%s returns the context, which delivers its comments", async (action) => {
   const { repo, agent, person } = await reviewed();
   await person.request("thread/add", { place: { path: "a.txt", line: 6 }, body: "why five?" });

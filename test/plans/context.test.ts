@@ -43,6 +43,7 @@ Files since plan p1 was approved (\`lookover plan coverage\` lists all):
 Changed files:
 - M a.txt +1 -1; blocks 1: lines 9-15 in line 8
 - ? new.txt +1 -0; blocks 1: lines 1-1
+Deal with each of the user's comments, and answer it with the review tool's comment_reply.
 </lookover_review_context>`);
 });
 
@@ -62,12 +63,11 @@ test("hooks add nothing while nobody reviews; with a surface, prompts and reques
   expect(await told()).toEqual(["prompt", "request", "request", "compacted"]);
 });
 
-test("a comment reaches each of two agents once, and again when it is reworded or answered", async () => {
+test("a comment reaches one of two agents once, and again when it is reworded or answered", async () => {
   const { agent, person, comment } = review();
   const [claude, codex] = [agent(), agent({ agent: "codex", id: "c" })];
   const { id } = await comment("First");
   expect(await claude.hears("tool-done")).toContain("> First");
-  expect(await codex.hears("stop")).toContain("> First");
   for (const each of [claude, codex]) {
     expect([await each.hears("tool-done"), await each.hears("stop")]).toEqual([undefined, undefined]);
   }
@@ -164,7 +164,7 @@ test("a channel that is not stored repeats a decision and a sent review until th
   expect(await request()).toEqual({});
 });
 
-test("a sent review outlasts kill -9, reaches each waiting session once with the comments, and counts as a look", async () => {
+test("a review sent to all outlasts kill -9, reaches each session once with the comments, and counts as a look", async () => {
   const { repo, agent, person, comment } = review();
   repo.write(edited("line 3", "three"));
   const [claude, codex] = [agent(), agent({ agent: "codex", id: "c" })];
@@ -172,7 +172,7 @@ test("a sent review outlasts kill -9, reaches each waiting session once with the
   await comment("Rename this");
   const waiting = claude.verdict();
   await expect(claude.client.request("verdict/send", { verdict: "approve" })).rejects.toThrow("only the person");
-  await person.request("verdict/send", { verdict: "request-changes", summary: "Nearly" });
+  await person.request("verdict/send", { verdict: "request-changes", summary: "Nearly", to: "all" });
   expect((await waiting).text).toMatch(/requests changes[\s\S]*> Nearly[\s\S]*> Rename this/);
   await repo.killServer();
   expect((await codex.verdict()).review).toMatchObject({ verdict: "request-changes", summary: "Nearly" });

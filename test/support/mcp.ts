@@ -1,5 +1,7 @@
+import { pathToFileURL } from "node:url";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { afterTest } from "./cleanup.ts";
 import { LOOKOVER, type Repo } from "./repo.ts";
 
@@ -9,9 +11,18 @@ export class McpAgent {
 
   static async start(
     repo: Repo,
-    { name = "test-agent", args = [] as string[], cwd = repo.root, env = {}, command = [LOOKOVER] } = {},
+    {
+      name = "test-agent",
+      args = [] as string[],
+      cwd = repo.root,
+      env = {},
+      command = [LOOKOVER],
+      roots = [] as string[],
+    } = {},
   ) {
-    const sdk = new Client({ name, version: "1" });
+    const sdk = new Client({ name, version: "1" }, { capabilities: roots.length > 0 ? { roots: {} } : {} });
+    const offered = roots.map((root) => ({ uri: pathToFileURL(root).href }));
+    if (offered.length > 0) sdk.setRequestHandler(ListRootsRequestSchema, () => ({ roots: offered }));
     await sdk.connect(
       new StdioClientTransport({
         command: command[0],

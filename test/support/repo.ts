@@ -1,7 +1,7 @@
 import { execFileSync, spawn } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { buildProgram, PACKAGE_DIR } from "../../scripts/build-program.ts";
 import { Client } from "../../shared/client/client.ts";
 import { Link, stopServer } from "../../shared/client/link.ts";
@@ -65,6 +65,13 @@ export class Repo {
 
   get places() {
     return placesFor(this.root, this.env);
+  }
+
+  /** Another worktree, or any other folder, with the same HOME. It must exist. */
+  at(path: string): Repo {
+    const other = Object.create(this, { root: { value: realpathSync(resolve(this.root, path)) } });
+    afterTest(() => other.stopServer());
+    return other;
   }
 
   git(...args: string[]): string {

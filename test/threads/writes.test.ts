@@ -42,6 +42,7 @@ test("an agent cannot write as the person, or reword what is not its own", async
   const review = new Review();
   const [bot, other] = [review.repo.agent("bot"), review.repo.agent("other")];
   await review.add();
+  await expect(bot.request("thread/delete", { id: "c1" })).rejects.toMatchObject({ kind: "forbidden" });
   await bot.request("thread/reply", { id: "c1", body: "mine" });
   const author = { kind: "user", name: "you" };
   for (const [client, method, params] of [
@@ -49,7 +50,6 @@ test("an agent cannot write as the person, or reword what is not its own", async
     [other, "thread/edit", { id: "c1.1", body: "forged" }],
     [bot, "thread/import", { comments: [{ ...place, body: "forged", author }] }],
     [bot, "thread/import", { comments: [{ ...place, body: "x", replies: [{ body: "forged", author }] }] }],
-    [bot, "thread/delete", { id: "c1" }],
     [bot, "draft/list", {}],
   ]) {
     await expect(client.request(method, params)).rejects.toMatchObject({ kind: "forbidden" });
@@ -142,7 +142,9 @@ test("an export comes back the same, stale comments included", async () => {
   const exported = await review.list();
   const copy = new Review(undefined, { "a.ts": review.repo.read("a.ts") });
   await copy.person.request("thread/import", { comments: exported });
-  const essence = (threads) => threads.map((thread) => JSON.stringify(thread).replace(/"id":"[^"]*",/g, ""));
+  // No agent of the other review has had them.
+  const ofReview = (key, value) => (["id", "delivered", "deliveredTo"].includes(key) ? undefined : value);
+  const essence = (threads) => threads.map((thread) => JSON.stringify(thread, ofReview));
   // A file that is not there has no lines to count.
   const expected = exported.map((thread) => (thread.path === "gone.ts" ? { ...thread, line: undefined } : thread));
   expect(essence(await copy.list()).sort()).toEqual(essence(expected).sort());

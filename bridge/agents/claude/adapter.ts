@@ -65,8 +65,9 @@ async function afterTools(event: Event, hook: Hook): Promise<HookOutput | undefi
 /** With nobody attending, or in a teammate that asks its leader, leaving plan mode is no person's approval. */
 async function leftPlanMode({ tool_response }: Event, hook: Hook): Promise<void> {
   if (!isAttended() || tool_response.awaitingLeaderApproval) return;
-  hook.note("approved");
   await hook.approvedInAgent({ markdown: tool_response.plan, whilePending: true });
+  // Only now, or the hook that still waits would record the approval first, without the text approved here.
+  hook.note("approved");
 }
 
 function noteNotification({ notification_type: type }: Event, hook: Hook): void {
