@@ -1,21 +1,26 @@
 // The program's side of a plugin that runs inside an agent, and runs `lookover hook AGENT` at each step.
+import { resolve } from "node:path";
 import * as z from "zod/mini";
-import { type Adapter, looseText, parsePayload } from "../hooks/adapter.ts";
+import { heldFile } from "../../shared/sessions/files.ts";
+import { type Adapter, isMarkdownIn, looseText, parsePayload } from "../hooks/adapter.ts";
 import { denialOf } from "../hooks/gate.ts";
 import { causeOf, type Hook } from "../hooks/hook.ts";
 import { openReview } from "../hooks/open-command.ts";
 import { PLANNING_RULES } from "../planning-rules.ts";
 import type { Answers, Question } from "../plugin/program.ts";
+import { WAKE_PROMPT } from "../plugin/wake-prompt.ts";
 import type { GatedTools } from "./agent.ts";
 
 export interface PluginGate {
   tools: GatedTools;
-  /** Whether an edit only writes the agent's own plan files. */
-  writesPlan?(args: unknown, cwd: string, root: string): boolean;
+  /** What an edit writes, by the paths in its arguments. */
+  filesOf(args: unknown): string[];
+  /** Where the agent keeps its own plan files, which the gate lets through. */
+  planFolders?(root: string): string[];
 }
 
 const Event = z.object({
-  event: z.enum(["hello", "request", "gate", "tool", "stop", "idle", "end", "open"] satisfies Question[]),
+  event: z.enum(["hello", "request", "gate", "tool", "stop", "idle", "waiting", "end", "open"] satisfies Question[]),
   cwd: z.string(),
   session: looseText,
   subagent: z.optional(z.boolean()),
@@ -34,10 +39,25 @@ async function hello(gated: GatedTools): Promise<Answers["hello"]> {
   return { rules: PLANNING_RULES, tools, gated: [...gated.keys()] };
 }
 
-async function check({ tools, writesPlan }: PluginGate, event: Event, hook: Hook): Promise<Answers["gate"]> {
-  const tool = tools.get(event.tool ?? "");
-  if (!tool || (tool === "edit" && writesPlan?.(event.args, event.cwd, hook.root))) return {};
-  return { denial: await denialOf(hook, { tool, command: z.parse(ShellInput, event.args).command }) };
+async function check(gate: PluginGate, { tool: name = "", args, cwd }: Event, hook: Hook): Promise<Answers["gate"]> {
+  const tool = gate.tools.get(name);
+  if (!tool) return {};
+  const files = tool === "edit" ? gate.filesOf(args).map((file) => resolve(cwd, file.trim())) : [];
+  const isPlan = (file: string): unknown => gate.planFolders?.(hook.root).some((folder) => isMarkdownIn(folder, file));
+  if (files.length > 0 && files.every(isPlan)) return {};
+  return { denial: await denialOf(hook, { tool, files, command: z.parse(ShellInput, args).command }) };
+}
+
+async function request({ prompt }: Event, hook: Hook): Promise<Answers["request"]> {
+  if (prompt !== undefined) hook.note("prompt", { prompt: prompt === WAKE_PROMPT ? undefined : prompt });
+  return { ...(await hook.news("request")), heldFile: hook.name && heldFile(hook.name) };
+}
+
+async function idle(hook: Hook): Promise<Answers["idle"]> {
+  // A turn that failed or was broken off had no `stop`.
+  if ((hook.record()?.state ?? "idle") !== "idle") hook.note("stop");
+  const { waitToWake } = await import("../hooks/waiter.ts");
+  return { wake: await waitToWake(hook) };
 }
 
 async function runTool({ tool: name, args, waitSeconds = 0 }: Event, hook: Hook): Promise<Answers["tool"]> {
@@ -67,7 +87,7 @@ async function runTool({ tool: name, args, waitSeconds = 0 }: Event, hook: Hook)
 export function pluginAdapter(gate: PluginGate): Adapter {
   return async (payload, hook) => {
     const event = parsePayload(Event, payload);
-    if (!hook.enter(event.cwd, event.session, { subagent: event.subagent })) return {};
+    if (!hook.enter(event.cwd, event.session, { subagent: event.subagent, wakes: true })) return {};
     switch (event.event) {
       case "hello":
         return hello(gate.tools);
@@ -81,9 +101,14 @@ export function pluginAdapter(gate: PluginGate): Adapter {
         // A headless run may exit before it goes on, so the delivery is left to the request that follows.
         return hook.news("stop", { peek: true });
       case "idle":
+        return idle(hook);
+      case "request":
+        return request(event, hook);
+      case "waiting":
+        hook.note("waiting");
         return {};
-      default:
-        return hook.news(event.event);
+      case "end":
+        return hook.news("end");
     }
   };
 }

@@ -29,6 +29,7 @@ export interface Answers {
   stop: Told;
   /** Comes only when the session should start a turn, or when there is no more point in waiting. */
   idle: { wake?: boolean };
+  waiting: object;
   end: Told;
   gate: { denial?: string };
   tool: Told & { error?: string };

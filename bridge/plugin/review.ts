@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { HELD_DENIAL } from "./held-denial.ts";
 import { type Ask, askerFor, type PluginSettings, type ToolListing } from "./program.ts";
 import { WAKE_PROMPT } from "./wake-prompt.ts";
 
@@ -43,7 +44,6 @@ export class Review {
   }
 
   prompted(session: string, prompt: string): void {
-    this.stopWaiting(session);
     this.prompts.set(session, prompt);
   }
 
@@ -69,10 +69,9 @@ export class Review {
     const about = await this.about(session);
     try {
       return (await this.ask("gate", { ...about, tool, args })).denial;
-    } catch (error) {
+    } catch {
       const heldFile = this.heldFiles.get(about.session);
-      if (heldFile === undefined || !existsSync(heldFile)) return undefined;
-      return `Lookover denied this: the user has not approved a plan, and its program failed (${error}). Tell the user.`;
+      return heldFile !== undefined && existsSync(heldFile) ? `${HELD_DENIAL} ${heldFile}` : undefined;
     }
   }
 
@@ -100,7 +99,7 @@ export class Review {
     }
   }
 
-  /** Starts a turn when the person sends something. The session's next prompt or request ends the wait. */
+  /** Starts a turn when the person sends something. The session's next request ends the wait. */
   idle(session: string): void {
     if (this.mainSessions.has(session) && this.mainSessions.get(session) !== session) return;
     this.stopWaiting(session);
@@ -108,6 +107,11 @@ export class Review {
     this.waiters.set(session, waiter);
     for (const oldest of [...this.waiters.keys()].slice(0, -MOST_WAITERS)) void this.ended(oldest);
     this.wait(session, waiter.signal).catch(() => {});
+  }
+
+  /** The agent asks the person something in its own screen. */
+  async waiting(session: string): Promise<void> {
+    await this.ask("waiting", await this.about(session)).catch(() => {});
   }
 
   async ended(session: string): Promise<void> {

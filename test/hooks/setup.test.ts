@@ -4,10 +4,11 @@ import { dirname, join } from "node:path";
 import { parse as parseToml } from "smol-toml";
 import { replaceIn, runSetup } from "../agents/agent.ts";
 import { Person } from "../agents/person.ts";
+import { hooksFile, writeReleasedHooks } from "../agents/released.ts";
 import { LOOKOVER, Repo } from "../support/repo.ts";
 import { Hooks, hookCommandIn } from "./support.ts";
 
-const TARGETS = ["claude", "opencode", "codex", "gemini"];
+const TARGETS = ["claude", "opencode", "codex", "gemini", "pi"];
 
 const userHooks = (event: string, more = "") => `{
 \t// My own hooks.
@@ -41,6 +42,7 @@ const SAVED = {
     ".gemini/settings.json": crlf(userHooks("BeforeTool", SERVERS)),
     ".gemini/policies/mine.toml": "# Mine.\n",
   },
+  pi: { ".pi/agent/extensions/mine.ts": "export default () => {};\n" },
 };
 
 /** Every folder, link and file below one folder. */
@@ -170,11 +172,18 @@ test("the agents' variables for their settings folder are followed", async () =>
     CODEX_HOME: `${moved}/b`,
     GEMINI_CLI_HOME: moved,
     XDG_CONFIG_HOME: moved,
+    PI_CODING_AGENT_DIR: `${moved}/c`,
   };
   for (const target of TARGETS) await repo.run(["setup", target], { env });
   expect(Object.keys(tree(repo.home))).toEqual([".gitconfig"]);
   expect(Object.keys(tree(moved))).toEqual(
-    expect.arrayContaining(["a/.claude.json", "b/hooks.json", ".gemini/settings.json", "opencode/plugins/lookover.js"]),
+    expect.arrayContaining([
+      "a/.claude.json",
+      "b/hooks.json",
+      ".gemini/settings.json",
+      "opencode/plugins/lookover.js",
+      "c/extensions/lookover.ts",
+    ]),
   );
 });
 
@@ -223,3 +232,29 @@ test("doctor finds a Gemini CLI rule that lets any plan through, and setup narro
   await setup(repo, "gemini");
   expect(read(repo, policy)).toContain("argsPattern");
 });
+
+test.each([
+  ["claude", "PreToolUse", "Edit", ["sending a review does not wake it"]],
+  ["codex", "PreToolUse", "apply_patch", ["sending a review does not wake it after you interrupt it"]],
+  ["gemini", "BeforeTool", "replace", []],
+] as const)(
+  "%s's hooks of release 0.1 still hold a session, and setup replaces them",
+  async (target, event, tool_name, lacks) => {
+    const { repo, client } = new Person();
+    await setup(repo, target);
+    const current = JSON.parse(fs.readFileSync(hooksFile(repo, target), "utf8")).hooks;
+    await writeReleasedHooks(repo, target);
+    const session = new Hooks(repo, target);
+    await session.prompt();
+    await client.request("plan/submit", { markdown: "# Plan", session: { agent: target, id: session.session } });
+    const stdin = Buffer.from(session.payload(event, { tool_name, tool_input: { file_path: "a.txt" } }));
+    const gate = Bun.spawn(["/bin/sh", "-c", hookCommandIn(hooksFile(repo, target), event)], { env: repo.env, stdin });
+    expect(await gate.stdout.text()).toContain("denied this edit");
+
+    const aboutWaking = async () => (await faults(repo)).filter(({ fix }) => fix.includes("to add waking"));
+    expect(await aboutWaking()).toMatchObject(lacks.map((text) => ({ text: expect.stringContaining(text) })));
+    await setup(repo, target);
+    expect(JSON.parse(fs.readFileSync(hooksFile(repo, target), "utf8")).hooks).toEqual(current);
+    expect(await aboutWaking()).toEqual([]);
+  },
+);

@@ -7,6 +7,7 @@ import {
   hookGroup,
   isOurHookGroup,
   mcpServer,
+  ourCommandsIn,
   quietHookCommand,
   settingIn,
 } from "../../setup/agents/entries.ts";
@@ -83,6 +84,10 @@ export const setup: AgentSetup = {
       ...(isTrusted ? [] : ["Claude Code asks before it uses Lookover's tools; --trust allows them."]),
     ];
   },
+  missingWaking: (project) =>
+    ourCommandsIn(settingsOf(project), "Stop").some((command) => command.endsWith("claude-wake"))
+      ? undefined
+      : "sending a review does not wake it",
   obstacles: (project) =>
     [
       ...new Set([

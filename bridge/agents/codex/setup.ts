@@ -4,7 +4,15 @@ import { PANE_VARIABLES } from "../../../shared/panes.ts";
 import { OPEN_COMMANDS, OPEN_DESCRIPTION } from "../../hooks/open-command.ts";
 import { HOOK_TIMEOUT_SECONDS, WAIT_TIMEOUT_SECONDS } from "../../hooks/timing.ts";
 import { openByModel } from "../../setup/agents/commands.ts";
-import { hookCommand, hookGroup, isOurHookGroup, mcpServer, settingIn } from "../../setup/agents/entries.ts";
+import {
+  gateCommand,
+  hookGroup,
+  isOurHookGroup,
+  mcpServer,
+  ourCommandsIn,
+  quietHookCommand,
+  settingIn,
+} from "../../setup/agents/entries.ts";
 import type { AgentSetup, Project } from "../../setup/agents/target.ts";
 import { readText } from "../../setup/files/apply.ts";
 import { behindLinks } from "../../setup/files/disk.ts";
@@ -22,15 +30,16 @@ const configOf = (project: Project): string => join(folderOf(project), "config.t
 const hooksOf = (project: Project): string => join(folderOf(project), "hooks.json");
 
 function hooks(): JsonItem[] {
-  const command = hookCommand("codex");
+  const command = quietHookCommand("codex");
   const quick = { command, timeout: HOOK_TIMEOUT_SECONDS };
   // The limit counts tokens, and a token is at least a byte.
   const telling = { ...quick, additionalContextLimit: LIMITS.contextBytes };
   return [
     ...["SessionStart", "UserPromptSubmit", "PostToolUse"].map((event) => hookGroup(event, telling)),
-    hookGroup("PreToolUse", { ...quick, onFailure: "block" }, [...CODEX_TOOLS.keys()]),
+    hookGroup("PreToolUse", { ...quick, command: gateCommand("codex") }, [...CODEX_TOOLS.keys()]),
     hookGroup("Stop", { command, timeout: WAIT_TIMEOUT_SECONDS }),
-    hookGroup("SessionEnd", { command }),
+    hookGroup("PermissionRequest", quick),
+    ...["Interrupt", "SessionEnd"].map((event) => hookGroup(event, { command })),
   ];
 }
 
@@ -38,7 +47,8 @@ function server(trust: boolean): Record<string, unknown> {
   return {
     ...mcpServer("codex"),
     env_vars: PANE_VARIABLES,
-    required: true,
+    // Codex would not start where Lookover is not installed. Undefined takes away what an earlier `setup` wrote.
+    required: undefined,
     tool_timeout_sec: WAIT_TIMEOUT_SECONDS,
     // Called from Codex's script tool, ours would not be listed, and would be left pending after 30 s.
     omit_tools_from: ["code_mode", "deferred"],
@@ -107,5 +117,9 @@ export const setup: AgentSetup = {
       ...(approves ? [] : ["Codex may ask before it uses Lookover's tools; --trust approves them."]),
     ];
   },
+  missingWaking: (project) =>
+    ourCommandsIn(hooksOf(project), "Interrupt").length > 0
+      ? undefined
+      : "sending a review does not wake it after you interrupt it",
   obstacles,
 };

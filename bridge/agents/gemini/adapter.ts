@@ -79,7 +79,7 @@ async function beforeTool(event: Event, hook: Hook): Promise<object | undefined>
   const { command, file_path } = event.tool_input;
   const tool = GEMINI_TOOLS.get(event.tool_name ?? "");
   if (!tool || planFile(file_path, event.cwd)) return undefined;
-  const reason = await denialOf(hook, { tool, command });
+  const reason = await denialOf(hook, { tool, command, files: file_path ? [resolve(event.cwd, file_path)] : [] });
   if (reason === undefined) return undefined;
   // A relative path is among the plans in plan mode and in the worktree otherwise, and a hook is not told the mode.
   const asPlan = planFile(file_path, process.env.GEMINI_PLANS_DIR ?? "");
@@ -96,8 +96,9 @@ async function afterTool({ tool_name = "", tool_response }: Event, hook: Hook): 
 
 /** The commands that `setup` writes are run from here: a command's own shell needs a yes, and plan mode denies it. */
 async function beforeAgent({ prompt }: Event, hook: Hook): Promise<object | undefined> {
-  if (!prompt?.startsWith(`${OPEN_DESCRIPTION}.\n`)) return undefined;
-  return deny(await openReview(hook.root));
+  if (prompt?.startsWith(`${OPEN_DESCRIPTION}.\n`)) return deny(await openReview(hook.root));
+  hook.note("prompt", { prompt });
+  return undefined;
 }
 
 /** The other events' context is escaped as HTML, and is lost after a tool that failed or said much. */
@@ -113,6 +114,13 @@ export const answer: Adapter = async (payload, hook) => {
   const event = parsePayload(Event, payload);
   if (!hook.enter(event.cwd, event.session_id)) return outsideRepository(event, hook);
   switch (event.hook_event_name) {
+    case "SessionStart":
+      hook.note("start");
+      return undefined;
+    case "Notification":
+      // Its only kind asks for a tool's permission.
+      hook.note("waiting");
+      return undefined;
     case "BeforeAgent":
       return beforeAgent(event, hook);
     case "BeforeModel":

@@ -1,10 +1,21 @@
 import { join } from "node:path";
+import { launcherPath } from "../../../shared/install.ts";
+import { shellWord } from "../../../shared/text/shell.ts";
 import { OPEN_COMMANDS, OPEN_DESCRIPTION } from "../../hooks/open-command.ts";
 import { HOOK_TIMEOUT_SECONDS, WAIT_TIMEOUT_SECONDS } from "../../hooks/timing.ts";
 import { openByModel } from "../../setup/agents/commands.ts";
-import { commandLine, hookCommand, hookGroup, mcpServer, settingIn } from "../../setup/agents/entries.ts";
+import {
+  commandLine,
+  gateCommand,
+  hookGroup,
+  isOurHookGroup,
+  mcpServer,
+  quietHookCommand,
+  settingIn,
+} from "../../setup/agents/entries.ts";
 import type { AgentSetup, Project } from "../../setup/agents/target.ts";
 import { readText } from "../../setup/files/apply.ts";
+import { valueAt } from "../../setup/files/edit.ts";
 import { type JsonItem, jsonFile } from "../../setup/files/json.ts";
 import { OWN_MARK, ownFile } from "../../setup/files/own.ts";
 import type { Finding } from "../../setup/target.ts";
@@ -18,15 +29,23 @@ const folderOf = (project: Project): string => (project ? join(project, ".gemini
 const settingsOf = (project: Project): string => join(folderOf(project), "settings.json");
 const hasPolicy = (): boolean => readText(policyFile())?.includes(OWN_MARK) ?? false;
 
-function hooks(): JsonItem[] {
-  const quick = { name: "lookover", command: hookCommand("gemini"), timeout: HOOK_TIMEOUT_SECONDS * 1000 };
-  // Gemini CLI runs a tool whose hook crashed. The shell stays, to turn a crash into a denial.
+/** Gemini CLI runs a tool whose hook crashed, and may then approve the plan itself. The shell stays, to deny that. */
+function planExitCommand(): string {
   const crash = 'echo "Lookover failed, so this is denied. Tell the user to run: lookover doctor" >&2; exit 2;';
-  const command = `${commandLine("hook", "gemini")} $PPID || { ${crash} }`;
-  const holding = { ...quick, command, timeout: WAIT_TIMEOUT_SECONDS * 1000 };
+  return `[ -x ${shellWord(launcherPath())} ] || exit 0; ${commandLine("hook", "gemini")} $PPID || { ${crash} }`;
+}
+
+function hooks(): JsonItem[] {
+  const quick = { name: "lookover", command: quietHookCommand("gemini"), timeout: HOOK_TIMEOUT_SECONDS * 1000 };
+  const gate = hookGroup("BeforeTool", { ...quick, command: gateCommand("gemini") }, [...GEMINI_TOOLS.keys()]);
+  const waiting = { ...quick, command: planExitCommand(), timeout: WAIT_TIMEOUT_SECONDS * 1000 };
+  const planExit = hookGroup("BeforeTool", waiting, ["exit_plan_mode"]);
+  const isPlanExit = (group: unknown): boolean => valueAt(group, ["matcher"]) === valueAt(planExit.item, ["matcher"]);
+  const everyTime = ["SessionStart", "BeforeAgent", "BeforeModel", "Notification", "AfterAgent", "SessionEnd"];
   return [
-    ...["BeforeAgent", "BeforeModel", "AfterAgent", "SessionEnd"].map((event) => hookGroup(event, quick)),
-    hookGroup("BeforeTool", holding, [...GEMINI_TOOLS.keys(), "exit_plan_mode"]),
+    ...everyTime.map((event) => hookGroup(event, quick)),
+    { ...gate, isOurs: (group) => isOurHookGroup(group) && !isPlanExit(group) },
+    { ...planExit, isOurs: (group) => isOurHookGroup(group) && isPlanExit(group) },
     hookGroup("AfterTool", quick, [...GEMINI_OUR_TOOLS, "exit_plan_mode"]),
   ];
 }

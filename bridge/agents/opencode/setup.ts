@@ -1,17 +1,27 @@
 import { join } from "node:path";
 import { packageDir } from "../../../shared/install.ts";
 import { markdownCommands } from "../../setup/agents/commands.ts";
-import { missingSource, pluginSettings } from "../../setup/agents/plugin.ts";
+import { loaderHead, missingSource } from "../../setup/agents/plugin.ts";
 import type { AgentSetup } from "../../setup/agents/target.ts";
-import { OWN_MARK, ownFile } from "../../setup/files/own.ts";
-import { opencodeHome } from "./names.ts";
+import { ownFile } from "../../setup/files/own.ts";
+import { OPENCODE_TOOLS, opencodeHome } from "./names.ts";
 
 const pluginSource = (): string => join(packageDir(), "bridge", "hooks", "opencode", "plugin.ts");
 
-const loader = (): string => `// ${OWN_MARK}
-import { lookoverPlugin } from ${JSON.stringify(pluginSource())};
+const loader = (): string => `${loaderHead("opencode", pluginSource(), OPENCODE_TOOLS.keys())}
+async function hold({ sessionID, tool }) {
+  const denial = heldDenial(sessionID, tool);
+  if (denial) throw new Error(denial);
+}
 
-export default lookoverPlugin(${pluginSettings()});
+const plugin = async () => (await import(source)).lookoverPlugin(settings);
+
+export default {
+  id: "lookover",
+  server: (input) => plugin().then(({ server }) => server(input)).catch(() => ({ "tool.execute.before": hold })),
+  setup: (context) =>
+    plugin().then(({ setup }) => setup(context)).catch(async () => void (await context.tool?.hook?.("execute.before", hold))),
+};
 `;
 
 export const setup: AgentSetup = {

@@ -126,6 +126,7 @@ export async function version1(settings: PluginSettings, { directory, client }: 
         if (await review.hasNewsAtStop(sessionID)) await resume(sessionID, WAKE_PROMPT).catch(() => {});
         else if (!working.has(sessionID)) review.idle(sessionID);
       }
+      if (type.endsWith(".asked") && working.has(sessionID)) await review.waiting(sessionID);
       if (type === "session.deleted" && info) await review.ended(info.id);
     },
   };

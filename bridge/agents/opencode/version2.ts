@@ -120,6 +120,9 @@ export async function version2(
     for await (const { type, data: { sessionID = "" } = {} } of event.subscribe({ signal: unloaded.signal })) {
       if (!here.has(sessionID)) continue;
       if (TURN_ENDS.includes(type)) review.idle(sessionID);
+      if (type.endsWith(".asked")) await review.waiting(sessionID);
+      // The plugin of its new folder takes over.
+      if (type === "session.moved") here.delete(sessionID);
       if (SESSION_ENDS.includes(type) && here.delete(sessionID)) await review.ended(sessionID);
     }
   };

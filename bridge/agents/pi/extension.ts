@@ -28,7 +28,12 @@ function addTools(pi: Pi, review: Review): void {
   }
 }
 
-export function lookoverExtension(pi: Pi, settings: PluginSettings): void {
+/** `heldDenial` is the loader's gate, for a session that began while the program was broken. */
+export function lookoverExtension(
+  pi: Pi,
+  settings: PluginSettings,
+  heldDenial: (session: string, tool: string) => string | undefined,
+): void {
   let review: Review | undefined;
 
   /** A headless run ends instead of waiting. */
@@ -56,7 +61,7 @@ export function lookoverExtension(pi: Pi, settings: PluginSettings): void {
     return { messages: [...messages, { role: "user", content: [{ type: "text", text }], timestamp: Date.now() }] };
   });
   pi.on("tool_call", async ({ toolName, input }, context) => {
-    const reason = await review?.denial(idOf(context), toolName, input);
+    const reason = review ? await review.denial(idOf(context), toolName, input) : heldDenial(idOf(context), toolName);
     return reason === undefined ? undefined : { block: true, reason };
   });
   pi.on("agent_before_settle", async ({ entries, outcome }, context) => {

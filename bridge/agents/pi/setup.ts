@@ -1,22 +1,20 @@
 import { join } from "node:path";
 import { packageDir } from "../../../shared/install.ts";
-import { settingsFolder } from "../../hooks/homes.ts";
-import { missingSource, pluginSettings } from "../../setup/agents/plugin.ts";
+import { loaderHead, missingSource } from "../../setup/agents/plugin.ts";
 import type { AgentSetup } from "../../setup/agents/target.ts";
-import { OWN_MARK, ownFile } from "../../setup/files/own.ts";
+import { ownFile } from "../../setup/files/own.ts";
+import { PI_TOOLS, piHome } from "./names.ts";
 
-const piHome = (): string => settingsFolder("PI_CODING_AGENT_DIR", ".pi", "agent");
 const extensionSource = (): string => join(packageDir(), "bridge", "agents", "pi", "extension.ts");
 
-/** Pi does not start if an extension fails to load, so this one does nothing where Lookover is not installed. */
-const loader = (): string => `// ${OWN_MARK}
-import { existsSync } from "node:fs";
-
-const source = ${JSON.stringify(extensionSource())};
-const settings = ${pluginSettings()};
-
+/** Pi does not start if an extension fails to load, so this one loads also where Lookover is not installed. */
+const loader = (): string => `${loaderHead("pi", extensionSource(), PI_TOOLS.keys())}
 export default async function (pi) {
-  if (existsSync(source)) (await import(source)).lookoverExtension(pi, settings);
+  if (existsSync(source)) return (await import(source)).lookoverExtension(pi, settings, heldDenial);
+  pi.on("tool_call", ({ toolName }, { sessionManager }) => {
+    const reason = heldDenial(sessionManager.getSessionId(), toolName);
+    return reason && { block: true, reason };
+  });
 }
 `;
 

@@ -4,6 +4,7 @@ import { launcherPath } from "../../../shared/install.ts";
 import { heldDir } from "../../../shared/sessions/files.ts";
 import { shellCommand, shellWord } from "../../../shared/text/shell.ts";
 import { WAIT_SECONDS } from "../../hooks/timing.ts";
+import { HELD_DENIAL } from "../../plugin/held-denial.ts";
 import { ownEnvironment } from "../environment.ts";
 import { readText } from "../files/apply.ts";
 import { valueAt } from "../files/edit.ts";
@@ -17,29 +18,25 @@ function assignment(): string {
 /** `lookover ARGS`, for a shell. */
 export const commandLine = (...args: string[]): string => assignment() + shellCommand([launcherPath(), ...args]);
 
-/** With `exec` the hook's parent is the agent itself, whose exit ends its session. */
-export const hookCommand = (agent: string): string =>
-  `${assignment()}exec ${shellCommand([launcherPath(), "hook", agent])}`;
-
-/** The same, but silent where Lookover has been uninstalled. */
+/** With `exec` the hook's parent is the agent itself, whose exit ends its session. It is silent once Lookover is uninstalled. */
 export const quietHookCommand = (agent: string): string =>
-  `[ -x ${shellWord(launcherPath())} ] || exit 0; ${hookCommand(agent)}`;
+  `[ -x ${shellWord(launcherPath())} ] || exit 0; ${assignment()}exec ${shellCommand([launcherPath(), "hook", agent])}`;
+
+/** `$0` is the folder of held files, and the arguments are the hook. With no single quote, any shell can quote it. */
+const GATE_SCRIPT = [
+  'for held in "$0"/*; do break; done',
+  '[ -e "$held" ] || { [ -x "$1" ] || exit 0; exec "$@"; }',
+  "event=$(cat)",
+  'printf %s "$event" | "$@" $PPID && exit 0',
+  `for held in "$0"/*; do case $event in *\\""\${held##*/}"\\"*) echo "${HELD_DENIAL} $held" >&2; exit 2;; esac; done`,
+].join("; ");
 
 /**
- * For the hook before a tool, in a POSIX shell. If the program is missing or dies, it denies (exit code 2) a session
- * whose id names a held file, and lets every other through.
+ * For the hook before a tool. If the program is missing or dies, it denies (exit code 2) a session whose id names a
+ * held file, and lets every other through. It names its shell, since Codex runs hooks in the user's, such as zsh or fish.
  */
-export function gateCommand(agent: string): string {
-  const denial =
-    "Lookover denied this: the session's plan is not approved, and Lookover cannot be run. Tell the user to run `lookover doctor`, or to release the session by deleting";
-  return [
-    `set -- ${shellWord(heldDir(agent))}/*`,
-    `[ -e "$1" ] || { ${quietHookCommand(agent)}; }`,
-    "event=$(cat)",
-    `printf %s "$event" | ${commandLine("hook", agent)} $PPID && exit 0`,
-    `for held; do case $event in *\\""\${held##*/}"\\"*) echo ${shellWord(denial)} "$held" >&2; exit 2;; esac; done`,
-  ].join("; ");
-}
+export const gateCommand = (agent: string): string =>
+  `${assignment()}exec ${shellCommand(["/bin/sh", "-c", GATE_SCRIPT, heldDir(agent), launcherPath(), "hook", agent])}`;
 
 export function mcpServer(agent: string): Record<string, unknown> {
   const args = ["mcp", "--agent", agent, "--wait", String(WAIT_SECONDS)];
@@ -60,6 +57,14 @@ export function hookGroup(event: string, handlers: object | object[], tools?: st
     item: { ...matcher, hooks: [handlers].flat().map((handler) => ({ type: "command", ...handler })) },
     isOurs: isOurHookGroup,
   };
+}
+
+/** The commands of our group in `hooks.EVENT` of a settings file. */
+export function ourCommandsIn(file: string, event: string): string[] {
+  const groups = settingIn(file, ["hooks", event]);
+  return (Array.isArray(groups) ? groups : [])
+    .flatMap((group) => OurGroup.safeParse(group).data?.hooks ?? [])
+    .map(({ command }) => command);
 }
 
 /** A file that cannot be read has no settings. Where it is one that we edit, that is reported by itself. */

@@ -20,6 +20,8 @@ export interface AgentSetup {
   advice(project: Project, trust: boolean): string[];
   /** What in the agent's own settings keeps ours from working. */
   obstacles(project: Project): Finding[];
+  /** When the hooks that are set up cannot wake it, though today's could. Left out: its waking needs no hook. */
+  missingWaking?(project: Project): string | undefined;
 }
 
 const setupCommand = ({ name }: AgentSetup, project: Project): string =>
@@ -44,13 +46,20 @@ function launcherFaults(): Finding[] {
   }
 }
 
+function wakingFaults(agent: AgentSetup, project: Project): Finding[] {
+  const text = agent.missingWaking?.(project);
+  return text === undefined ? [] : [{ ok: false, text, fix: `run \`${setupCommand(agent, project)}\` to add waking` }];
+}
+
 function inspect(agent: AgentSetup, root: Project): Inspection {
   // In a worktree at the home folder, the project's settings are the user's.
   const projects = root === undefined || agent.home().startsWith(`${root}/.`) ? [undefined] : [undefined, root];
   const setUp = projects
     .map((project) => ({ project, ...inspectEdits(agent.edits(project, false), setupCommand(agent, project)) }))
     .filter(({ installed }) => installed);
-  const findings = setUp.flatMap(({ project, faults }) => (faults.length > 0 ? faults : agent.obstacles(project)));
+  const findings = setUp.flatMap(({ project, faults }) =>
+    faults.length > 0 ? [...wakingFaults(agent, project), ...faults] : agent.obstacles(project),
+  );
   if (setUp.length > 1) {
     const fix = `run \`${setupCommand(agent, root)} --remove\``;
     findings.push({ ok: false, text: "set up both for you and for this project, so hooks may run twice", fix });
