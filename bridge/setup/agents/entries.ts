@@ -18,16 +18,21 @@ function assignment(): string {
 /** `lookover ARGS`, for a shell. */
 export const commandLine = (...args: string[]): string => assignment() + shellCommand([launcherPath(), ...args]);
 
-/** With `exec` the hook's parent is the agent itself, whose exit ends its session. It is silent once Lookover is uninstalled. */
+/** With `exec` the hook's parent is the agent itself, whose exit ends its session. In fish, `exec` drops a bare assignment. */
+function execLine(words: string[]): string {
+  return `${assignment() && `export ${assignment().trimEnd()}; `}exec ${shellCommand(words)}`;
+}
+
+/** A hook that is silent once Lookover is uninstalled. */
 export const quietHookCommand = (agent: string): string =>
-  `[ -x ${shellWord(launcherPath())} ] || exit 0; ${assignment()}exec ${shellCommand([launcherPath(), "hook", agent])}`;
+  `[ -x ${shellWord(launcherPath())} ] || exit 0; ${execLine([launcherPath(), "hook", agent])}`;
 
 /** `$0` is the folder of held files, and the arguments are the hook. With no single quote, any shell can quote it. */
 const GATE_SCRIPT = [
   'for held in "$0"/*; do break; done',
   '[ -e "$held" ] || { [ -x "$1" ] || exit 0; exec "$@"; }',
   "event=$(cat)",
-  'printf %s "$event" | "$@" $PPID && exit 0',
+  '[ -x "$1" ] && printf %s "$event" | "$@" $PPID && exit 0',
   `for held in "$0"/*; do case $event in *\\""\${held##*/}"\\"*) echo "${HELD_DENIAL} $held" >&2; exit 2;; esac; done`,
 ].join("; ");
 
@@ -36,7 +41,7 @@ const GATE_SCRIPT = [
  * held file, and lets every other through. It names its shell, since Codex runs hooks in the user's, such as zsh or fish.
  */
 export const gateCommand = (agent: string): string =>
-  `${assignment()}exec ${shellCommand(["/bin/sh", "-c", GATE_SCRIPT, heldDir(agent), launcherPath(), "hook", agent])}`;
+  execLine(["/bin/sh", "-c", GATE_SCRIPT, heldDir(agent), launcherPath(), "hook", agent]);
 
 export function mcpServer(agent: string): Record<string, unknown> {
   const args = ["mcp", "--agent", agent, "--wait", String(WAIT_SECONDS)];
