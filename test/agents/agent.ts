@@ -27,7 +27,8 @@ export interface Agent {
   setUp(repo: Repo, flags?: string[]): Promise<void>;
   /** Makes a call of our tools time out after this long. */
   limitTools(repo: Repo, seconds: number): void;
-  start(repo: Repo, options?: { prompt?: string; planMode?: boolean }): Run | Promise<Run>;
+  /** `resume` is the id of an earlier session. Only agents that load a plugin are asked for that. */
+  start(repo: Repo, options?: { prompt?: string; planMode?: boolean; resume?: string }): Run | Promise<Run>;
 }
 
 export async function runSetup(repo: Repo, target: string, flags = ["--trust"]): Promise<void> {

@@ -7,6 +7,7 @@ import { agentEnvironment, killGroup, type ModelRun, PATIENCE_MS } from "./model
 
 const END = "\x1b[F";
 const ATTEMPT_MS = 5000;
+const ESCAPE_MS = 1000;
 
 /** An agent's interactive screen, and the model behind it. */
 export class AgentScreen extends Screen {
@@ -33,6 +34,14 @@ export class AgentScreen extends Screen {
       if (!this.run.isAsked) this.submit();
       return until(() => this.run.isAsked, undefined, ATTEMPT_MS);
     }, "the prompt is sent");
+  }
+
+  /** Breaks off the open request. OpenCode wants Esc twice. */
+  async interrupts(): Promise<void> {
+    await this.until(() => {
+      if (this.run.isAsked) this.type(KEYS.escape);
+      return until(() => !this.run.isAsked, undefined, ESCAPE_MS);
+    }, "the request is given up");
   }
 
   /** Types one of our commands, and presses Enter once the agent offers it. */

@@ -9,7 +9,7 @@ import { until } from "../support/wait.ts";
 import type { Action, Run } from "./agent.ts";
 
 /** An agent's first start on a loaded machine takes long. */
-export const PATIENCE_MS = 150_000;
+export const PATIENCE_MS = Number(process.env.P ?? 150_000);
 
 /** A model provider's wire format. */
 export interface Dialect {
@@ -47,7 +47,9 @@ export class ModelRun implements Run {
   exitCode: number | null | undefined;
   /** The request that was returned last. */
   body;
-  private readonly open: { body: unknown; answer(action: Action): void }[] = [];
+  /** When the latest request came, by `performance.now`. */
+  askedAt = 0;
+  private open: { body: unknown; answer(action: Action): void }[] = [];
 
   constructor(dialect: Dialect) {
     let count = 0;
@@ -58,9 +60,7 @@ export class ModelRun implements Run {
       fetch: async (request) => {
         if (request.method !== "POST") return new Response("", { status: 404 });
         const body = await request.json();
-        const action = dialect.isAgentTurn(body)
-          ? await new Promise<Action>((answer) => this.open.push({ body, answer }))
-          : { say: "Untitled" };
+        const action = dialect.isAgentTurn(body) ? await this.hold(body, request.signal) : { say: "Untitled" };
         const events = dialect.events(action, `call_${++count}`);
         const stream = events.map((event) => `data: ${typeof event === "string" ? event : JSON.stringify(event)}\n\n`);
         return new Response(stream.join(""), { headers: { "content-type": "text/event-stream" } });
@@ -68,6 +68,17 @@ export class ModelRun implements Run {
     });
     this.url = `http://127.0.0.1:${server.port}`;
     afterTest(() => void server.stop(true));
+  }
+
+  /** A request that the agent gives up is forgotten. */
+  private hold(body: unknown, signal: AbortSignal): Promise<Action> {
+    this.askedAt = performance.now();
+    return new Promise((answer) => {
+      this.open.push({ body, answer });
+      signal.addEventListener("abort", () => {
+        this.open = this.open.filter((request) => request.answer !== answer);
+      });
+    });
   }
 
   /** Starts the agent in a process group of its own, with none of this process's environment but PATH. */

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { opencode } from "./clis/opencode.ts";
 import { PLAN } from "./person.ts";
+import { writeReleasedLoader } from "./released.ts";
 import {
   begin,
   count,
@@ -49,9 +50,10 @@ describe.each([1, 2] as const)("OpenCode %d", (version) => {
   });
 });
 
-test("OpenCode 1 as a server is handed a comment at stop", async () => {
+test("OpenCode 1 as a server, set up by release 0.1, is handed a comment at stop and is woken", async () => {
   const agent = opencode(1);
   const person = await begin(agent);
+  await writeReleasedLoader(person.repo);
   const run = agent.launch(person.repo, ["serve", "--hostname", "127.0.0.1", "--port", "0"]);
   const [url] = await run.until(() => /http:\/\/127\.0\.0\.1:\d+/.exec(run.output), "the server listens");
   const post = (path: string, body: object) =>
@@ -63,6 +65,11 @@ test("OpenCode 1 as a server is handed a comment at stop", async () => {
   const late = await person.comments("One more thing.");
   expect(await run.does({ say: "Done." })).toContain("One more thing.");
   await person.seesDelivered(late, "opencode");
+
+  await run.answer({ say: "Done." });
+  await run.stops(() => person.seesIdle("go"));
+  await person.client.request("verdict/send", { verdict: "request-changes", summary: "Nearly there." });
+  expect(await run.request()).toContain("Nearly there.");
 });
 
 test("OpenCode 2 cannot remove a worktree from a script while its plan is pending", async () => {

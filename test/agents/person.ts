@@ -40,6 +40,12 @@ export class Person {
     return (await this.client.request("thread/list", {})).find(({ id }) => id === thread.id).deliveredTo;
   }
 
+  /** Whether the session that began with this prompt is idle now. */
+  async seesIdle(title: string, canWake = true): Promise<boolean> {
+    const { sessions } = await this.client.request("session/list", {});
+    return sessions.some((it) => it.title === title && it.state === "idle" && it.canWake === canWake);
+  }
+
   plans() {
     return this.client.request("plan/list", {});
   }

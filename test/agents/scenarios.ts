@@ -129,11 +129,9 @@ export function sharedScenarios(agent: Agent, { handsOverAtStop = true } = {}): 
     expect(person.sees("b.txt")).toBe(false);
     await run.finishes();
   });
-
-  test("of two copies in one worktree one gets a comment, both get a review for all, and one's plan holds only it", () =>
-    twoAgents(agent, agent));
 }
 
+/** Two copies of each real agent are tried in holding.suite.ts and waking.suite.ts. */
 export async function twoAgents(planner: Agent, worker: Agent): Promise<void> {
   const person = await begin(planner);
   if (worker !== planner) await worker.setUp(person.repo);

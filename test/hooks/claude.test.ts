@@ -1,9 +1,20 @@
 import { expect, test } from "bun:test";
 import { PLAN, REVISED } from "../agents/person.ts";
-import { begin, expectApproval, expectRejection, expectWriting, sharedScenarios, submit } from "../agents/scenarios.ts";
+import {
+  begin,
+  expectApproval,
+  expectRejection,
+  expectWriting,
+  sharedScenarios,
+  submit,
+  twoAgents,
+} from "../agents/scenarios.ts";
 import { EXIT_PLAN_MODE, playedClaude, writePlan } from "./played-claude.ts";
 
 sharedScenarios(playedClaude);
+
+test("of two copies in one worktree one gets a comment, both get a review for all, and one's plan holds only it", () =>
+  twoAgents(playedClaude, playedClaude));
 
 test("plan mode goes through the review, and ends with the edit and the comment", async () => {
   const person = await begin(playedClaude);

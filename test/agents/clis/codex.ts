@@ -1,4 +1,4 @@
-import { appendFileSync } from "node:fs";
+import { appendFileSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Repo } from "../../support/repo.ts";
 import { type Action, type Agent, replaceIn, runSetup } from "../agent.ts";
@@ -11,12 +11,14 @@ model_provider = "mock"
 approval_policy = "never"
 sandbox_mode = "workspace-write"
 check_for_update_on_startup = false
+mcp_optional_startup_grace_ms = 60000
 analytics.enabled = false
 feedback.enabled = false
-features = { plugins = false, apps = false }
+features = { plugins = false, apps = false, daemon_auto_start = false, daemon_updates = false }
 
 [model_providers.mock]
 name = "mock"
+base_url = ""
 wire_api = "responses"
 env_key = "MOCK_KEY"
 `;
@@ -60,8 +62,10 @@ export const codexConfig = (repo: Repo) => join(repo.home, ".codex", "config.tom
 
 const KEY = { MOCK_KEY: "dummy" };
 
+const program = () => ["node", installed("codex/node_modules/@openai/codex/bin/codex.js")];
+
 const codexCommand = (run: ModelRun, args: string[]) => [
-  ...["node", installed("codex/node_modules/@openai/codex/bin/codex.js")],
+  ...program(),
   ...["-c", `model_providers.mock.base_url="${run.url}/v1"`, ...args],
 ];
 
@@ -69,10 +73,31 @@ export function spawnCodex(repo: Repo, run: ModelRun, args: string[], stdin?: "p
   return run.spawn(repo, codexCommand(run, args), KEY, stdin);
 }
 
-export async function codexScreen(repo: Repo): Promise<AgentScreen> {
+const trustProject = (repo: Repo) =>
   appendFileSync(codexConfig(repo), `\n[projects.${JSON.stringify(repo.root)}]\ntrust_level = "trusted"\n`);
+
+/** A Codex that has its sessions in its own process. */
+export async function codexScreen(repo: Repo): Promise<AgentScreen> {
+  trustProject(repo);
   const run = new ModelRun(RESPONSES_API);
   const screen = new AgentScreen(repo, run, codexCommand(run, ["--dangerously-bypass-hook-trust"]), KEY);
+  await screen.shows(/default · /);
+  return screen;
+}
+
+/** Codex as people run it: its screens share a daemon. The one that Codex would start itself looks for updates. */
+export async function codexDaemonScreen(repo: Repo): Promise<AgentScreen> {
+  const run = new ModelRun(RESPONSES_API);
+  // Any `-c` would keep a screen from the daemon, which reads the settings for each new session.
+  replaceIn(codexConfig(repo), /(?<=base_url = ")[^"]*/, `${run.url}/v1`);
+  const socket = join(repo.home, ".codex", "app-server-control", "app-server-control.sock");
+  if (!existsSync(socket)) {
+    trustProject(repo);
+    await trustHooks(repo);
+    run.spawn(repo, [...program(), "app-server", "--listen", "unix://"], KEY);
+    await run.until(() => existsSync(socket), "the daemon listens");
+  }
+  const screen = new AgentScreen(repo, run, program(), KEY);
   await screen.shows(/default · /);
   return screen;
 }
@@ -91,8 +116,8 @@ export const codex = {
   },
 } satisfies Agent;
 
-/** Plan mode is there only for the clients of `codex app-server`, its own interface among them. */
-export async function startCodexServer(repo: Repo) {
+/** Does through `codex app-server` what the person does in /hooks, and returns that server. */
+async function trustHooks(repo: Repo) {
   const run = new ModelRun(RESPONSES_API);
   const child = spawnCodex(repo, run, ["app-server"], "pipe");
   const heard = () =>
@@ -112,11 +137,16 @@ export async function startCodexServer(repo: Repo) {
 
   await call("initialize", { clientInfo: { name: "test", version: "1" }, capabilities: { experimentalApi: true } });
   send({ method: "initialized" });
-  // As the person does in /hooks.
   const { hooks } = (await call("hooks/list", { cwds: [repo.root] })).data[0];
   const value = Object.fromEntries(hooks.map((hook) => [hook.key, { trusted_hash: hook.currentHash }]));
   const edits = [{ keyPath: "hooks.state", value, mergeStrategy: "upsert" }];
   await call("config/batchWrite", { edits, reloadUserConfig: true });
+  return { run, call, heard };
+}
+
+/** Plan mode is there only for the clients of `codex app-server`, its own interface among them. */
+export async function startCodexServer(repo: Repo) {
+  const { run, call, heard } = await trustHooks(repo);
   const { thread, model } = await call("thread/start", { cwd: repo.root });
   let turns = 0;
   return {

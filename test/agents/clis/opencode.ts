@@ -82,8 +82,15 @@ export function opencode(version: 1 | 2) {
     // OpenCode puts no limit on a plugin's tool, so the time-out is our own.
     limitTools: (repo, seconds) =>
       replaceIn(join(configFolder(repo), "plugins", "lookover.js"), /(?<="waitSeconds": )\d+/, `${seconds}`),
-    start: (repo, { prompt = "go", planMode = false } = {}) =>
-      launch(repo, ["run", ...flags, "--agent", planMode ? "plan" : "build", prompt]),
+    start: (repo, { prompt = "go", planMode = false, resume = "" } = {}) =>
+      launch(repo, [
+        "run",
+        ...flags,
+        ...(resume ? ["--session", resume] : []),
+        "--agent",
+        planMode ? "plan" : "build",
+        prompt,
+      ]),
   } satisfies Agent;
   return { ...agent, launch, screen };
 }

@@ -28,9 +28,9 @@ export const pi = {
   // Pi puts no limit on an extension's tool, so the time-out is our own.
   limitTools: (repo, seconds) =>
     replaceIn(piFile(repo, "extensions", "lookover.ts"), /(?<="waitSeconds": )\d+/, `${seconds}`),
-  start(repo, { prompt = "go" } = {}) {
+  start(repo, { prompt = "go", resume = "" } = {}) {
     const run = new ModelRun(CHAT_API);
-    run.spawn(repo, command(repo, run, ["--print", prompt]), ENVIRONMENT);
+    run.spawn(repo, command(repo, run, [...(resume ? ["--session", resume] : []), "--print", prompt]), ENVIRONMENT);
     return run;
   },
 } satisfies Agent;
