@@ -14,7 +14,7 @@ export async function runServer(root: string): Promise<void> {
   process.on("uncaughtException", logFault);
   process.on("unhandledRejection", logFault);
   // git runs while the rest of the server loads. If it cannot be started, the first client is told why.
-  const started = await Promise.try(startSources, places).catch(() => undefined);
+  const started = await startSources(places).catch(() => undefined);
   await nextTurn();
   const server = new (await import("./server.ts")).Server(places);
   server.listen();

@@ -55,11 +55,13 @@ export function ensurePrivateSocketDir(places: Places): void {
   }
 }
 
+export const isJujutsuWorkspace = (dir: string): boolean => existsSync(join(dir, ".jj", "repo"));
+
 /** The real path of the worktree around a folder. Walking up is quicker than asking git, and the server asks git anyway. */
 export function rootAround(folder: string): string | undefined {
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return undefined;
   for (let dir = realpathSync(folder); ; dir = dirname(dir)) {
-    if (existsSync(join(dir, ".git"))) return dir;
+    if (existsSync(join(dir, ".git")) || isJujutsuWorkspace(dir)) return dir;
     if (dir === dirname(dir)) return undefined;
   }
 }

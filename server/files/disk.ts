@@ -1,4 +1,4 @@
-// Reads the working tree. Nothing here follows a symlink, opens a special file or enters `.git`.
+// Reads the working tree. Nothing here follows a symlink, opens a special file or enters `.git` or `.jj`.
 import {
   closeSync,
   constants,
@@ -40,7 +40,7 @@ export interface DiskFile {
 
 /** Whether the way to a path stays in the worktree. Paths that git has just listed need no such check. */
 export function isReachable(root: string, path: string): boolean {
-  if (path.split("/").some((part) => ["", ".", "..", ".git"].includes(part.toLowerCase()))) return false;
+  if (path.split("/").some((part) => ["", ".", "..", ".git", ".jj"].includes(part.toLowerCase()))) return false;
   const folder = dirname(join(root, path));
   try {
     return realpathSync(folder) === folder;
@@ -61,7 +61,7 @@ export function statOf(root: string, path: string): Stats | undefined {
 export const statWithin = (root: string, path: string): Stats | undefined =>
   isReachable(root, path) ? statOf(root, path) : undefined;
 
-function modeOf(stat: Stats): string | undefined {
+export function modeOf(stat: Stats): string | undefined {
   if (stat.isFile()) return stat.mode & 0o100 ? MODES.executable : MODES.file;
   return stat.isSymbolicLink() ? MODES.symlink : undefined;
 }

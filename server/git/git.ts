@@ -89,9 +89,11 @@ export class Git {
   private readonly env: Record<string, string>;
   private scratchFiles = 0;
 
+  /** `gitDir` is for a worktree whose git directory git would not find by itself. */
   constructor(
     readonly root: string,
     stateDir: string,
+    gitDir?: string,
   ) {
     this.privateObjects = join(stateDir, "objects");
     this.scratchDir = join(stateDir, "scratch");
@@ -99,6 +101,7 @@ export class Git {
     for (const dir of [this.privateObjects, this.scratchDir]) mkdirSync(dir, { recursive: true });
     this.env = {
       ...Object.fromEntries(INHERITED.flatMap((key) => (process.env[key] ? [[key, process.env[key]]] : []))),
+      ...(gitDir && { GIT_DIR: gitDir }),
       LC_ALL: "C",
       GIT_OPTIONAL_LOCKS: "0",
       GIT_CEILING_DIRECTORIES: dirname(root),

@@ -36,7 +36,7 @@ class Review {
   async start() {
     this.store = new Store(openDatabase(this.repo.places.stateDir).db);
     const { places } = this.repo;
-    this.worktree = new Worktree(await openSources(startSources(places), this.store));
+    this.worktree = new Worktree(await openSources(await startSources(places), this.store));
     this.changes = new Changes({ places, store: this.store, peers: new Peers(), worktree: this.worktree });
     this.worktree.branchChanged.listen((change) => this.switches.push(change));
     await this.worktree.refresh();

@@ -18,6 +18,10 @@ export class Scopes {
     for (const source of worktree.sources.all) this.offer(source.scopes, source);
   }
 
+  get offered(): string[] {
+    return [...this.offers.keys()];
+  }
+
   /** Adds scopes whose states the source can compare. */
   offer(resolvers: ScopeResolvers, source: Source = this.worktree.source): void {
     for (const kind of Object.keys(resolvers)) this.offers.set(kind, { source, resolvers });
@@ -26,7 +30,8 @@ export class Scopes {
   async resolve(scope: Scope): Promise<ResolvedScope & { source: Source }> {
     await this.worktree.position();
     const offer = this.offers.get(scope.kind);
-    if (!offer) throw new Failure("invalid", `there is no ${scope.kind} scope here; choose another`);
+    if (!offer)
+      throw new Failure("invalid", `${this.worktree.source.description} has no "${scope.kind}" scope; choose another`);
     // TypeScript cannot see that a resolver found by a scope's kind takes that scope.
     const resolve = offer.resolvers[scope.kind] as (scope: Scope) => ResolvedScope | Promise<ResolvedScope>;
     return { ...(await resolve(scope)), source: offer.source };

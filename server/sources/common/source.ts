@@ -93,6 +93,10 @@ export interface Position {
   head?: string;
   /** The key under which state stays with its branch. During a rebase it is the branch being rebased. */
   branch: string;
+  /** What a header calls this place, where that is not the branch: in Jujutsu, a bookmark or the change's short id. */
+  name?: string;
+  /** In Jujutsu, the change id of `@`. Unlike its commit id, it outlasts snapshots and rebases. */
+  change?: string;
 }
 
 export interface BranchChange {
@@ -120,6 +124,8 @@ export interface FileCopies {
 
 /** The source that the worktree's own files come from. A server has exactly one. */
 export interface WorktreeSource extends Source {
+  /** What kind of place it is, for a message: "a Jujutsu workspace". */
+  readonly description: string;
   readonly position: Position;
   readonly disk: Disk;
   readonly copies: FileCopies;

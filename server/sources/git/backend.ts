@@ -4,6 +4,7 @@ import type { Watcher } from "./watcher.ts";
 
 /** The part of a `GitSource` that knows the history. git is one backend; Jujutsu, which stores in git, is another. */
 export interface Backend {
+  readonly description: string;
   scopes(host: BackendHost): ScopeResolvers;
   /** The whole worktree's status, or that of some files and folders. */
   status(paths?: string[]): Promise<Status>;

@@ -1,14 +1,25 @@
 import { join } from "node:path";
 import { Failure } from "../../../shared/errors.ts";
 import type { Git } from "../../git/git.ts";
+import type { CommitRange } from "../../git/revisions.ts";
 import { branchPoint, resolveRange } from "../../git/revisions.ts";
 import { branchBehindDetachedHead, readStatus } from "../../git/status.ts";
-import type { ScopeResolvers, State } from "../common/source.ts";
+import type { ResolvedScope, ScopeResolvers, State } from "../common/source.ts";
 import { DETACHED, HEAD, WORKING_TREE } from "../common/source.ts";
 import type { Backend, BackendHost } from "./backend.ts";
 import { withShortIds } from "./backend.ts";
 
 const INDEX: State = { kind: "index" };
+
+export function commitScope(revision: string, { from, to, subject }: CommitRange): ResolvedScope {
+  const single = subject !== undefined;
+  return {
+    from: { kind: "commit", id: from },
+    to: { kind: "commit", id: to },
+    label: single ? `Commit ${to.slice(0, 7)} ${subject}`.trimEnd() : `Commits ${withShortIds(revision)}`,
+    pinned: { kind: "commit", revision: single ? to : `${from}..${to}` },
+  };
+}
 
 function gitScopes(git: Git, host: BackendHost): ScopeResolvers {
   return {
@@ -25,21 +36,14 @@ function gitScopes(git: Git, host: BackendHost): ScopeResolvers {
       const { base, commit } = await host.named(`base ${given ?? ""}`, () => branchPoint(git, branch, given));
       return { from: { kind: "commit", id: commit }, to: WORKING_TREE, label: `Branch against ${base}` };
     },
-    commit: async ({ revision }) => {
-      const { from, to, subject } = await host.named(`range ${revision}`, () => resolveRange(git, revision));
-      const single = subject !== undefined;
-      return {
-        from: { kind: "commit", id: from },
-        to: { kind: "commit", id: to },
-        label: single ? `Commit ${to.slice(0, 7)} ${subject}`.trimEnd() : `Commits ${withShortIds(revision)}`,
-        pinned: { kind: "commit", revision: single ? to : `${from}..${to}` },
-      };
-    },
+    commit: async ({ revision }) =>
+      commitScope(revision, await host.named(`range ${revision}`, () => resolveRange(git, revision))),
   };
 }
 
 export function gitBackend(git: Git): Backend {
   return {
+    description: "a git repository",
     scopes: (host) => gitScopes(git, host),
     status: (paths) => readStatus(git, paths),
     positionOf: ({ head, branch }) => ({ head, branch: branch ?? branchBehindDetachedHead(git) ?? DETACHED }),

@@ -29,6 +29,7 @@ import { LiveStatus } from "./live-status.ts";
 
 /** A worktree whose contents are in a git object store. */
 export class GitSource implements WorktreeSource {
+  readonly description: string;
   readonly scopes: ScopeResolvers;
   readonly copies: FileCopies;
   private readonly status: LiveStatus;
@@ -52,6 +53,7 @@ export class GitSource implements WorktreeSource {
     backend: Backend,
     store: Store,
   ) {
+    this.description = backend.description;
     this.status = new LiveStatus(git, backend, (findings) => this.found(findings));
     this.contents = new Contents(git);
     this.copies = gitCopies(this.status);

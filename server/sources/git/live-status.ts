@@ -128,7 +128,7 @@ export class LiveStatus {
     const { unlisted } = this.dirty;
     const { ignored } = this;
     const paths = this.applyStatus(status, limit, places);
-    const moved = position.head !== this.position.head || position.branch !== this.position.branch;
+    const moved = !Bun.deepEquals(position, this.position);
     await this.report(paths, moved || due.refs || unlisted !== this.dirty.unlisted);
     const noLongerIgnored = ignored === this.ignored ? [] : [...ignored.difference(this.ignored)];
     if (this.watching) this.watchUnder(due.folders ? [""] : [...unknown, ...noLongerIgnored]).catch(logFault);
