@@ -9,7 +9,9 @@ import { refreshAll, refreshThreads } from "./diff/view/refresh.ts";
 import { span } from "./draw/text.ts";
 import { sameScope } from "./model/review.ts";
 
-type Host = Needs<"client" | "review" | "viewer" | "flash" | "report" | "badge" | "notify" | "enqueue" | "typing">;
+type Host = Needs<
+  "client" | "review" | "viewer" | "flash" | "report" | "badge" | "notify" | "enqueue" | "typing" | "redraw"
+>;
 
 export class ServerSync {
   /** The person has used this view since it last told the server. Opening it counts. */
@@ -28,6 +30,10 @@ export class ServerSync {
     });
     client.on("thread/changed", ({ paths }) => this.show(refreshThreads(host, paths)));
     client.on("plan/changed", () => this.show(review.loadCoverage()));
+    client.on("session/changed", (list) => {
+      review.agents.update(list);
+      host.redraw();
+    });
     client.on("notice/show", ({ text }) => host.flash(text, "warning"));
     client.on("view/raised", () => this.raise().catch(host.report));
     client.on("view/reveal", ({ selection }) => host.enqueue(() => this.reveal(selection)));
@@ -43,9 +49,8 @@ export class ServerSync {
 
   /** Loads what the first frame could do without. */
   start(): void {
-    this.show(
-      Promise.all([this.host.review.loadThreads().then(this.host.viewer.sync), this.host.review.loadCoverage()]),
-    );
+    const { review, viewer } = this.host;
+    this.show(Promise.all([review.loadThreads().then(viewer.sync), review.loadCoverage(), review.agents.load()]));
   }
 
   /** Reports whether the person is typing, and where the cursor is if they have used this view. */

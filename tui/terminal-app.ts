@@ -191,6 +191,8 @@ export class TerminalApp implements App {
     this.inputs.push(() => {
       if (name === "escape") this.interrupted = false;
       if (name === "ctrl+z") return this.terminal.stopJob();
+      // A delivery that a message covered has not been seen yet.
+      if (!this.frame.message?.text) this.review.agents.dismissDelivered();
       this.frame.message = undefined;
       this.frame.fit(this.terminal.size);
       this.viewer.acceptCursor();

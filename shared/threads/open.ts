@@ -10,3 +10,8 @@ export function openCounts(threads: readonly Thread[]): Map<string, number> {
 export function isOpen(thread: Thread): boolean {
   return !thread.resolved && !thread.archived;
 }
+
+/** Whether some of the person's words in it wait for the review to be sent. */
+export function isHeld(thread: Thread): boolean {
+  return [thread, ...thread.replies].some((message) => message.held);
+}

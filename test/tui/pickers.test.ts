@@ -106,7 +106,7 @@ describe.each(SIZES)("at %s", (_, size) => {
     const { review, receipt } = await first;
     expect(review).toMatchObject({ verdict: "request-changes", summary: "needs a test" });
     await agent.request("context/delivered", { receipt });
-    await screen.shows("Review sent: changes requested.");
+    await screen.shows(" has the review.");
     screen.type(`S${KEYS.enter}`);
     expect((await sent()).review).toMatchObject({ verdict: "approve", summary: "" });
   });

@@ -1,4 +1,6 @@
+import type { Timing } from "../../shared/protocol/index.ts";
 import { plural } from "../../shared/text/lines.ts";
+import { isHeld } from "../../shared/threads/open.ts";
 import type { FileView } from "../diff/layout/file-view.ts";
 import type { MessageItem } from "../diff/layout/items.ts";
 import { comment, edit, reply, resumeDraft } from "../diff/view/composer.ts";
@@ -30,6 +32,21 @@ async function setResolved(app: App, fileView: FileView, { thread }: MessageItem
   await app.client.request("thread/resolve", { id: thread.id, resolved: !thread.resolved });
   fileView.collapseThread(thread.id);
   await refreshThreads(app);
+}
+
+/** The part of a command that changes when a thread's undelivered words reach the agent. */
+function delivering(when: Timing, fits: (card: MessageItem) => boolean): Omit<Command<App>, "name" | "keys" | "title"> {
+  const run = async (app: App, _: FileView, { thread }: MessageItem): Promise<void> => {
+    await app.client.request("thread/deliver", { id: thread.id, when });
+    await refreshThreads(app);
+  };
+  const isUndelivered = ({ thread }: MessageItem): boolean =>
+    !thread.delivered && [thread, ...thread.replies].some(({ author }) => author.kind === "user");
+  return {
+    ...onCard(run, (card) => isUndelivered(card) && fits(card)),
+    givesWay: true,
+    needs: "Put the cursor on a comment of yours that no agent has had yet.",
+  };
 }
 
 async function remove(app: App, _: FileView, { message, thread }: MessageItem): Promise<void> {
@@ -126,6 +143,29 @@ export const COMMENT_COMMANDS: readonly Command<App>[] = [
     title: "Reopen the resolved thread",
     label: "reopen",
     ...onCard(setResolved, ({ thread }) => thread.resolved),
+  },
+  {
+    name: "send-now",
+    keys: ["N"],
+    title: "Send the comment now, which wakes an idle agent",
+    label: "send now",
+    short: "now",
+    ...delivering("now", () => true),
+  },
+  {
+    name: "hold",
+    keys: ["h"],
+    title: "Hold the comment until the review is sent",
+    label: "hold",
+    ...delivering("on-send", ({ thread }) => !isHeld(thread)),
+  },
+  {
+    name: "stop-holding",
+    keys: ["h"],
+    title: "Let the held comment reach the agent at its next step",
+    label: "stop holding",
+    short: "unhold",
+    ...delivering("next-step", ({ thread }) => isHeld(thread)),
   },
   { name: "delete-comment", keys: ["d"], title: "Delete the comment or reply", label: "delete", ...onCard(remove) },
   {

@@ -41,6 +41,13 @@ export const DIALOG_COMMANDS: readonly Command<App>[] = [
     run: async (app) => (await import("../dialogs/send.ts")).sendReview(app),
   },
   {
+    name: "agents",
+    keys: ["@"],
+    givesWay: true,
+    title: "List the agent sessions",
+    run: async (app) => (await import("../dialogs/agents.ts")).listAgents(app),
+  },
+  {
     name: "palette",
     keys: [":"],
     title: "Run a command by name",

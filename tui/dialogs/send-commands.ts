@@ -13,6 +13,16 @@ export const SEND_COMMANDS: readonly Command<SendDialog>[] = [
     run: (dialog) => dialog.switchVerdict(),
   },
   {
+    name: "send-to",
+    keys: ["ctrl+t"],
+    givesWay: true,
+    title: "Choose the next agent session, or all of them",
+    label: "send to another",
+    short: "to",
+    when: (dialog) => dialog.hasOtherRecipient,
+    run: (dialog) => dialog.nextRecipient(),
+  },
+  {
     name: "send-leave",
     keys: ["escape"],
     title: "Go back, and keep the summary",

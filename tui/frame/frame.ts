@@ -4,8 +4,9 @@ import { contains, type Painter, type Rect } from "../draw/painter.ts";
 import { clamp, type Row } from "../draw/text.ts";
 import type { Mouse, Overlay } from "../terminal/overlay.ts";
 import type { Size } from "../terminal/terminal.ts";
-import { drawHeader, type Flash, footerRow } from "./bars.ts";
 import { drawEmpty } from "./empty.ts";
+import { type Flash, footerRow } from "./footer.ts";
+import { drawHeader } from "./header.ts";
 import { drawKeyBar } from "./key-bar.ts";
 
 const WIDE_FROM = 100;

@@ -12,13 +12,14 @@ function namesFor({ viewer: { fileView, query, sideBySide } }: App): string[] {
   if (!fileView) return ["plan", "scope", "find-file", "reload"];
   if (fileView.selectionStart !== undefined) return ["down", "comment", "copy", "cancel"];
   const onCard = ["resume-draft", "discard-draft", "reply", "resolve", "reopen", "edit-comment", "delete-comment"];
+  const delivering = ["send-now", "hold", "stop-holding"];
   const moving = ["down", "next-block", "next-file"];
   const first = ["plan", ...(query ? ["next-match", "cancel"] : []), "unfold", "expand"];
   const last = ["viewed", "send", ...(sideBySide ? ["other-side"] : []), "search", "select", "go-to-line", "reload"];
   if (fileView.item.kind === "message" || fileView.item.kind === "draft")
-    return [...first, ...onCard, ...moving, ...last];
+    return [...first, ...onCard, ...delivering, ...moving, ...last];
   if (fileView.item.kind === "fold") return [...first, "comment", "whole-file", ...moving, ...last];
-  return [...first, ...moving, "comment", ...onCard, ...last, "side-by-side"];
+  return [...first, ...moving, "comment", ...onCard, ...delivering, ...last, "side-by-side"];
 }
 
 function reviewHints(app: App, names: string[]): Hint[] {

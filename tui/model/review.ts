@@ -10,6 +10,7 @@ import type {
 } from "../../shared/protocol/index.ts";
 import { coalesced } from "../../shared/serial-queue.ts";
 import { isOpen, openCounts } from "../../shared/threads/open.ts";
+import { Agents } from "./agents.ts";
 import { FileLoader } from "./file-loader.ts";
 
 export type PlanMark = "planned" | "unplanned" | "unsure";
@@ -29,6 +30,7 @@ export class Review {
   openThreads = new Map<string, number>();
   planMarks = new Map<string, PlanMark>();
   readonly files: FileLoader;
+  readonly agents: Agents;
   private positions = new Map<string, number>();
   private visited: string | undefined;
 
@@ -37,6 +39,7 @@ export class Review {
     public scope: Scope,
   ) {
     this.files = new FileLoader(client);
+    this.agents = new Agents(client);
   }
 
   readonly loadSnapshot = coalesced(async () => {

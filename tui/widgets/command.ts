@@ -4,6 +4,11 @@ export interface Command<Target> {
   name: string;
   /** The default keys, as `parseKey` returns them. With none, it is reached through the palette. */
   keys: string[];
+  /**
+   * Set this on a command added after the first release. A configuration may already use its default key for another
+   * command, and must keep working: this one then loses that key.
+   */
+  givesWay?: boolean;
   /** For help, the palette and the docs. */
   title: string;
   /** For the key bar, which shows only commands that have one. */

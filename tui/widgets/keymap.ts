@@ -27,7 +27,7 @@ export class Keymap {
         [keys].flat().map((key) => parseOrFail(name, key)),
       );
     }
-    for (const name of this.remapped.keys()) this.refuseClash(name);
+    for (const name of Object.keys(configured)) this.settleClashes(name, configured);
   }
 
   keysOf(command: Named): string[] {
@@ -69,13 +69,20 @@ export class Keymap {
     return undefined;
   }
 
-  private refuseClash(name: string): void {
+  private settleClashes(name: string, configured: Config["keys"]): void {
     const contexts = this.groups.filter((group) => group.commands.some((command) => command.name === name));
     const neighbours = this.groups.filter((group) => contexts.some(({ context }) => context === group.context));
     for (const other of neighbours.flatMap((group) => group.commands)) {
       const shared = other.name !== name && this.keysOf(other).find((key) => this.remapped.get(name)?.includes(key));
       // Commands that share a key by default are never available together.
       if (!shared || this.named(name)?.keys.some((key) => other.keys.includes(key))) continue;
+      if (other.givesWay && !Object.hasOwn(configured, other.name)) {
+        this.remapped.set(
+          other.name,
+          this.keysOf(other).filter((key) => !this.remapped.get(name)?.includes(key)),
+        );
+        continue;
+      }
       throw mistake(
         name,
         `takes "${shared}", which is also the key of ${other.name}; give ${other.name} another key, or []`,

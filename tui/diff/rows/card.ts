@@ -5,6 +5,7 @@ import { deliveryLabel, LINE_SIGNS, linesLabel, STALE_LABELS } from "../../../sh
 import type { Draft, Message } from "../../../shared/protocol/index.ts";
 import { plural } from "../../../shared/text/lines.ts";
 import { bodyParts, gistOf, type SmallDiffLine, smallDiff, wasNow } from "../../../shared/threads/body.ts";
+import { isHeld } from "../../../shared/threads/open.ts";
 import { Highlighter, languageOf } from "../../draw/highlight.ts";
 import { borderRow } from "../../draw/painter.ts";
 import {
@@ -149,9 +150,12 @@ export function messageRows(item: MessageItem, style: CardStyle): Row[] {
   }
   if (message !== (thread.replies.at(-1) ?? thread)) return rows;
   const delivery = deliveryLabel(thread);
-  const receipt = delivery
-    ? [span(`${thread.delivered ? "✓" : "○"} ${delivery}`, thread.delivered ? "success" : "faint")]
-    : [];
+  const [sign, color]: [string, Color] = isHeld(thread)
+    ? ["◐", "warning"]
+    : thread.delivered
+      ? ["✓", "success"]
+      : ["○", "faint"];
+  const receipt = delivery ? [span(`${sign} ${delivery}`, color)] : [];
   const ids = [draftIds.reply(thread.id), ...[thread, ...thread.replies].map(({ id }) => draftIds.edit(id))];
   const unsent = style.drafts.find((draft) => ids.includes(draft.id));
   const note = unsent ? [span(unsent.id === ids[0] ? "draft reply" : "draft edit", "warning")] : [];

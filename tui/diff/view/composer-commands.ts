@@ -4,6 +4,23 @@ import type { Composer } from "./composer.ts";
 export const COMPOSER_COMMANDS: readonly Command<Composer>[] = [
   { name: "save-comment", keys: ["enter"], title: "Save the comment", label: "save", run: (card) => card.save() },
   {
+    name: "save-and-send",
+    keys: ["ctrl+n"],
+    givesWay: true,
+    title: "Save the comment and send it now, which wakes an idle agent",
+    label: "send now",
+    short: "now",
+    run: (card) => card.save("now"),
+  },
+  {
+    name: "save-and-hold",
+    keys: ["ctrl+l"],
+    givesWay: true,
+    title: "Save the comment and hold it until the review is sent",
+    label: "hold",
+    run: (card) => card.save("on-send"),
+  },
+  {
     name: "comment-new-line",
     keys: ["ctrl+j", "alt+enter", "shift+enter"],
     title: "Start a new line",

@@ -1,7 +1,7 @@
 import { draftIds } from "../../../shared/drafts.ts";
 import { Failure } from "../../../shared/errors.ts";
 import { linesLabel } from "../../../shared/labels.ts";
-import type { Draft, Side, Thread } from "../../../shared/protocol/index.ts";
+import type { Draft, Side, Thread, Timing } from "../../../shared/protocol/index.ts";
 import { versionOf } from "../../../shared/sides.ts";
 import { fenced } from "../../../shared/threads/body.ts";
 import type { Painter, Rect } from "../../draw/painter.ts";
@@ -23,6 +23,13 @@ const LEAST_ROWS = 2;
 const MOST_ROWS = 12;
 const FRAME = { rows: 2, columns: 4 };
 
+/** What the person typed, the id of its draft, and when it should reach the agent. */
+interface Typed {
+  body: string;
+  draft?: string;
+  when?: Timing;
+}
+
 interface ComposerOptions {
   title: string;
   /** Missing where the server could not store a draft, as on a full disk. `openDraft` tries again. */
@@ -35,7 +42,7 @@ interface ComposerOptions {
   /** The saved text, when a message is edited. Leaving it unchanged keeps no draft. */
   original?: string;
   /** Saves the comment. The server deletes the draft in the same write. */
-  send(body: string, draft: string | undefined): Promise<Thread>;
+  send(typed: Typed): Promise<Thread>;
 }
 
 /** The card in which a comment is typed. The diff stream draws it under the cursor's item. */
@@ -91,12 +98,12 @@ export class Composer implements Overlay {
   }
 
   /** If the server refuses the text, the card stays open. */
-  async save(): Promise<void> {
+  async save(when?: Timing): Promise<void> {
     const { host, fileView } = this;
     const body = this.field.text.trimEnd();
-    if (!body.trim() || body === this.options.original) return this.leave();
+    if (!body.trim() || (body === this.options.original && !when)) return this.leave();
     await host.drafts.flush();
-    const thread = await this.options.send(body, this.draftId);
+    const thread = await this.options.send({ body, draft: this.draftId, when });
     if (this.draftId) host.drafts.forget(this.draftId);
     fileView.selectionStart = undefined;
     await this.close();
@@ -142,7 +149,7 @@ function titleFor(range: Partial<CommentRange>): string {
 }
 
 function fromDraft(host: Host, { id, text, place }: Draft, title: string): ComposerOptions {
-  const send = (body: string) => host.client.request("thread/add", { draft: id, body });
+  const send = (typed: Typed) => host.client.request("thread/add", typed);
   return { title, draftId: id, text, side: place?.side ?? "new", quote: place?.quote ?? [], send };
 }
 
@@ -163,7 +170,7 @@ export async function comment(host: Host, fileView: FileView, range: CommentRang
       if (!(error instanceof Failure && error.kind === "unavailable")) throw error;
       // The field opens all the same, or the words that follow would run as commands.
       host.report(error);
-      const send = (body: string, draft?: string) => host.client.request("thread/add", { place, draft, body });
+      const send = (typed: Typed) => host.client.request("thread/add", { place, ...typed });
       return { title, side, quote: [], openDraft, send };
     },
   );
@@ -185,7 +192,7 @@ export async function reply(host: Host, fileView: FileView, { thread, placement 
   const text = await host.drafts.find(draftId);
   fileView.openThread(thread.id);
   fileView.cursor = fileView.items.findLastIndex((item) => item.kind === "message" && item.thread.id === thread.id);
-  const send = (body: string) => host.client.request("thread/reply", { id: thread.id, body, draft: draftId });
+  const send = (typed: Typed) => host.client.request("thread/reply", { id: thread.id, ...typed });
   new Composer(host, fileView, { title: "Reply", draftId, text, side: placement.side, quote: thread.quote, send });
 }
 
@@ -195,7 +202,7 @@ export async function edit(host: Host, fileView: FileView, { thread, placement, 
   const text = (await host.drafts.find(draftId)) ?? original;
   fileView.openThread(thread.id);
   fileView.cursor = indexOfPosition(fileView.items, { kind: "message", side: placement.side, id });
-  const send = (body: string) => host.client.request("thread/edit", { id, body, draft: draftId });
+  const send = (typed: Typed) => host.client.request("thread/edit", { id, ...typed });
   new Composer(host, fileView, {
     title: "Edit",
     draftId,

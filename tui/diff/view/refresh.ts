@@ -5,7 +5,12 @@ type Host = Needs<"review" | "viewer">;
 /** Asks again for everything on the screen. */
 export async function refreshAll(host: Host): Promise<void> {
   host.review.files.forgetContents();
-  await Promise.all([host.review.loadSnapshot(), refreshThreads(host), host.review.loadCoverage()]);
+  await Promise.all([
+    host.review.loadSnapshot(),
+    refreshThreads(host),
+    host.review.loadCoverage(),
+    host.review.agents.load(),
+  ]);
   await host.viewer.sync();
 }
 

@@ -1,26 +1,14 @@
-// The header and the footer.
-import { homedir } from "node:os";
-import { linesLabel } from "../../shared/labels.ts";
 import { plural } from "../../shared/text/lines.ts";
-import { isOpen } from "../../shared/threads/open.ts";
 import { countsRow } from "../diff/rows/file-marks.ts";
 import type { Needs } from "../diff/view/context.ts";
 import type { Painter } from "../draw/painter.ts";
-import { cut, cutLeft, joinRows, type Row, rowWidth, spaces, span, spread } from "../draw/text.ts";
-import type { Color } from "../draw/theme.ts";
-import type { Tone } from "../widgets/ui.ts";
+import { cut, joinRows, type Row, rowWidth, spaces, span } from "../draw/text.ts";
 
-type Host = Needs<"client" | "review" | "viewer" | "keymap" | "run">;
+type Host = Needs<"review" | "viewer" | "keymap" | "run">;
 
 const GAP = 2;
 const LEAST_SCOPE_COLUMNS = 24;
 const PROGRESS_COLUMNS = 8;
-const TONES: Record<Tone, Color> = { info: "text", success: "success", warning: "warning", error: "danger" };
-
-export interface Flash {
-  text: string;
-  tone: Tone;
-}
 
 interface Part {
   /** From the fullest to the shortest. An empty row leaves the part out. */
@@ -96,33 +84,4 @@ export function drawHeader(painter: Painter, host: Host, badges: ReadonlyMap<str
       x += rowWidth(row) + GAP;
     }
   }
-}
-
-function cursorLabel({ viewer: { fileView } }: Host): string {
-  if (!fileView) return "";
-  const { range } = fileView;
-  if (range.line === undefined) return range.block ? `diff block ${range.block}` : "";
-  return `${range.side === "new" ? "new " : ""}${linesLabel(range)}`;
-}
-
-export function footerRow(host: Host, message: Flash | undefined, width: number): Row {
-  const { threads, drafts } = host.review;
-  const open = threads.filter(isOpen);
-  const tally = (count: number, words: string, color: Color): Row => (count ? [span(`${count} ${words}`, color)] : []);
-  const unsent = drafts.filter((draft) => draft.place && draft.id !== host.viewer.composer?.draftId).length;
-  const counts = [
-    [span(plural(threads.length, "comment"), "muted")],
-    tally(open.filter((thread) => thread.stale).length, "stale", "warning"),
-    unsent ? [span(plural(unsent, "draft"), "warning")] : [],
-    width > 90 ? tally(threads.length - open.length, "resolved", "faint") : [],
-  ];
-  const right = [...joinRows(counts, span(" · ", "faint")), spaces(1)];
-  if (message?.text) {
-    const text = [span(` ${message.text}`, TONES[message.tone])];
-    return spread(text, rowWidth(text) + rowWidth(right) < width ? right : [], width);
-  }
-  const { root } = host.client.places;
-  const place = [span(root.startsWith(`${homedir()}/`) ? `~${root.slice(homedir().length)}` : root, "faint")];
-  const end = width > 50 ? [span(`${cursorLabel(host)}   `, "faint"), ...right] : right;
-  return spread([spaces(1), ...cutLeft(place, width - rowWidth(end) - 3)], end, width);
 }

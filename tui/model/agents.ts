@@ -1,0 +1,25 @@
+import type { Client } from "../../shared/client/client.ts";
+import type { AgentSession, Delivery, Result } from "../../shared/protocol/index.ts";
+
+/** The agent sessions of this worktree, and how far what the person sent them has got. */
+export class Agents {
+  sessions: AgentSession[] = [];
+  /** What to tell the person. A finished delivery is only here until their next key. */
+  delivery: Delivery | undefined;
+
+  constructor(private readonly client: Client) {}
+
+  async load(): Promise<void> {
+    this.update(await this.client.request("session/list", {}));
+  }
+
+  update({ sessions, delivery }: Result<"session/list">): void {
+    this.sessions = sessions;
+    // The server goes on repeating its last finished delivery. It is news only if this view saw it on its way.
+    if (this.delivery || delivery?.state !== "delivered") this.delivery = delivery;
+  }
+
+  dismissDelivered(): void {
+    if (this.delivery?.state === "delivered") this.delivery = undefined;
+  }
+}
