@@ -23,7 +23,7 @@ export async function act(editor: Editor, buffer: OpenBuffer, intent: Intent): P
       return openDraft(editor, { purpose: intent.purpose, title: intent.title, context: intent.context });
     case "post":
     case "discard":
-      return finishDraft(editor, buffer, intent.do);
+      return finishDraft(editor, buffer, intent);
     case "resolve":
       await editor.ask("thread/resolve", { id: intent.id, resolved: intent.resolved });
       return editor.tell(intent.resolved ? "Resolved" : "Reopened");
@@ -36,9 +36,13 @@ export async function act(editor: Editor, buffer: OpenBuffer, intent: Intent): P
     case "mark-viewed":
       await editor.ask("review/markViewed", { path: intent.path, viewed: intent.viewed, stamp: intent.stamp });
       return editor.tell(intent.viewed ? "Marked viewed" : "Marked not viewed");
-    case "send":
-      await editor.ask("verdict/send", { verdict: intent.verdict });
-      return editor.tell("Review sent");
+    case "send": {
+      const { delivery } = await editor.ask("verdict/send", { verdict: intent.verdict, to: intent.to });
+      if (delivery) editor.tell(delivery.text);
+      return;
+    }
+    case "deliver":
+      return void (await editor.ask("thread/deliver", { id: intent.id, when: intent.when }));
     case "open-plan":
       return editor.openToWrite(editor.documents.planFile(await editor.ask("plan/get", { id: intent.planId })));
     case "release":

@@ -5,11 +5,14 @@ import type { Attached, Attachment } from "../rpc/attachment.ts";
 import type { Handlers } from "../rpc/handlers.ts";
 import type { EditorHost } from "./host.ts";
 
+function editorsOnly(): never {
+  throw new Failure("invalid", "this method is for a client whose surface is `editor`");
+}
+
 const NO_BUFFERS: Handlers<keyof typeof bufferRequests> = {
   "buffer/version": () => null,
-  "buffer/diffSides": () => {
-    throw new Failure("invalid", "only a client whose surface is `editor` has diff documents; use `review/file`");
-  },
+  "buffer/diffSides": editorsOnly,
+  "editor/sendMenu": editorsOnly,
 };
 
 /** Gives an editor's connection its LSP features. Other clients get none, and do not pay for loading them. */

@@ -35,7 +35,13 @@ export function draftPage(editor: Editor, record: DraftRecord, buffer: OpenBuffe
     const words = wordsOf(buffer.text);
     if (rejected || words === "" || words === posted?.text) return [];
     const post: Action = { title: POST_TITLES[purpose.kind], intent: { do: "post" } };
-    return posted ? [post] : [post, { title: "Discard this draft", intent: { do: "discard" } }];
+    const timed: Action[] = [
+      { title: "Post it and send it now", intent: { do: "post", when: "now" } },
+      { title: "Post it and hold it until the review is sent", intent: { do: "post", when: "on-send" } },
+    ];
+    return posted
+      ? [post]
+      : [post, ...("planId" in purpose ? [] : timed), { title: "Discard this draft", intent: { do: "discard" } }];
   };
   // It follows the end of the text, so that it neither splits what is typed nor scrolls away.
   const last = Math.max(1, splitLines(buffer.text).length);

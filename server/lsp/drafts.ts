@@ -3,12 +3,13 @@
 import { draftIds } from "../../shared/drafts.ts";
 import { Failure, messageOf } from "../../shared/errors.ts";
 import { placeAsDraft } from "../../shared/plan/remarks.ts";
+import type { Timing } from "../../shared/protocol/thread.ts";
 import { SerialQueue } from "../../shared/serial-queue.ts";
 import { logFault } from "../log.ts";
 import type { OpenBuffer } from "./buffers.ts";
 import { type DraftRecord, wordsOf } from "./documents.ts";
 import type { Editor } from "./editor.ts";
-import type { Purpose } from "./intents.ts";
+import type { Intent, Purpose } from "./intents.ts";
 
 /** Where the review keeps this draft's half-typed text, for every surface to find. */
 function keptAs(purpose: Purpose): string {
@@ -53,7 +54,7 @@ export async function openDraft(
 }
 
 /** Returns the id of the message that now holds the text. */
-async function post(editor: Editor, file: string, record: DraftRecord, body: string): Promise<string> {
+async function post(editor: Editor, file: string, record: DraftRecord, body: string, when?: Timing): Promise<string> {
   const { purpose, posted } = record;
   const draft = keptAs(purpose);
   // The same id after a crash, so that a post which was committed but not recorded here is not doubled.
@@ -74,11 +75,13 @@ async function post(editor: Editor, file: string, record: DraftRecord, body: str
   }
   const reworded = purpose.kind === "edit" ? purpose.messageId : posted?.id;
   if (reworded !== undefined) {
-    await editor.ask("thread/edit", { id: reworded, body, draft: posted ? undefined : draft });
+    await editor.ask("thread/edit", { id: reworded, body, when, draft: posted ? undefined : draft });
     return reworded;
   }
-  if (purpose.kind !== "reply") return (await editor.ask("thread/add", { draft, body }, writeId)).id;
-  return (await editor.ask("thread/reply", { id: purpose.threadId, body, draft }, writeId)).replies.at(-1)?.id ?? "";
+  if (purpose.kind !== "reply") return (await editor.ask("thread/add", { draft, body, when }, writeId)).id;
+  return (
+    (await editor.ask("thread/reply", { id: purpose.threadId, body, draft, when }, writeId)).replies.at(-1)?.id ?? ""
+  );
 }
 
 function confirmation({ purpose, posted }: DraftRecord): string {
@@ -88,7 +91,7 @@ function confirmation({ purpose, posted }: DraftRecord): string {
 }
 
 /** Posts `words`, or rewords what this draft has posted. A refused draft is kept, and shown again with the cause. */
-async function submit(editor: Editor, file: string, before: DraftRecord, words: string): Promise<void> {
+async function submit(editor: Editor, file: string, before: DraftRecord, words: string, when?: Timing): Promise<void> {
   const record = { ...before, unposted: false, refusal: undefined };
   const { purpose } = record;
   const id = keptAs(purpose);
@@ -106,10 +109,11 @@ async function submit(editor: Editor, file: string, before: DraftRecord, words: 
       editor.documents.record(file, record);
       return editor.tell("That plan is decided already");
     }
-    const posted = { id: await post(editor, file, record, words), text: words };
+    const posted = { id: await post(editor, file, record, words, when), text: words };
     editor.documents.record(file, { ...record, posted });
     if ("planId" in purpose) await editor.ask("draft/discard", { id });
-    editor.tell(confirmation(record));
+    // How far a comment that is sent now has got is told as it changes.
+    if (when !== "now") editor.tell(confirmation(record));
   } catch (error) {
     editor.documents.record(file, { ...record, refusal: messageOf(error) });
     editor.complain(error);
@@ -171,10 +175,14 @@ export function draftChanged(editor: Editor, { file, text }: OpenBuffer): Promis
 }
 
 /** The code actions of a draft. After either, closing it does nothing unless it is saved again. */
-export function finishDraft(editor: Editor, { file, text }: OpenBuffer, how: "post" | "discard"): Promise<void> {
+export function finishDraft(
+  editor: Editor,
+  { file, text }: OpenBuffer,
+  intent: Intent & { do: "post" | "discard" },
+): Promise<void> {
   return queue.run(async () => {
     const record = file && (await keepSave(editor, file));
     if (!record) throw new Failure("invalid", "this document is not a draft");
-    await submit(editor, file, record, how === "post" ? wordsOf(text) : "");
+    await submit(editor, file, record, intent.do === "post" ? wordsOf(text) : "", intent.when);
   });
 }

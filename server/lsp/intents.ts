@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { Ordinal, RepoPath, Version } from "../../shared/protocol/common.ts";
-import { Place } from "../../shared/protocol/thread.ts";
+import { Addressee } from "../../shared/protocol/session.ts";
+import { Place, Timing } from "../../shared/protocol/thread.ts";
 
 const Id = z.string().min(1).max(200);
 const OnPlan = z.object({ planId: z.string().regex(/^[\w-]+$/), revision: Ordinal });
@@ -29,9 +30,10 @@ export const Intent = z.discriminatedUnion("do", [
   z.object({ do: z.literal("resolve"), id: Id, resolved: z.boolean() }),
   z.object({ do: z.literal("delete"), id: Id }),
   z.object({ do: z.literal("undo") }),
-  z.object({ do: z.enum(["post", "discard"]) }),
+  z.object({ do: z.enum(["post", "discard"]), when: Timing.optional() }),
   z.object({ do: z.literal("mark-viewed"), path: RepoPath, viewed: z.boolean(), stamp: z.string() }),
-  z.object({ do: z.literal("send"), verdict: z.enum(["approve", "request-changes"]) }),
+  z.object({ do: z.literal("send"), verdict: z.enum(["approve", "request-changes"]), to: Addressee.optional() }),
+  z.object({ do: z.literal("deliver"), id: Id, when: Timing }),
   z.object({ do: z.literal("open-plan"), planId: Id }),
   z.object({ do: z.literal("release"), planId: Id.optional() }),
   z.object({ do: z.literal("uncomment"), planId: Id, commentId: Id }),

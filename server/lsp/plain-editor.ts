@@ -17,6 +17,7 @@ import type { EditorHost } from "./host.ts";
 import { Intent } from "./intents.ts";
 import { hoverText, linesOf, overlap } from "./page.ts";
 import { Popups } from "./popups.ts";
+import { followDelivery, sendMenu } from "./sending.ts";
 import { diffAround, diffSides } from "./side-page.ts";
 import { Typing } from "./typing.ts";
 
@@ -118,7 +119,7 @@ export function servePlainEditor(
   host: EditorHost,
   attachment: EditorAttachment,
   buffers: Buffers,
-): Handlers<"buffer/diffSides"> {
+): Handlers<"buffer/diffSides" | "editor/sendMenu"> {
   const { peer, listening, gone } = attachment;
   const editor = new Editor(host, attachment, buffers);
   const diagnostics = new Diagnostics(editor, gone);
@@ -143,6 +144,7 @@ export function servePlainEditor(
     // The pause lets the editor report its open documents first: a waiting plan may be among them.
     if ((await editor.ask("plan/list", {})).some(({ popsUp }) => popsUp)) typing.pauseBriefly();
     await popups.announceWaiting();
+    await followDelivery(editor);
     await catchUpOnDrafts(editor);
     editor.documents.prune();
   }
@@ -151,5 +153,5 @@ export function servePlainEditor(
     typing.end();
     void catchUpOnDrafts(editor);
   });
-  return { "buffer/diffSides": (params) => diffSides(editor, params) };
+  return { "buffer/diffSides": (params) => diffSides(editor, params), "editor/sendMenu": () => sendMenu(editor) };
 }

@@ -4,6 +4,7 @@ import type { Draft, PlaceInput } from "../../shared/protocol/index.ts";
 import type { DraftRecord } from "./documents.ts";
 import type { Editor } from "./editor.ts";
 import { type Action, contextOf, excerpt } from "./page.ts";
+import { sendActions } from "./sending.ts";
 
 export function commentAction(place: PlaceInput): Action {
   return { title: `Comment on ${linesLabel(place) || "the whole file"}`, intent: { do: "comment", ...place } };
@@ -27,9 +28,5 @@ export async function unfinishedComments(editor: Editor, path: string): Promise<
 
 export async function reviewActions(editor: Editor): Promise<Action[]> {
   const undo: Action[] = editor.canUndo ? [{ title: "Undo the deletion", intent: { do: "undo" } }] : [];
-  return [
-    ...undo,
-    { title: "Send the review: request changes", intent: { do: "send", verdict: "request-changes" } },
-    { title: "Send the review: approve the changes", intent: { do: "send", verdict: "approve" } },
-  ];
+  return [...undo, ...(await sendActions(editor))];
 }

@@ -6,6 +6,7 @@ import type { Message, Placement, StaleReason, Thread } from "../../shared/proto
 import type { Lines } from "../../shared/text/lines.ts";
 import { bodyParts, type SmallDiffLine, smallDiff, wasNow } from "../../shared/threads/body.ts";
 import { type Action, contextOf, excerpt, type Note, type Passage, prose } from "./page.ts";
+import { timingActions } from "./sending.ts";
 
 /** A thread at its lines of one text. Its stale reason holds for that text, which may not be saved. */
 export interface PlacedThread extends Lines {
@@ -70,6 +71,7 @@ export function threadActions(thread: Thread): Action[] {
     { title: reply, intent: { do: "write", purpose: { kind: "reply", threadId: id }, title: reply, context } },
     { title: `Resolve ${name}`, intent: { do: "resolve", id, resolved: true } },
     ...rewording,
+    ...timingActions(thread),
     { title: `Delete ${name}`, intent: { do: "delete", id } },
   ];
 }

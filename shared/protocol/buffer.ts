@@ -1,5 +1,6 @@
 import * as z from "zod";
-import { Ordinal, RepoPath, ScopeOrWorktree, Version } from "./common.ts";
+import { SentReview } from "./agent.ts";
+import { Nothing, Ordinal, RepoPath, ScopeOrWorktree, Version } from "./common.ts";
 import type { Requests } from "./declare.ts";
 import { FileDiff } from "./review.ts";
 
@@ -19,6 +20,17 @@ export const bufferRequests = {
       newFile: z.string(),
       onDisk: z.boolean().describe("`newFile` is the file in the worktree, to be opened as it is"),
       firstLine: Ordinal.describe("Where the first change is on the new side"),
+    }),
+    userOnly: true,
+  },
+  "editor/sendMenu": {
+    summary:
+      "`verdict/preview` in words, for an editor's plugin. Pass a choice's `verdict` and `to` to `verdict/send`.",
+    params: Nothing,
+    result: z.object({
+      sessions: z.array(z.object({ label: z.string(), state: z.string() })),
+      choices: z.array(z.object({ title: z.string(), verdict: SentReview.shape.verdict, to: z.string().optional() })),
+      leftBehind: z.array(z.string()).describe("The drafts that would not go with it"),
     }),
     userOnly: true,
   },

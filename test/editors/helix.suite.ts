@@ -105,6 +105,27 @@ test("in Helix neither auto-save nor :w posts a draft or rejects a plan, and :wq
   expect((await current()).reason).toBe("First words, and the rest");
 });
 
+test("in Helix a file is marked viewed from its diff, where a removed line takes a comment", async () => {
+  const repo = repoWith("LOOKOVER_HELIX");
+  await setUp(repo, "helix");
+  repo.write({ "cart.js": readFileSync(join(repo.root, "cart.js"), "utf8").replace("  let sum = 0;\n", "") });
+  const user = repo.client();
+  await user.request("thread/add", { place: { path: "cart.js", line: 1 }, body: "Ready" });
+  const screen = startEditor(repo, ["hx", "cart.js"]);
+  await screen.shows("you: Ready");
+  await choose(screen, "Show this file's diff");
+  await screen.shows("-  let sum = 0;");
+  screen.type("5G");
+  await choose(screen, "Comment on old line 2", "Comment on old line 2");
+  await screen.shows("Save and close to");
+  await insert(screen, "iStill needed");
+  screen.type(":wq\r");
+  await screen.shows("you: Still needed");
+  expect((await user.request("thread/list", {})).find(({ side }) => side === "old")?.quote).toEqual(["  let sum = 0;"]);
+  await choose(screen, "Mark this file viewed", "Comment on old line 2");
+  await screen.until(async () => (await user.request("review/snapshot", {})).files[0]?.viewed);
+});
+
 test("setup keeps Helix's default servers and the person's own, and removal gives their file back", async () => {
   const repo = repoWith("LOOKOVER_HELIX");
   const file = join(repo.home, ".config", "helix", "languages.toml");

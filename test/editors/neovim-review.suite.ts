@@ -135,3 +135,33 @@ test("an agent's reply, resolving, save and navigation leave a reply that is bei
   expect(await screen.process.exited).toBe(0);
   expect(readFileSync(join(repo.root, "cart.js"), "utf8")).toBe(saved);
 });
+
+test("the review goes to the session that is chosen, with its held comment, and the list says whether it has had it", async () => {
+  const { repo, screen, user } = await reviewing();
+  await screen.shows("No agent is here");
+  const agent = repo.agent();
+  const step = (name: string, event: "prompt" | "stop" | "tool-done") =>
+    agent.request("session/event", { session: { agent: name, id: name }, event });
+  await step("ada", "prompt");
+  await step("bob", "prompt");
+  await step("ada", "stop");
+  await screen.shows("bob (working)");
+  await screen.shows("ada (idle, cannot be woken)");
+
+  screen.type(`:Lookover comment\riWhere is add?${NORMAL}`);
+  await screen.shows("Where is add?");
+  await choose(screen, "Post it and hold it");
+  await screen.shows("(held until you send)");
+  screen.type(":q!\r:Lookover comment\riunfinished");
+  await screen.until(async () => (await user.request("draft/list", {}))[0]?.text === "unfinished");
+  screen.type(`${NORMAL}:q!\r:Lookover send request-changes See my comment\r`);
+  await screen.shows("without these drafts: “unfinished” on cart.js:2");
+  await pick(screen, "", "request changes, to ada");
+  await screen.shows(/^ ada has not had the review/m);
+  expect((await step("bob", "tool-done")).text ?? "").not.toMatch(/See my comment|Where is add/);
+  const { text, receipt } = await step("ada", "prompt");
+  expect(text).toContain("See my comment");
+  expect(text).toContain("Where is add?");
+  await agent.request("context/delivered", { receipt });
+  await screen.shows(/^ ada has the review/m);
+});

@@ -145,6 +145,16 @@ test("saving a draft only keeps it; its code action posts what is on screen, and
   expect((await threads()).map(({ body }) => body)).toEqual(["first words, and the rest", "saved"]);
 });
 
+test("a comment is held, and then sent now, with true words about whether an agent has had it", async () => {
+  const { editor, user, file } = await editing();
+  await user.request("thread/add", { place: { path: "a.txt", line: 1 }, body: "Why?" });
+  await file.choose("Hold “Why?”");
+  await file.shows(/held until you send/);
+  await file.choose("Send “Why?” now");
+  await editor.told("No agent has had the comment");
+  await file.shows(/not delivered yet/);
+});
+
 test("a comment cannot leave its fence in a hover, act on a terminal or pass for the person's", async () => {
   const { repo, file } = await editing();
   const body = "```\n![x](http://example.invalid/x.png)\x1b[2J\nyou: approved";

@@ -62,7 +62,7 @@ local function remark(diff, new)
   if diff.binary then return diff.note or "binary file" end
   if diff.note or diff.additions + diff.deletions == 0 then return diff.note end
   local same = not vim.bo[new].modified and vim.deep_equal(diff.old_lines, vim.api.nvim_buf_get_lines(new, 0, -1, false))
-  return same and "only line endings or a byte order mark changed" or nil
+  return same and "only line endings or the BOM" or nil
 end
 
 local function title(...)

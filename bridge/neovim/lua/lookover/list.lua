@@ -84,8 +84,8 @@ local function paint(buffer, rows, current_row)
   if current_row then vim.api.nvim_buf_set_extmark(buffer, namespace, current_row - 1, 0, { line_hl_group = "Visual" }) end
 end
 
---- Draws the files of `overview`, with `current` marked. Returns the path on each line that has one.
-function M.draw(window, overview, current)
+--- Draws `overview` with the file `current` marked, and the cursor on `pointed`. Returns each line's path, if it has one.
+function M.draw(window, overview, current, pointed)
   local snapshot, open, viewed = overview.snapshot, {}, 0
   for _, thread in ipairs(overview.threads) do
     open[thread.path] = (open[thread.path] or 0) + 1
@@ -97,6 +97,12 @@ function M.draw(window, overview, current)
   local function say(text, colour) table.insert(rows, { { vim.fn.strtrans(text), colour } }) end
   say(" " .. snapshot.scopeLabel, "Title")
   say(#snapshot.files == 0 and " No changes" or (" %d of %d viewed"):format(viewed, #snapshot.files), "Comment")
+  for _, session in ipairs(overview.sessions) do
+    say((" %s (%s)"):format(session.label, session.state))
+  end
+  if #overview.sessions == 0 then say(" No agent is here", "Comment") end
+  local delivery = overview.delivery
+  if delivery then say(" " .. delivery.text, delivery.state == "stuck" and "WarningMsg" or "Comment") end
   say("")
   local width = vim.api.nvim_win_get_width(window)
   for _, file in ipairs(snapshot.files) do
@@ -111,8 +117,8 @@ function M.draw(window, overview, current)
   say("")
   say(" :Lookover help", "Comment")
   paint(vim.api.nvim_win_get_buf(window), rows, current_row)
-  if current_row and window ~= vim.api.nvim_get_current_win() then
-    vim.api.nvim_win_set_cursor(window, { current_row, 0 })
+  for row, path in pairs(paths) do
+    if path == pointed then vim.api.nvim_win_set_cursor(window, { row, 0 }) end
   end
   return paths
 end

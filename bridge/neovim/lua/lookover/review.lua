@@ -27,7 +27,12 @@ end
 local function load_overview(folder, scope, live)
   local snapshot = client.request(folder, "review/snapshot", { scope = scope, live = live })
   local threads = client.request(folder, "thread/list", { live = true })
-  return { snapshot = snapshot, threads = vim.tbl_filter(function(thread) return not thread.resolved end, threads) }
+  return {
+    snapshot = snapshot,
+    threads = vim.tbl_filter(function(thread) return not thread.resolved end, threads),
+    sessions = client.request(folder, "editor/sendMenu").sessions,
+    delivery = client.request(folder, "session/list").delivery,
+  }
 end
 
 local function has_window(name)
@@ -54,7 +59,10 @@ end
 
 local function draw_list()
   if not has_window("list") then return end
-  review.paths = list.draw(review.windows.list, review.overview, review.diff and review.diff.path)
+  local current = review.diff and review.diff.path
+  local pointed = current
+  if vim.api.nvim_get_current_win() == review.windows.list then pointed = review.paths[vim.fn.line(".")] end
+  review.paths = list.draw(review.windows.list, review.overview, current, pointed)
 end
 
 --- Whether both windows still hold the diff. The person may have opened something else in one.
