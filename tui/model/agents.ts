@@ -6,6 +6,8 @@ export class Agents {
   sessions: AgentSession[] = [];
   /** What to tell the person. A finished delivery is only here until their next key. */
   delivery: Delivery | undefined;
+  /** The server goes on repeating its last finished delivery. It is news only if this view saw it on its way. */
+  private sawItOnItsWay = false;
 
   constructor(private readonly client: Client) {}
 
@@ -15,11 +17,13 @@ export class Agents {
 
   update({ sessions, delivery }: Result<"session/list">): void {
     this.sessions = sessions;
-    // The server goes on repeating its last finished delivery. It is news only if this view saw it on its way.
-    if (this.delivery || delivery?.state !== "delivered") this.delivery = delivery;
+    if (delivery && delivery.state !== "delivered") this.sawItOnItsWay = true;
+    if (this.sawItOnItsWay) this.delivery = delivery;
   }
 
   dismissDelivered(): void {
-    if (this.delivery?.state === "delivered") this.delivery = undefined;
+    if (this.delivery?.state !== "delivered") return;
+    this.delivery = undefined;
+    this.sawItOnItsWay = false;
   }
 }
