@@ -41,7 +41,7 @@ export class Workspace {
     const { db, setAside } = openDatabase(places.stateDir);
     const store = new Store(db);
     try {
-      const worktree = new Worktree(await openSources(started ?? (await startSources(places)), store));
+      const worktree = new Worktree(await openSources(started ?? (await startSources(places)), store), store);
       const core: Core = { places, store, peers: new Peers(), worktree };
       const workspace = new Workspace(core);
       labelStateDir(places);

@@ -65,10 +65,10 @@ export class Agents {
   async threadList({ session: ref, id, path, staleOnly, page }: ValidParams<"context/threads">): Promise<Handover> {
     const session = this.caller(ref);
     await this.parts.threads.refresh();
-    const listed = withoutHeld(await this.parts.threads.list({ path, includeArchived: true }));
+    const listed = withoutHeld(await this.parts.threads.list({ path, includeArchived: id !== undefined }));
     const threads = listed.filter((thread) => {
       if (id !== undefined) return messagesOf(thread).some((message) => message.id === id);
-      return (!thread.archived || !thread.delivered) && (!staleOnly || thread.stale);
+      return !staleOnly || thread.stale;
     });
     if (id !== undefined && threads.length === 0) throw unknownComment(id);
     const { text, messageIds } = threadPage(threads, page);

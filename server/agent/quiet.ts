@@ -8,9 +8,9 @@ import { UNDELIVERED } from "../review/threads/records.ts";
 /** For this long, a session that has ended may be resumed and ask about its plan. */
 const RESUMABLE_MS = 7 * 24 * 60 * 60 * 1000;
 
-/** On any branch, since the person may switch while no server runs. */
+/** In any review, since the person may switch while no server runs. */
 const ANYTHING_FOR_AGENTS = `
-  SELECT 1 FROM threads t WHERE t.removal IS NULL AND (NOT (resolved OR archived) OR EXISTS (
+  SELECT 1 FROM threads t WHERE archived = 0 AND t.removal IS NULL AND (NOT resolved OR EXISTS (
     SELECT 1 FROM messages WHERE thread = t.number AND ${UNDELIVERED}))
   UNION ALL SELECT 1 FROM sent_reviews WHERE NOT delivered
   UNION ALL SELECT 1 FROM review_addressees JOIN sessions ON key = session WHERE NOT delivered AND ended_at IS NULL

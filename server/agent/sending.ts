@@ -49,7 +49,7 @@ export class Sending {
       this.sessions.check();
       // A name that is wrong is refused before anything moves.
       const chosen = to === undefined ? undefined : this.dispatcher.named(to);
-      await this.look();
+      await this.look(verdict === "approve");
       return chosen ?? this.suggested();
     };
     const { to: ids, ...review } = await store.prepareAndWriteOnce(call.writeId, prepare, (chosen) => {
@@ -71,9 +71,9 @@ export class Sending {
     return session ? [session] : [];
   }
 
-  private async look(): Promise<void> {
+  private async look(approves: boolean): Promise<void> {
     try {
-      await this.viewed.recordLook();
+      await this.viewed.recordLook(approves);
     } catch (error) {
       logFault(error);
       const text = `The review is sent, but "since my last look" was not moved: ${messageOf(error)}`;

@@ -54,7 +54,7 @@ export async function survey(
   await optional(threads.refresh());
   const selection = await optional(views.selection({ live: true }));
   const diff = await diffs.snapshot(selection?.scope ?? { kind: "worktree" }, { live: false }).catch(messageOf);
-  const listed = (): Promise<Thread[]> => threads.list({ includeArchived: true }).then(withoutHeld);
+  const listed = (): Promise<Thread[]> => threads.list().then(withoutHeld);
   if (detail === "news" || typeof diff === "string")
     return { diff, selection, blocks: new Map(), threads: await listed() };
   const open = (await listed()).filter((thread) => isOpen(thread) && isDiscussed(thread));

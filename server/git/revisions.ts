@@ -85,13 +85,10 @@ export async function branchPoint(git: Git, branch: string, given?: string): Pro
   return { base: given ?? shortName(ref), commit: await mergeBase(git, ref, "HEAD") };
 }
 
-/** When the branch was made, to the second, if its reflog says. */
-export async function branchMadeAt(git: Git, branch: string): Promise<number | undefined> {
-  const log = await git.line(["log", "-g", "--date=unix", "--format=%gd", `refs/heads/${branch}`, "--"], {
-    accept: [128],
-  });
-  const seconds = /\{(\d+)\}$/.exec(log)?.[1];
-  return seconds ? Number(seconds) * 1000 : undefined;
+/** A commit counts as its own ancestor. False if either is unknown. */
+export async function isAncestor(git: Git, commit?: string | null, of?: string | null): Promise<boolean> {
+  if (!commit || !of) return false;
+  return commit === of || (await git.line(["merge-base", commit, of], { accept: [1, 128] })) === commit;
 }
 
 export interface Stash {

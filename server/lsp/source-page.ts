@@ -31,15 +31,17 @@ async function placedThreads(editor: Editor, path: string, text: string, diff?: 
   if ((await editor.ask("thread/list", { path, live: true })).length === 0) return [];
   // The old side's window shows the others.
   if (diff) return (await threadsOfDiff(editor, diff)).filter(({ side }) => side === "new");
-  const placed = await editor.ask("thread/placements", { path, newVersion: editor.versionOf(text) });
+  const placed = await editor.ask("thread/placements", {
+    path,
+    newVersion: editor.versionOf(text),
+    includeArchived: false,
+  });
   const lines = splitLines(text);
-  return placed
-    .filter(({ thread }) => !thread.archived)
-    .map(({ thread, placement: { fit, line = 1, endLine = line } }) => ({
-      thread: inBuffer(thread, fit, lines.slice(line - 1, endLine)),
-      line,
-      endLine,
-    }));
+  return placed.map(({ thread, placement: { fit, line = 1, endLine = line } }) => ({
+    thread: inBuffer(thread, fit, lines.slice(line - 1, endLine)),
+    line,
+    endLine,
+  }));
 }
 
 export async function sourcePage(editor: Editor, path: string, { text }: OpenBuffer): Promise<Page> {

@@ -4,15 +4,13 @@ import type { Core } from "../core.ts";
 import { logFault } from "../log.ts";
 import type { Checkpoints } from "../review/checkpoints/checkpoints.ts";
 import type { Diffs } from "../review/diff/diffs.ts";
-import type { BranchChange } from "../sources/common/source.ts";
+import type { ReviewChange } from "../sources/common/source.ts";
 import { accumulated, holdAgainst, merged } from "./coverage.ts";
 import type { Revision } from "./machine.ts";
 import { type Name, namesIn } from "./names.ts";
 import { type PlanHead, type PlanInForce, type PlanRecords, planId } from "./records.ts";
 
 const MOST_OVERLAPPED = 8;
-
-const byApproval = (a: PlanHead, b: PlanHead): number => (a.decidedAt ?? 0) - (b.decidedAt ?? 0);
 
 /**
  * Ties approvals to the working tree. An approval is stored first, as due a checkpoint, so that neither a failure of
@@ -29,7 +27,7 @@ export class Approvals {
     private readonly checkpoints: Checkpoints,
     private readonly records: PlanRecords,
   ) {
-    core.worktree.branchChanged.listen((change) => void this.inTurn(() => this.carry(change)));
+    core.worktree.reviewChanged.listen((change) => void this.inTurn(() => this.carry(change)));
     void this.takeCheckpoints();
   }
 
@@ -47,15 +45,10 @@ export class Approvals {
   async coverage({ live }: { live: boolean }): Promise<PlanCoverage | undefined> {
     if (!live) await this.core.worktree.refresh();
     await this.settled();
-    const { branch, head } = await this.core.worktree.position();
-    const plan = this.records.baselineOf(branch);
-    const latest = this.records
-      .listedOn(branch)
-      .filter(({ state }) => state === "approved")
-      .sort(byApproval)
-      .at(-1);
-    // A later approval whose checkpoint is not this branch's leaves nothing to hold a plan against.
-    if (!plan || plan.number !== latest?.number) return undefined;
+    const { review, head } = await this.core.worktree.position();
+    const plan = this.records.baselineOf(review);
+    // A later approval whose checkpoint is not this review's leaves nothing to hold a plan against.
+    if (!plan || this.records.hasLaterApproval(review, plan)) return undefined;
     const changed = await this.diffs.files({ kind: "since-plan" }).catch(nothingIfGone);
     if (!changed) return undefined;
     if (this.read?.number !== plan.number)
@@ -90,7 +83,7 @@ export class Approvals {
 
   /** The plans that stay in force after an approval: those of other sessions that have not ended. */
   private async continuingAfter(approved: PlanHead): Promise<PlanInForce[]> {
-    const baseline = this.records.baselineOf((await this.core.worktree.position()).branch);
+    const baseline = this.records.baselineOf((await this.core.worktree.position()).review);
     const before = baseline ? this.inForce(baseline) : [];
     const continuing = before.filter(({ number }) => {
       const { live, session } = this.records.head(number);
@@ -118,12 +111,12 @@ export class Approvals {
       try {
         const earlier = await this.continuingAfter(plan);
         await this.checkpoints.take("plan");
-        const { head, branch } = await this.core.worktree.position();
+        const { head, review } = await this.core.worktree.position();
         this.core.store.transaction(() => {
           this.records.setCheckpoint(number, "taken", head);
           this.records.setEarlier(number, earlier);
-          this.records.listOn(branch, number);
-          this.records.setBaseline(branch, number);
+          this.records.listOn(review, number);
+          this.records.setBaseline(review, number);
         });
       } catch (error) {
         logFault(error);
@@ -138,7 +131,7 @@ export class Approvals {
    * Work that goes on in another branch takes along the plans it is done under, and those proposed since. A branch
    * made after that work was committed and its agent left starts with no plan.
    */
-  private async carry({ from, to, carriedPaths, created, renamed }: BranchChange): Promise<void> {
+  private async carry({ from, to, carriedPaths, created, whole }: ReviewChange): Promise<void> {
     const { head } = await this.core.worktree.position();
     const { records } = this;
     const baseline = records.baselineOf(from);
@@ -146,11 +139,11 @@ export class Approvals {
     const oldest = Math.min(...(baseline ? this.inForce(baseline).map(({ number }) => number) : [0]));
     const carried = records
       .listedOn(from)
-      .filter((plan) => renamed || plan.number >= oldest)
-      .filter((plan) => renamed || carriedPaths.length > 0 || (created && underWay(plan)));
+      .filter((plan) => whole || plan.number >= oldest)
+      .filter((plan) => whole || carriedPaths.length > 0 || (created && underWay(plan)));
     this.core.store.transaction(() => {
       for (const { number } of carried) records.listOn(to, number);
-      if (baseline && (created || carriedPaths.length > 0) && !records.baselineOf(to))
+      if (baseline && (whole || created || carriedPaths.length > 0) && !records.baselineOf(to))
         records.setBaseline(to, baseline.number);
     });
   }

@@ -59,7 +59,7 @@ export class Plans {
     const title = cleanTitle(params.title ?? "") || undefined;
     const agent = params.session?.agent;
     const mode = this.modeOf(params.session && this.sessions.find(params.session)?.key);
-    const [exitAgent, branch] = await Promise.all([exitAgentFor(agent, mode), this.branch({ live: false })]);
+    const [exitAgent, review] = await Promise.all([exitAgentFor(agent, mode), this.review({ live: false })]);
     const session = params.session && this.sessions.enter(params.session, "tool");
     const { number, resumed } = this.core.store.writeOnce(call.writeId, () => {
       const earlier = this.resumable(session, { title, markdown });
@@ -69,7 +69,7 @@ export class Plans {
       if (!earlier) {
         const switchable = params.switchable ?? switchableByDefault(agent);
         this.apply(number, { kind: "submit", ...text, exitAgent, switchable, submittedAt: Date.now() });
-        this.records.listOn(branch, number);
+        this.records.listOn(review, number);
         if (session) this.sessions.rows.update(session, { released: 0 });
       }
       if (session) this.takeUp(number, session);
@@ -107,10 +107,10 @@ export class Plans {
   }
 
   async list(options: { live: boolean }): Promise<PlanSummary[]> {
-    const branch = await this.branch(options);
+    const review = await this.review(options);
     await this.approvals.settled();
     this.sessions.check();
-    return this.records.visibleOn(branch).map(summaryOf);
+    return this.records.visibleOn(review).map(summaryOf);
   }
 
   history(id: string): PlanRevision[] {
@@ -207,14 +207,14 @@ export class Plans {
 
   /** For a reader that has no session. */
   async latestPlan(): Promise<GatedPlan | undefined> {
-    const head = this.records.visibleOn(await this.branch({ live: true })).at(-1);
+    const head = this.records.visibleOn(await this.review({ live: true })).at(-1);
     return head && gatedPlan(head);
   }
 
-  /** Where git fails, the branch last seen will do: a plan's review must not depend on it. */
-  async branch({ live }: { live: boolean }): Promise<string> {
+  /** Where git fails, the review last seen will do: a plan must not depend on it. */
+  async review({ live }: { live: boolean }): Promise<string> {
     if (!live) await this.core.worktree.refresh().catch(logFault);
-    return (await this.core.worktree.position()).branch;
+    return (await this.core.worktree.position()).review;
   }
 
   announce(number: number): void {

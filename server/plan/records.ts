@@ -60,8 +60,8 @@ const HEADS = `
   JOIN plan_revisions r ON r.plan = p.number
     AND r.revision = (SELECT max(revision) FROM plan_revisions WHERE plan = p.number)`;
 
-const onBranch = (as: "listed" | "baseline"): string =>
-  `p.number IN (SELECT plan FROM plan_branches WHERE branch = ? AND ${as})`;
+const inReview = (as: "listed" | "baseline"): string =>
+  `p.number IN (SELECT plan FROM review_plans WHERE review = ? AND ${as})`;
 
 export const planId = (number: number): string => `p${number}`;
 
@@ -102,16 +102,23 @@ export class PlanRecords {
     return this.head(Number(digits));
   }
 
-  visibleOn(branch: string): PlanHead[] {
-    return this.heads(`${onBranch("listed")} OR r.state = 'pending' OR live`, branch);
+  visibleOn(review: string): PlanHead[] {
+    return this.heads(`${inReview("listed")} OR r.state = 'pending' OR live`, review);
   }
 
-  listedOn(branch: string): PlanHead[] {
-    return this.heads(onBranch("listed"), branch);
+  listedOn(review: string): PlanHead[] {
+    return this.heads(inReview("listed"), review);
   }
 
-  baselineOf(branch: string): PlanHead | undefined {
-    return this.heads(onBranch("baseline"), branch)[0];
+  /** Whether another of the review's plans was approved after this one. */
+  hasLaterApproval(review: string, { number, decidedAt }: PlanHead): boolean {
+    const query = `SELECT 1 FROM plan_revisions r CROSS JOIN review_plans l ON l.review = ? AND l.plan = r.plan
+      WHERE state = 'approved' AND (decided_at, r.plan) > (?, ?) AND listed`;
+    return this.db.query(query).get(review, decidedAt ?? 0, number) !== null;
+  }
+
+  baselineOf(review: string): PlanHead | undefined {
+    return this.heads(inReview("baseline"), review)[0];
   }
 
   /** Those that the same text may resume, for this agent or, with none, for the command line. */
@@ -159,13 +166,13 @@ export class PlanRecords {
     this.db.run("UPDATE plans SET awaited = 1 WHERE number = ?", [number]);
   }
 
-  listOn(branch: string, number: number): void {
-    this.db.run("INSERT INTO plan_branches VALUES (?, ?, 1, 0) ON CONFLICT DO UPDATE SET listed = 1", [branch, number]);
+  listOn(review: string, number: number): void {
+    this.db.run("INSERT INTO review_plans VALUES (?, ?, 1, 0) ON CONFLICT DO UPDATE SET listed = 1", [review, number]);
   }
 
-  setBaseline(branch: string, number: number): void {
-    this.db.run("INSERT OR IGNORE INTO plan_branches VALUES (?, ?, 0, 0)", [branch, number]);
-    this.db.run("UPDATE plan_branches SET baseline = (plan = ?) WHERE branch = ?", [number, branch]);
+  setBaseline(review: string, number: number): void {
+    this.db.run("INSERT OR IGNORE INTO review_plans VALUES (?, ?, 0, 0)", [review, number]);
+    this.db.run("UPDATE review_plans SET baseline = (plan = ?) WHERE review = ?", [number, review]);
   }
 
   setCheckpoint(number: number, checkpoint: NonNullable<PlanHead["checkpoint"]>, commit?: string): void {

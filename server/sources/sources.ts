@@ -13,7 +13,7 @@ export interface Sources {
 }
 
 export async function openSources({ git, backend, initialStatus }: StartedSources, store: Store): Promise<Sources> {
-  const worktree = await GitSource.open(git, backend, store, initialStatus);
+  const worktree = await GitSource.open(git, backend, initialStatus);
   const patches = new PatchSource(store);
   return { worktree, patches, all: [worktree, patches] };
 }

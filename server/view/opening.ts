@@ -13,7 +13,7 @@ async function firstFile(diffs: Diffs, threads: Threads, scope: Scope, path: str
   const texts = [diff.oldVersion, diff.newVersion]
     .flatMap((version) => (version && diffs.texts.find(version)) || [])
     .filter(({ text }) => text.length <= LONGEST_TEXT);
-  return { diff, texts, threads: await threads.placements(diff) };
+  return { diff, texts, threads: await threads.placements({ ...diff, includeArchived: true }) };
 }
 
 /** All that a view's first frame needs. It begins where the person last was, if that is in its scope. */

@@ -1,7 +1,15 @@
 import { logFault } from "../log.ts";
 import { Signal } from "../signal.ts";
-import type { BranchChange, Findings, Position, WorktreeSource } from "../sources/common/source.ts";
+import type { Findings, Position, ReviewChange, ReviewTracker, WorktreeSource } from "../sources/common/source.ts";
 import type { Sources } from "../sources/sources.ts";
+
+import { ReviewRecords } from "../store/reviews.ts";
+import type { Store } from "../store/store.ts";
+
+/** A position, with the id of the review that belongs to it. */
+export interface ReviewedPosition extends Position {
+  review: string;
+}
 
 export interface WorktreeChange {
   /** Given when only these files changed, whether or not they are in a diff. */
@@ -12,15 +20,22 @@ export interface WorktreeChange {
 export class Worktree {
   readonly changed = new Signal<WorktreeChange>();
   /** Also fires, on the first check, for a switch made while the server was down. Listen from a constructor. */
-  readonly branchChanged = new Signal<BranchChange>();
+  readonly reviewChanged = new Signal<ReviewChange>();
   /** Whatever was learned from the sources must be asked again. */
   readonly cachesCleared = new Signal();
   readonly source: WorktreeSource;
-  /** Settles once the listeners know which branch the last check found. */
-  private branchKnown: Promise<void> | undefined;
+  readonly reviews: ReviewRecords;
+  private readonly tracker: ReviewTracker | undefined;
+  /** Settles once the listeners know which review the last check found. */
+  private reviewKnown: Promise<void> | undefined;
 
-  constructor(readonly sources: Sources) {
+  constructor(
+    readonly sources: Sources,
+    store: Store,
+  ) {
     this.source = sources.worktree;
+    this.reviews = new ReviewRecords(store);
+    this.tracker = this.source.trackReviews?.(this.reviews);
     for (const source of sources.all)
       source.watch?.({ found: (findings) => this.found(findings), rowsChanged: () => this.changed.emit({}) });
   }
@@ -38,15 +53,18 @@ export class Worktree {
     this.changed.emit({});
   }
 
-  /** As the last check found it. Threads have moved with their work only once `position` has returned. */
-  get branch(): string {
-    return this.source.position.branch;
+  /** The current review's id. It follows a check only once `position` has returned. */
+  get review(): string {
+    return this.reviews.current.id;
   }
 
-  async position(): Promise<Position> {
-    this.branchKnown ??= this.followBranch(true);
-    await this.branchKnown;
-    return this.source.position;
+  async position(): Promise<ReviewedPosition> {
+    this.reviewKnown ??= this.followWork(true);
+    for (let awaited: Promise<void> | undefined; awaited !== this.reviewKnown; ) {
+      awaited = this.reviewKnown;
+      await awaited;
+    }
+    return { ...this.source.position, review: this.review };
   }
 
   /** Names a file's content in HEAD. Nothing if HEAD has no such file. */
@@ -66,17 +84,17 @@ export class Worktree {
 
   private async found({ paths, moved, attributesChanged }: Findings): Promise<void> {
     if (attributesChanged) this.cachesCleared.emit();
-    const earlier = this.branchKnown;
-    this.branchKnown = (async () => {
+    const earlier = this.reviewKnown;
+    this.reviewKnown = (async () => {
       await earlier;
-      await this.followBranch(moved);
+      await this.followWork(moved || !earlier);
     })();
-    await this.branchKnown;
+    await this.reviewKnown;
     this.changed.emit({ paths: moved ? undefined : paths });
   }
 
   /** A full disk must not take the diff away, so a failure is only logged. */
-  private followBranch(moved: boolean): Promise<void> {
-    return this.source.followBranch(moved, (change) => this.branchChanged.emit(change)).catch(logFault);
+  private async followWork(moved: boolean): Promise<void> {
+    await this.tracker?.follow(moved, (change) => this.reviewChanged.emit(change)).catch(logFault);
   }
 }

@@ -20,6 +20,8 @@ export type Side = z.infer<typeof Side>;
 
 export const Version = z.string().min(1).max(128).describe("The content hash that names an immutable text");
 
+export const ReviewId = z.string().min(1).max(64).describe("An id from `review/list`");
+
 export const Timestamp = z.string().describe("ISO 8601");
 
 export const Author = z.object({ kind: z.enum(["user", "agent"]), name: z.string() });

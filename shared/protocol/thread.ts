@@ -6,6 +6,7 @@ import {
   Nothing,
   Ordinal,
   RepoPath,
+  ReviewId,
   Scope,
   ScopeOrWorktree,
   Side,
@@ -137,10 +138,11 @@ const Count = z.object({ count: z.int() });
 
 export const threadRequests = {
   "thread/list": {
-    summary: "This branch's threads, by path and line. Checks git first, unless `live`.",
+    summary: "A review's threads, by path and line. Checks git first, unless `live`.",
     params: z.object({
       path: RepoPath.optional(),
       includeArchived: z.boolean().default(false),
+      review: ReviewId.optional().describe("Left out: the current one"),
       live: z.boolean().default(false),
     }),
     result: z.array(Thread),
@@ -153,6 +155,7 @@ export const threadRequests = {
       oldPath: RepoPath.optional(),
       oldVersion: Version.optional(),
       newVersion: Version.optional(),
+      includeArchived: z.boolean().default(true),
     }),
     result: z.array(z.object({ thread: Thread, placement: Placement })),
   },

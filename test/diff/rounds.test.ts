@@ -3,7 +3,7 @@ import { readdirSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { Changes } from "../../server/review/changes.ts";
 import { Peers } from "../../server/rpc/peers.ts";
-import { type BranchChange, HEAD, type State, WORKING_TREE } from "../../server/sources/common/source.ts";
+import { HEAD, type ReviewChange, type State, WORKING_TREE } from "../../server/sources/common/source.ts";
 import { openSources } from "../../server/sources/sources.ts";
 import { startSources } from "../../server/sources/start.ts";
 import { openDatabase } from "../../server/store/database.ts";
@@ -23,7 +23,7 @@ class Review {
   changes!: Changes;
   worktree!: Worktree;
   store!: Store;
-  readonly switches: BranchChange[] = [];
+  readonly switches: ReviewChange[] = [];
 
   constructor(readonly repo: Repo) {
     afterTest(() => this.stop());
@@ -36,9 +36,9 @@ class Review {
   async start() {
     this.store = new Store(openDatabase(this.repo.places.stateDir).db);
     const { places } = this.repo;
-    this.worktree = new Worktree(await openSources(await startSources(places), this.store));
+    this.worktree = new Worktree(await openSources(await startSources(places), this.store), this.store);
     this.changes = new Changes({ places, store: this.store, peers: new Peers(), worktree: this.worktree });
-    this.worktree.branchChanged.listen((change) => this.switches.push(change));
+    this.worktree.reviewChanged.listen((change) => this.switches.push(change));
     await this.worktree.refresh();
     return this;
   }
@@ -159,9 +159,9 @@ test("marks and checkpoints stay with their branch and return with it, and a reb
   await review.restart(() => {
     repo.git("stash");
     repo.git("checkout", "-q", "main");
-    repo.write({ a: "work\n" });
+    repo.write({ a: "other work\n" });
   });
-  expect(review.switches).toEqual([{ from: "work", to: "main", carriedPaths: [], created: false, renamed: false }]);
+  expect(review.switches).toMatchObject([{ carriedPaths: [], stashedPaths: ["a"], created: false }]);
   expect([await review.viewed(), await review.list(LOOK)]).toEqual([[], ["modified a +1 -1"]]);
   await expect(review.list(PLAN)).rejects.toThrow("no plan");
   repo.git("checkout", "-qf", "work");
@@ -192,9 +192,9 @@ test("uncommitted work takes its marks to another branch, and a new branch inher
   expect(await review.viewed(PLAN)).toEqual(["a", "b"]);
   repo.git("checkout", "-q", "old");
   expect([await review.viewed(), await review.list(LOOK)]).toEqual([["a"], []]);
-  expect(review.switches).toEqual([
-    { from: "main", to: "feature", carriedPaths: ["a", "b"], created: true, renamed: false },
-    { from: "feature", to: "old", carriedPaths: ["a"], created: false, renamed: false },
+  expect(review.switches).toMatchObject([
+    { carriedPaths: ["a", "b"], created: true },
+    { carriedPaths: ["a"], created: false },
   ]);
 });
 
@@ -210,7 +210,7 @@ test("work that is stashed on one branch and popped on another is carried too", 
     await review.worktree.refresh();
   }
   expect(await review.viewed()).toEqual(["a"]);
-  expect(review.switches.at(-1)).toEqual({ from: "feat/x", to: "old", carriedPaths: ["a"], created: false });
+  expect(review.switches.at(-1)).toMatchObject({ carriedPaths: ["a"], created: false });
 });
 
 test("a look at staged work outlasts git's pruning of it", async () => {

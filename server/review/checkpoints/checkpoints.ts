@@ -3,10 +3,10 @@ import { SerialQueue } from "../../../shared/serial-queue.ts";
 import type { Core } from "../../core.ts";
 import { Signal } from "../../signal.ts";
 import type {
-  BranchChange,
   CheckpointContent,
   CheckpointState,
   FileCopies,
+  ReviewChange,
   ScopeResolvers,
 } from "../../sources/common/source.ts";
 import { HEAD, WORKING_TREE } from "../../sources/common/source.ts";
@@ -38,7 +38,7 @@ export class Checkpoints {
 
   constructor(private readonly core: Pick<Core, "store" | "worktree">) {
     this.records = new CheckpointRecords(core.store);
-    core.worktree.branchChanged.listen((change) => this.carryPlan(change));
+    core.worktree.reviewChanged.listen((change) => this.carryPlan(change));
   }
 
   /** Nothing once the checkpoint is pruned, or its commit is gone. */
@@ -48,9 +48,9 @@ export class Checkpoints {
 
   /** Records the whole working tree, and returns the checkpoint's id. It is kept for 30 days, with or without a label. */
   take(label?: CheckpointLabel): Promise<number> {
-    return this.copyAll((content, branch) => {
+    return this.copyAll((content, review) => {
       const id = this.records.add(content);
-      if (label) this.records.setLabel(branch, label, id);
+      if (label) this.records.setLabel(review, label, id);
       return id;
     }).then((id) => {
       if (label) this.core.worktree.changed.emit({});
@@ -59,12 +59,12 @@ export class Checkpoints {
   }
 
   /** Copies the whole working tree, and runs `commit` in a transaction, to store it. */
-  async copyAll<T>(commit: (content: CheckpointContent, branch: string) => T): Promise<T> {
+  async copyAll<T>(commit: (content: CheckpointContent, review: string) => T): Promise<T> {
     const { store, worktree } = this.core;
     await worktree.position();
     const result = await this.withCopies(async (copies) => {
       const content = await copies.copyAll();
-      return store.transaction(() => commit(content, worktree.branch));
+      return store.transaction(() => commit(content, worktree.review));
     });
     this.taken.emit();
     return result;
@@ -80,7 +80,7 @@ export class Checkpoints {
   }
 
   private async labelled(label: CheckpointLabel): Promise<CheckpointState | undefined> {
-    const state = await this.ifUsable(this.records.labelled(this.core.worktree.branch, label));
+    const state = await this.ifUsable(this.records.labelled(this.core.worktree.review, label));
     return state && { ...state, label };
   }
 
@@ -89,9 +89,9 @@ export class Checkpoints {
   }
 
   /** Work that goes on in another branch is still done under its plan. */
-  private carryPlan({ from, to, carriedPaths, created }: BranchChange): void {
+  private carryPlan({ from, to, carriedPaths, created, whole }: ReviewChange): void {
     const plan = this.records.labelled(from, "plan");
-    if (!plan || !(created || carriedPaths.length > 0) || this.records.labelled(to, "plan")) return;
+    if (!plan || !(whole || created || carriedPaths.length > 0) || this.records.labelled(to, "plan")) return;
     this.core.store.transaction(() => this.records.setLabel(to, "plan", plan.id));
   }
 }

@@ -3,7 +3,7 @@ import { storedOrAbsent } from "../../files/content.ts";
 import type { CheckpointContent, CheckpointState } from "../../sources/common/source.ts";
 import type { Store } from "../../store/store.ts";
 
-/** What a branch uses a checkpoint for: the start of "since my last look", or of "since the plan". */
+/** What a review uses a checkpoint for: the start of "since my last look", or of "since the plan". */
 export type CheckpointLabel = "look" | "plan";
 
 const MOST_CACHED_FILES = 100_000;
@@ -33,9 +33,9 @@ export class CheckpointRecords {
     );
   }
 
-  labelled(branch: string, label: CheckpointLabel): CheckpointState | undefined {
-    const query = "SELECT checkpoint FROM checkpoint_labels WHERE branch = ? AND label = ?";
-    const found = this.store.db.query<{ checkpoint: number }, [string, string]>(query).get(branch, label);
+  labelled(review: string, label: CheckpointLabel): CheckpointState | undefined {
+    const query = "SELECT checkpoint FROM checkpoint_labels WHERE review = ? AND label = ?";
+    const found = this.store.db.query<{ checkpoint: number }, [string, string]>(query).get(review, label);
     return found ? this.read(found.checkpoint) : undefined;
   }
 
@@ -52,16 +52,16 @@ export class CheckpointRecords {
   }
 
   /** The checkpoint's 30 days start again. */
-  setLabel(branch: string, label: CheckpointLabel, id: number): void {
-    this.store.db.run("INSERT OR REPLACE INTO checkpoint_labels VALUES (?, ?, ?)", [branch, label, id]);
+  setLabel(review: string, label: CheckpointLabel, id: number): void {
+    this.store.db.run("INSERT OR REPLACE INTO checkpoint_labels VALUES (?, ?, ?)", [review, label, id]);
     this.store.db.run("UPDATE checkpoints SET at = ? WHERE id = ?", [Date.now(), id]);
   }
 
   /** Moves a label to a new checkpoint, and deletes the one that it leaves unless another label is on that. */
-  replace(branch: string, label: CheckpointLabel, content: CheckpointContent): void {
+  replace(review: string, label: CheckpointLabel, content: CheckpointContent): void {
     this.store.transaction(() => {
-      const left = this.labelled(branch, label);
-      this.setLabel(branch, label, this.add(content));
+      const left = this.labelled(review, label);
+      this.setLabel(review, label, this.add(content));
       if (!left) return;
       const unlabelled = "NOT EXISTS (SELECT 1 FROM checkpoint_labels WHERE checkpoint = ?1)";
       this.store.db.run(`DELETE FROM checkpoints WHERE id = ?1 AND ${unlabelled}`, [left.id]);

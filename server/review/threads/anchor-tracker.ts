@@ -2,11 +2,10 @@ import type { Stats } from "node:fs";
 import { SerialQueue } from "../../../shared/serial-queue.ts";
 import type { Core } from "../../core.ts";
 import { statWithin } from "../../files/disk.ts";
-import { attempt } from "../../log.ts";
 import { Signal } from "../../signal.ts";
 import type { Diffs } from "../diff/diffs.ts";
-import type { ViewedMarks } from "../viewed/viewed-marks.ts";
 import type { Anchor } from "./anchor.ts";
+import type { Archive } from "./archive.ts";
 import { CachedReader } from "./cached-reader.ts";
 import type { FingerprintCache } from "./fingerprint-cache.ts";
 import type { Records } from "./records.ts";
@@ -25,7 +24,7 @@ interface Entry extends Tracked {
   outdated: boolean;
 }
 
-/** Keeps each of the branch's threads resolved, and resolves again only those that a change can have touched. */
+/** Keeps each thread outside the archive resolved, and resolves again only those that a change can have touched. */
 export class AnchorTracker {
   /** The files in which threads moved, went stale or were archived. */
   readonly moved = new Signal<string[]>();
@@ -40,7 +39,7 @@ export class AnchorTracker {
       records: Records;
       fingerprints: FingerprintCache;
       renames: RenameTracker;
-      viewed: ViewedMarks;
+      archive: Archive;
     },
   ) {}
 
@@ -55,7 +54,7 @@ export class AnchorTracker {
     this.invalidate([...stamps].filter(([path, stamp]) => this.stampOf(path) !== stamp).map(([path]) => path));
   }
 
-  /** The branch's threads, each where it is now. */
+  /** The review's threads, each where it is now. */
   resolveAll(): Promise<Tracked[]> {
     return this.queue.run(() =>
       this.derive().catch((error: unknown) => {
@@ -71,7 +70,7 @@ export class AnchorTracker {
     const reader = await CachedReader.begin(this.core.worktree, this.diffs);
     const entries = new Map<number, Entry>();
     const moved = new Set<string>();
-    for (const number of records.numbersOn(reader.position.branch)) {
+    for (const number of records.numbersOn(reader.position.review)) {
       const known = this.entries.get(number);
       if (known && !known.outdated) {
         entries.set(number, known);
@@ -101,27 +100,19 @@ export class AnchorTracker {
     }
   }
 
-  /** Moves threads into and out of the archive, and returns their files. */
+  /** Takes the threads that go to the archive out of `entries`, and returns their files. */
   private archive(entries: Map<number, Entry>): string[] {
-    const { records } = this.parts;
     const concerned = [...entries.values()].filter(({ number, current }) => {
       const before = this.entries.get(number);
       return current.committed || !before || before.current.committed;
     });
-    const changes = records.threads(concerned.map((entry) => entry.number)).flatMap((record) => {
-      const { path, committed } = (entries.get(record.number) as Entry).current;
-      const committedAt = committed ? (record.committedAt ?? Date.now()) : null;
-      const seen = (since: number): boolean => this.parts.viewed.seenSince(path, Math.max(since, record.touchedAt));
-      const settled = record.resolved === 1 && !record.resolvedByAgent;
-      const archived = +(committedAt !== null && !record.undelivered && (settled || seen(committedAt)));
-      const same = archived === record.archived && committedAt === record.committedAt;
-      return same ? [] : [{ path, record: { ...record, archived, committedAt } }];
-    });
-    const file = (): void =>
-      this.core.store.transaction(() => {
-        for (const { record } of changes) records.file(record);
+    return this.parts.archive
+      .update(new Map(concerned.map(({ number, current }) => [number, current])))
+      .map((number) => {
+        const { path } = (entries.get(number) as Entry).current;
+        entries.delete(number);
+        return path;
       });
-    return changes.length > 0 && attempt(file) ? changes.map(({ path }) => path) : [];
   }
 
   private stampOf(path: string): string {

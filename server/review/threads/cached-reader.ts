@@ -4,8 +4,7 @@ import type { FileEntry, Scope, Side } from "../../../shared/protocol/index.ts";
 import { splitLines } from "../../../shared/text/lines.ts";
 import { statWithin } from "../../files/disk.ts";
 import type { VersionedText } from "../../files/texts.ts";
-import type { Position } from "../../sources/common/source.ts";
-import type { Worktree } from "../../worktree/worktree.ts";
+import type { ReviewedPosition, Worktree } from "../../worktree/worktree.ts";
 import type { Diffs } from "../diff/diffs.ts";
 
 export const WORKTREE: Scope = { kind: "worktree" };
@@ -23,7 +22,7 @@ export class CachedReader {
   private constructor(
     readonly worktree: Worktree,
     readonly diffs: Diffs,
-    readonly position: Position,
+    readonly position: ReviewedPosition,
   ) {}
 
   once<T>(key: unknown, read: () => T): T {

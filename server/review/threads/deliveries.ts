@@ -24,9 +24,9 @@ export interface Unheard extends Wording {
 
 /** The messages of open threads, and of the others what nobody has had. */
 const CURRENT = `
-  messages JOIN threads ON thread = number
-  WHERE branch = ? AND threads.removal IS NULL AND messages.removal IS NULL
-    AND (NOT (resolved OR archived) OR ${UNDELIVERED})`;
+  threads CROSS JOIN messages ON thread = number
+  WHERE review = ? AND archived = 0 AND threads.removal IS NULL AND messages.removal IS NULL
+    AND (NOT resolved OR ${UNDELIVERED})`;
 
 /** Stands for any session of an agent that showed, by answering, that it had read a wording. */
 const answerer = (agent: string): Recipient => ({ key: `answered by ${agent}`, agent });
@@ -46,24 +46,24 @@ export class Deliveries {
   constructor(private readonly db: Database) {}
 
   /** The threads that are open, or hold words that nobody has had. */
-  currentThreads(branch: string): number[] {
-    const rows = this.db.query<{ thread: number }, [string]>(`SELECT DISTINCT thread FROM ${CURRENT}`).all(branch);
+  currentThreads(review: string): number[] {
+    const rows = this.db.query<{ thread: number }, [string]>(`SELECT DISTINCT thread FROM ${CURRENT}`).all(review);
     return rows.map(({ thread }) => thread);
   }
 
   /** Whether an agent could be told of any thread. */
-  anyOpen(branch: string): boolean {
-    return this.db.query(`SELECT 1 FROM ${CURRENT} LIMIT 1`).get(branch) !== null;
+  anyOpen(review: string): boolean {
+    return this.db.query(`SELECT 1 FROM ${CURRENT} LIMIT 1`).get(review) !== null;
   }
 
   /** With no recipient, what nobody has had. Held words are left out. */
-  unheardBy(branch: string, recipient?: Recipient): Unheard[] {
+  unheardBy(review: string, recipient?: Recipient): Unheard[] {
     const query = `
       SELECT id AS messageId, revision, thread, timing, ${UNDELIVERED} AS undelivered FROM ${CURRENT}
         AND author_kind = 'user' AND timing != 'on-send'
         AND NOT EXISTS (SELECT 1 FROM ${ITS_DELIVERIES} AND (?2 IS NULL OR recipient IN (?2, ?3)))`;
     const keys = recipient ? [recipient.key, answerer(recipient.agent).key] : [null, null];
-    return this.db.query<Unheard, (string | null)[]>(query).all(branch, ...keys);
+    return this.db.query<Unheard, (string | null)[]>(query).all(review, ...keys);
   }
 
   /** False if it was known already. */
@@ -73,18 +73,18 @@ export class Deliveries {
   }
 
   /** A list alone is no delivery, since a script may only have counted it. */
-  noteListed(branch: string, agent: string, threads: readonly Thread[]): void {
+  noteListed(review: string, agent: string, threads: readonly Thread[]): void {
     const ids = new Set(threads.flatMap((thread) => [thread, ...thread.replies]).map(({ id }) => id));
-    const shown = this.unheardBy(branch).filter(({ messageId }) => ids.has(messageId));
+    const shown = this.unheardBy(review).filter(({ messageId }) => ids.has(messageId));
     this.listed.set(agent, shown);
   }
 
   /** An agent that answers a thread has read its opening and what was listed to it, but perhaps no later reply. */
-  recordAnswer(branch: string, agent: string, thread: number): void {
+  recordAnswer(review: string, agent: string, thread: number): void {
     const wasListed = (one: Wording): boolean =>
       this.listed.get(agent)?.some((each) => each.messageId === one.messageId && each.revision === one.revision) ??
       false;
-    for (const one of this.unheardBy(branch).filter((each) => each.thread === thread)) {
+    for (const one of this.unheardBy(review).filter((each) => each.thread === thread)) {
       const isOpening = !one.messageId.includes(".") && one.revision === 1;
       if (isOpening || wasListed(one)) this.record(answerer(agent), one);
     }

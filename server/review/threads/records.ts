@@ -56,12 +56,25 @@ export const threadNumber = (id: string): number => Number.parseInt(id.slice(1),
 export class Records {
   constructor(private readonly db: Database) {}
 
-  numbersOn(branch: string): number[] {
-    const query = "SELECT number FROM threads WHERE branch = ? AND removal IS NULL";
-    return this.db
-      .query<{ number: number }, [string]>(query)
-      .all(branch)
-      .map((row) => row.number);
+  /** A review's threads, without the archive. */
+  numbersOn(review: string): number[] {
+    return this.numbers("review = ? AND archived = 0", review);
+  }
+
+  archivedIn(review: string): number[] {
+    return this.numbers("review = ? AND archived = 1", review);
+  }
+
+  /** Each line that is quoted by an archived thread of this file. */
+  archivedLines(review: string, path: string): { number: number; line: string }[] {
+    const query = `SELECT number, value AS line FROM threads, json_each(anchor, '$.quote')
+      WHERE review = ? AND archived = 1 AND archived_path = ?`;
+    return this.db.query<{ number: number; line: string }, [string, string]>(query).all(review, path);
+  }
+
+  /** Those of these threads that are in the review's archive. */
+  archivedAmong(review: string, numbers: number[]): number[] {
+    return this.numbers(`+review = ? AND archived = 1 AND number ${AMONG}`, review, JSON.stringify(numbers));
   }
 
   anchor(number: number): Anchor {
@@ -106,9 +119,9 @@ export class Records {
     return found;
   }
 
-  start(branch: string, anchor: Anchor, messages: NewMessage[], resolved = false): number {
-    const insert = this.db.query("INSERT INTO threads (branch, anchor, resolved, touched_at) VALUES (?, ?, ?, ?)");
-    const number = Number(insert.run(branch, JSON.stringify(anchor), +resolved, Date.now()).lastInsertRowid);
+  start(review: string, anchor: Anchor, messages: NewMessage[], resolved = false): number {
+    const insert = this.db.query("INSERT INTO threads (review, anchor, resolved, touched_at) VALUES (?, ?, ?, ?)");
+    const number = Number(insert.run(review, JSON.stringify(anchor), +resolved, Date.now()).lastInsertRowid);
     for (const [ordinal, message] of messages.entries()) this.insertMessage(number, ordinal, message);
     return number;
   }
@@ -133,17 +146,17 @@ export class Records {
     this.touch(number);
   }
 
-  file({ number, archived, committedAt }: ThreadRecord): void {
-    this.db.run("UPDATE threads SET archived = ?, committed_at = ? WHERE number = ?", [archived, committedAt, number]);
+  file({ number, archived, committedAt }: ThreadRecord, path: string): void {
+    const update = "UPDATE threads SET archived = ?, committed_at = ?, archived_path = ? WHERE number = ?";
+    this.db.run(update, [archived, committedAt, archived ? path : null, number]);
   }
 
-  moveToBranch(numbers: number[], branch: string): void {
-    const update = `UPDATE threads SET branch = ? WHERE number ${AMONG} AND committed_at IS NULL`;
-    this.db.run(update, [branch, JSON.stringify(numbers)]);
+  move(numbers: number[], review: string): void {
+    this.db.run(`UPDATE threads SET review = ? WHERE number ${AMONG}`, [review, JSON.stringify(numbers)]);
   }
 
-  renameBranch(from: string, to: string): void {
-    this.db.run("UPDATE threads SET branch = ? WHERE branch = ?", [to, from]);
+  moveAll(from: string, to: string): void {
+    this.db.run("UPDATE threads SET review = ? WHERE review = ?", [to, from]);
   }
 
   removeThreads(numbers: number[], by: Author): void {
@@ -154,13 +167,16 @@ export class Records {
     this.db.run("UPDATE messages SET removal = ? WHERE id = ?", [this.newRemoval(by), id]);
   }
 
-  /** Undoes the branch's latest removal, and counts what came back. An agent cannot undo the person's. */
-  restore(branch: string, by: Author): number {
+  /** Undoes the review's latest removal, and counts what came back. An agent cannot undo the person's. */
+  restore(review: string, by: Author): number {
     const query = `
       SELECT max(id) AS id FROM removals WHERE author_kind IN (?2, 'agent') AND id IN (
-        SELECT removal FROM threads WHERE branch = ?1
-        UNION SELECT messages.removal FROM messages JOIN threads ON thread = number WHERE branch = ?1)`;
-    const id = this.db.query<{ id: number | null }, [string, string]>(query).get(branch, by.kind)?.id ?? null;
+        SELECT removal FROM threads WHERE review = ?1
+        UNION SELECT messages.removal FROM messages JOIN threads ON thread = number WHERE review = ?1)`;
+    const id = this.db.query<{ id: number | null }, [string, string]>(query).get(review, by.kind)?.id ?? null;
+    this.db.run("UPDATE threads SET archived = 0 WHERE number IN (SELECT thread FROM messages WHERE removal = ?)", [
+      id,
+    ]);
     const restored = ["threads", "messages"].map(
       (table) => this.db.run(`UPDATE ${table} SET removal = NULL WHERE removal = ?`, [id]).changes,
     );
@@ -172,8 +188,17 @@ export class Records {
     return Number(this.db.run(insert, [by.kind, Date.now()]).lastInsertRowid);
   }
 
+  private numbers(condition: string, ...values: string[]): number[] {
+    const query = `SELECT number FROM threads WHERE ${condition} AND removal IS NULL`;
+    return this.db
+      .query<{ number: number }, string[]>(query)
+      .all(...values)
+      .map((row) => row.number);
+  }
+
+  /** A thread that somebody has touched leaves the archive, and goes back only if it is finished again. */
   private touch(number: number): void {
-    this.db.run("UPDATE threads SET touched_at = ? WHERE number = ?", [Date.now(), number]);
+    this.db.run("UPDATE threads SET touched_at = ?, archived = 0 WHERE number = ?", [Date.now(), number]);
   }
 
   private insertMessage(number: number, ordinal: number, { body, author, createdAt }: NewMessage): void {

@@ -1,21 +1,22 @@
 import type { Draft, Result, Thread, ValidParams } from "../../../shared/protocol/index.ts";
-import { sidesOf } from "../../../shared/sides.ts";
 import { splitLines } from "../../../shared/text/lines.ts";
 import type { Core } from "../../core.ts";
 import { Signal } from "../../signal.ts";
-import type { BranchChange } from "../../sources/common/source.ts";
+import type { ReviewChange } from "../../sources/common/source.ts";
 import { type FollowedLine, followMatched } from "../anchor/follow.ts";
 import type { Diffs } from "../diff/diffs.ts";
 import type { ViewedMarks } from "../viewed/viewed-marks.ts";
 import { shownRange } from "./anchor.ts";
 import { AnchorTracker, type Tracked } from "./anchor-tracker.ts";
 import { Anchoring } from "./anchoring.ts";
+import { Archive } from "./archive.ts";
 import { CachedReader } from "./cached-reader.ts";
+import { goingAlong } from "./carrying.ts";
 import { Deliveries, type Recipient, type Unheard, type Wording, withoutHeld } from "./deliveries.ts";
 import { Drafts } from "./drafts.ts";
 import { FingerprintCache } from "./fingerprint-cache.ts";
 import { placementOf } from "./placement.ts";
-import { Records, type ThreadRecord, threadId, threadNumber, unknownComment } from "./records.ts";
+import { Records, threadId, threadNumber, unknownComment } from "./records.ts";
 import { RenameTracker } from "./rename-tracker.ts";
 import { type AnchorContext, locateIn, resolveAnchor } from "./resolved-anchor.ts";
 import { Writes } from "./writes.ts";
@@ -24,6 +25,12 @@ function byPlace(a: Tracked, b: Tracked): number {
   const [one, other] = [a.current, b.current];
   if (one.path !== other.path) return one.path < other.path ? -1 : 1;
   return (one.range?.line ?? 0) - (other.range?.line ?? 0) || a.number - b.number;
+}
+
+interface ThreadFilter {
+  path?: string;
+  includeArchived?: boolean;
+  review?: string;
 }
 
 /** The review's comments. */
@@ -35,6 +42,7 @@ export class Threads {
   readonly deliveries: Deliveries;
   private readonly fingerprints: FingerprintCache;
   private readonly renames: RenameTracker;
+  private readonly archive: Archive;
   private readonly tracker: AnchorTracker;
 
   constructor(
@@ -48,16 +56,17 @@ export class Threads {
     this.drafts = new Drafts(db);
     this.fingerprints = new FingerprintCache(db, diffs.texts);
     this.renames = new RenameTracker(db, this.fingerprints);
+    this.archive = new Archive(core, this.records, viewed);
     this.tracker = new AnchorTracker(core, diffs, {
       records: this.records,
       fingerprints: this.fingerprints,
       renames: this.renames,
-      viewed,
+      archive: this.archive,
     });
     this.writes = new Writes(core, this, this.records, new Anchoring(this.fingerprints, this.renames));
     this.changed.listen((change) => core.peers.broadcast("thread/changed", change));
     this.tracker.moved.listen((paths) => this.changed.emit({ paths }));
-    core.worktree.branchChanged.listen((change) => this.switchBranch(change));
+    core.worktree.reviewChanged.listen((change) => this.carry(change));
     core.worktree.changed.listen(({ paths }) => {
       this.tracker.invalidate(paths);
       return this.tracker.resolveAll();
@@ -70,21 +79,23 @@ export class Threads {
     this.tracker.checkFiles();
   }
 
-  /** This branch's threads, as of the last check of git. */
-  async list({ path, includeArchived }: { path?: string; includeArchived?: boolean } = {}): Promise<Thread[]> {
+  /** A review's threads, as of the last check of git. By default, the current one's. */
+  async list({ path, includeArchived, review }: ThreadFilter = {}): Promise<Thread[]> {
     const tracked = await this.tracker.resolveAll();
-    const threads = this.present(tracked.filter(({ current }) => path === undefined || current.path === path));
-    return includeArchived ? threads : threads.filter((thread) => !thread.archived);
+    const { review: current } = this.core.worktree;
+    const isCurrent = (review ?? current) === current;
+    const others = [
+      ...(review && !isCurrent ? this.records.numbersOn(review) : []),
+      ...(includeArchived ? this.records.archivedIn(review ?? current) : []),
+    ];
+    const all = [...(isCurrent ? tracked : []), ...(await this.resolveOnce(others))];
+    return this.present(all.filter(({ current }) => path === undefined || current.path === path));
   }
 
-  /** One thread, also of another branch. */
+  /** One thread, also of the archive or of another review. */
   async get(number: number): Promise<Thread> {
-    let tracked = (await this.tracker.resolveAll()).find((known) => known.number === number);
-    if (!tracked) {
-      const anchor = this.records.anchor(number);
-      tracked = { number, anchor, current: await resolveAnchor(await this.context(), anchor) };
-    }
-    const [thread] = this.present([tracked]);
+    const tracked = (await this.tracker.resolveAll()).find((known) => known.number === number);
+    const [thread] = this.present(tracked ? [tracked] : await this.resolveOnce([number]));
     if (!thread) throw unknownComment(threadId(number));
     return thread;
   }
@@ -93,16 +104,21 @@ export class Threads {
     const names = [request.path, request.oldPath];
     const shown = [request.oldVersion, request.newVersion];
     // A commit's diff knows the file by the name it had then.
-    const tracked = (await this.tracker.resolveAll()).filter(
+    const current = (await this.tracker.resolveAll()).filter(
       ({ anchor, current }) =>
         names.includes(current.path) ||
         (names.includes(anchor.path) && anchor.lines !== undefined && shown.includes(anchor.lines.version)),
     );
-    if (tracked.length === 0) return [];
+    const inArchive = request.includeArchived
+      ? names.filter((name) => name !== undefined).filter((name) => this.archive.has(name))
+      : [];
+    if (current.length + inArchive.length === 0) return [];
     // After a restart, an editor may name the file on disk before anyone has read it.
     if (request.newVersion && !this.diffs.texts.find(request.newVersion)) await this.diffs.workingText(request.path);
     const [oldText, newText] = shown.map((version) => (version ? this.diffs.texts.get(version) : undefined));
     const [oldLines, newLines] = [oldText, newText].map((text) => text && splitLines(text.text));
+    const archived = inArchive.flatMap((name) => this.archive.onLinesThatDiffer(name, oldLines, newLines));
+    const tracked = [...current, ...(await this.resolveOnce(archived))];
     const anchors = new Map(tracked.map(({ number, anchor }) => [threadId(number), anchor]));
     return this.present(tracked).flatMap((thread) => {
       const anchor = anchors.get(thread.id);
@@ -126,17 +142,17 @@ export class Threads {
 
   /** Whether any thread is unresolved or undelivered. Asks only the database, so hooks can afford it. */
   anyOpen(): boolean {
-    return this.deliveries.anyOpen(this.core.worktree.branch);
+    return this.deliveries.anyOpen(this.core.worktree.review);
   }
 
   /** The threads that are unresolved or undelivered, which go with a sent review. */
   currentThreads(): number[] {
-    return this.deliveries.currentThreads(this.core.worktree.branch);
+    return this.deliveries.currentThreads(this.core.worktree.review);
   }
 
   /** What the person wrote that this recipient, or with none anybody, has not had. Asks only the database. */
   unheardBy(recipient?: Recipient): Unheard[] {
-    return this.deliveries.unheardBy(this.core.worktree.branch, recipient);
+    return this.deliveries.unheardBy(this.core.worktree.review, recipient);
   }
 
   /** Returns the threads in which that was news. */
@@ -149,12 +165,12 @@ export class Threads {
   /** A list as an agent is given it. */
   listedTo(agent: string, threads: readonly Thread[]): Thread[] {
     const shown = withoutHeld(threads);
-    this.deliveries.noteListed(this.core.worktree.branch, agent, shown);
+    this.deliveries.noteListed(this.core.worktree.review, agent, shown);
     return shown;
   }
 
   recordAnswer(agent: string, thread: number): void {
-    this.deliveries.recordAnswer(this.core.worktree.branch, agent, thread);
+    this.deliveries.recordAnswer(this.core.worktree.review, agent, thread);
   }
 
   /** The name that a thread's file had when it was written, and its last known one. Asks only the database. */
@@ -177,24 +193,30 @@ export class Threads {
     return { reader: await this.read(), fingerprints: this.fingerprints, renames: this.renames };
   }
 
-  private switchBranch(change: BranchChange): void {
-    if (change.renamed) this.records.renameBranch(change.from, change.to);
-    else this.records.moveToBranch(this.carriedBy(change), change.to);
-    this.tracker.invalidate();
-    this.changed.emit({});
+  /** For threads that the tracker does not keep. */
+  private async resolveOnce(numbers: number[]): Promise<Tracked[]> {
+    const context = await this.context();
+    const resolved: Tracked[] = [];
+    for (const number of numbers) {
+      const anchor = this.records.anchor(number);
+      resolved.push({ number, anchor, current: await resolveAnchor(context, anchor) });
+    }
+    return resolved;
   }
 
-  /** A thread outside the diff has no changed file to go with, but is about the work in hand while it is open. */
-  private carriedBy({ from, carriedPaths, created }: BranchChange): number[] {
-    const carried = new Set(carriedPaths);
-    const goesAlong = ({ number, resolved, undelivered }: ThreadRecord): boolean => {
-      const { path, trail, scope, outside } = this.records.anchor(number);
-      if (sidesOf(scope).new === "commit") return false;
-      if (carried.has(path) || carried.has(this.renames.lastKnownPath(trail))) return true;
-      return outside && (undelivered ? created || carried.size > 0 : !resolved && carried.size > 0);
-    };
-    const threads = this.records.threads(this.records.numbersOn(from));
-    return threads.filter(goesAlong).map(({ number }) => number);
+  private carry(change: ReviewChange): void {
+    const { records } = this;
+    if (change.whole) records.moveAll(change.from, change.to);
+    const left = records
+      .threads(records.numbersOn(change.from))
+      .map((record) => ({ ...record, anchor: records.anchor(record.number), paths: this.pathsOf(record.number) }));
+    const going = goingAlong(left, change, this.core.worktree.source.position.head);
+    records.move(
+      going.map(({ number }) => number),
+      change.to,
+    );
+    this.tracker.invalidate();
+    this.changed.emit({});
   }
 
   private present(tracked: Tracked[]): Thread[] {

@@ -51,20 +51,20 @@ export class Writes {
 
   async add({ place, draft, body, when }: ValidParams<"thread/add">, call: Call): Promise<Thread> {
     const route = await this.router(when, call);
-    const prepare = async (): Promise<TakenAnchor & { branch: string }> => {
+    const prepare = async (): Promise<TakenAnchor & { review: string }> => {
       const reader = await this.freshReader();
-      const { branch } = reader.position;
+      const { review } = reader.position;
       const anchor = draft && byPerson(call.peer) ? this.threads.drafts.anchorOf(draft) : undefined;
-      if (anchor) return { anchor, save: () => {}, branch };
-      if (place) return { ...(await this.anchoring.take(reader, place)), branch };
+      if (anchor) return { anchor, save: () => {}, review };
+      if (place) return { ...(await this.anchoring.take(reader, place)), review };
       throw draft
         ? new Failure("not-found", "that draft was sent or discarded already; start the comment again")
         : new Failure("invalid", "a comment needs a place; give `place` or `draft`");
     };
-    const number = await this.core.store.prepareAndWriteOnce(call.writeId, prepare, ({ anchor, save, branch }) => {
+    const number = await this.core.store.prepareAndWriteOnce(call.writeId, prepare, ({ anchor, save, review }) => {
       save();
       this.useUp(draft, call);
-      return route(this.records.start(branch, anchor, [{ body, author: call.peer.author }]));
+      return route(this.records.start(review, anchor, [{ body, author: call.peer.author }]));
     });
     return this.publish(number);
   }
@@ -90,12 +90,12 @@ export class Writes {
           );
         }
       }
-      return { taken, branch: reader.position.branch };
+      return { taken, review: reader.position.review };
     };
-    const ids = await this.core.store.prepareAndWriteOnce(writeId, prepare, ({ taken, branch }) =>
+    const ids = await this.core.store.prepareAndWriteOnce(writeId, prepare, ({ taken, review }) =>
       taken.map(({ anchor, save, messages, resolved }) => {
         save();
-        return threadId(route(this.records.start(branch, anchor, messages, resolved)));
+        return threadId(route(this.records.start(review, anchor, messages, resolved)));
       }),
     );
     this.threads.changed.emit({});
@@ -194,7 +194,7 @@ export class Writes {
       () => this.freshReader(),
       ({ position }) => {
         if (byPerson(peer)) this.notice.forget();
-        return this.records.restore(position.branch, peer.author);
+        return this.records.restore(position.review, peer.author);
       },
     );
     this.threads.changed.emit({});

@@ -7,7 +7,7 @@ import { contentId, statFile } from "../../files/disk.ts";
 import { isRegular } from "../../files/modes.ts";
 import type { Row } from "../../sources/common/rows.ts";
 import { rowOf } from "../../sources/common/rows.ts";
-import type { BranchChange, FileCopies } from "../../sources/common/source.ts";
+import type { FileCopies, ReviewChange } from "../../sources/common/source.ts";
 import type { Store } from "../../store/store.ts";
 import type { Worktree } from "../../worktree/worktree.ts";
 import type { Checkpoints } from "../checkpoints/checkpoints.ts";
@@ -22,7 +22,7 @@ const changedMeanwhile = (path: string): Failure =>
 export class ViewedMarks {
   /** Grows when a mark changes. */
   revision = 0;
-  private loaded: { branch: string; contents: Map<string, Set<string>> } | undefined;
+  private loaded: { review: string; contents: Map<string, Set<string>> } | undefined;
   private readonly store: Store;
   private readonly worktree: Worktree;
 
@@ -33,7 +33,7 @@ export class ViewedMarks {
   ) {
     this.store = store;
     this.worktree = worktree;
-    worktree.branchChanged.listen((change) => this.carry(change));
+    worktree.reviewChanged.listen((change) => this.carry(change));
   }
 
   isViewed(row: Row): boolean {
@@ -42,9 +42,13 @@ export class ViewedMarks {
 
   /** Whether the person has marked this file viewed, or sent the review, since the given time. */
   seenSince(path: string, time: number): boolean {
-    const sql = `SELECT 1 FROM viewed_files WHERE branch = ?1 AND path = ?2 AND at >= ?3
-      UNION ALL SELECT 1 FROM sent_looks WHERE branch = ?1 AND at >= ?3`;
-    return this.store.db.query(sql).get(this.worktree.branch, path, time) !== null;
+    const sql = `SELECT 1 FROM viewed_files WHERE review = ?1 AND path = ?2 AND at >= ?3
+      UNION ALL SELECT 1 FROM sent_looks WHERE review = ?1 AND at >= ?3`;
+    return this.store.db.query(sql).get(this.worktree.review, path, time) !== null;
+  }
+
+  approvedSince(time: number): boolean {
+    return this.seenSince("", time);
   }
 
   async set({ scope, path, viewed, stamp }: ValidParams<"review/markViewed">): Promise<void> {
@@ -64,10 +68,10 @@ export class ViewedMarks {
   }
 
   /** Counts the whole working tree as seen, for "since my last look". */
-  async recordLook(): Promise<void> {
-    await this.checkpoints.copyAll((content, branch) => {
-      this.checkpoints.records.replace(branch, "look", content);
-      this.store.db.run("INSERT OR REPLACE INTO sent_looks VALUES (?, ?)", [branch, Date.now()]);
+  async recordLook(approves = true): Promise<void> {
+    await this.checkpoints.copyAll((content, review) => {
+      this.checkpoints.records.replace(review, "look", content);
+      if (approves) this.store.db.run("INSERT OR REPLACE INTO sent_looks VALUES (?, ?)", [review, Date.now()]);
     });
     this.worktree.changed.emit({});
   }
@@ -78,14 +82,15 @@ export class ViewedMarks {
   }
 
   private mark(row: Row, movesLastLook: boolean): Promise<void> {
-    const { branch, head } = this.worktree.source.position;
+    const { review } = this.worktree;
+    const { head } = this.worktree.source.position;
     return this.checkpoints.withCopies(async (copies) => {
-      const mark = [branch, row.path, this.contentOf(row), Date.now()];
+      const mark = [review, row.path, this.contentOf(row), Date.now()];
       const files: Files = new Map(row.oldPath ? [[row.oldPath, undefined]] : []);
       if (movesLastLook) files.set(row.path, row.new && (await this.copyAsShown(copies, row.new)));
       this.store.transaction(() => {
         this.store.db.run("INSERT OR REPLACE INTO viewed_files VALUES (?, ?, ?, ?)", mark);
-        if (movesLastLook) this.addToLastLook(branch, head, files);
+        if (movesLastLook) this.addToLastLook(review, head, files);
       });
     });
   }
@@ -101,27 +106,27 @@ export class ViewedMarks {
   }
 
   private unmark(row: Row, movesLastLook: boolean): void {
-    const { branch } = this.worktree;
+    const { review } = this.worktree;
     const { records } = this.checkpoints;
     this.store.transaction(() => {
-      const mark = [branch, row.path, this.contentOf(row)];
-      this.store.db.run("DELETE FROM viewed_files WHERE branch = ? AND path = ? AND content = ?", mark);
-      const look = movesLastLook ? records.labelled(branch, "look") : undefined;
+      const mark = [review, row.path, this.contentOf(row)];
+      this.store.db.run("DELETE FROM viewed_files WHERE review = ? AND path = ? AND content = ?", mark);
+      const look = movesLastLook ? records.labelled(review, "look") : undefined;
       if (!look) return;
       const files = new Map([...look.files].filter(([path]) => path !== row.path && path !== row.oldPath));
-      records.replace(branch, "look", { base: look.base, files });
+      records.replace(review, "look", { base: look.base, files });
     });
   }
 
-  /** `head` becomes the base only if the branch has had no look yet. */
-  private addToLastLook(branch: string, head: string | undefined, files: Files): void {
+  /** `head` becomes the base only if the review has had no look yet. */
+  private addToLastLook(review: string, head: string | undefined, files: Files): void {
     const { records } = this.checkpoints;
-    const look = records.labelled(branch, "look") ?? { base: head, files: [] };
-    records.replace(branch, "look", { base: look.base, files: new Map([...look.files, ...files]) });
+    const look = records.labelled(review, "look") ?? { base: head, files: [] };
+    records.replace(review, "look", { base: look.base, files: new Map([...look.files, ...files]) });
   }
 
-  /** A new branch starts with all that its parent had. Another takes only what was seen of the work that came along. */
-  private carry({ from, to, carriedPaths, created }: BranchChange): void {
+  /** A new review starts with all that its parent had. Another takes only what was seen of the work that came along. */
+  private carry({ from, to, carriedPaths, created }: ReviewChange): void {
     const { records } = this.checkpoints;
     const carried = new Set(carriedPaths);
     this.store.transaction(() => {
@@ -133,7 +138,7 @@ export class ViewedMarks {
       }
       this.store.db.run(
         `INSERT OR IGNORE INTO viewed_files SELECT ?, path, content, at FROM viewed_files
-         WHERE branch = ? AND (? OR path IN (SELECT value FROM json_each(?)))`,
+         WHERE review = ? AND (? OR path IN (SELECT value FROM json_each(?)))`,
         [to, from, created, JSON.stringify(carriedPaths)],
       );
     });
@@ -152,15 +157,15 @@ export class ViewedMarks {
   }
 
   private marks(): Map<string, Set<string>> {
-    const { branch } = this.worktree;
-    if (this.loaded?.branch !== branch) {
+    const { review } = this.worktree;
+    if (this.loaded?.review !== review) {
       const contents = new Map<string, Set<string>>();
       const query = this.store.db.query<{ path: string; content: string }, [string]>(
-        "SELECT path, content FROM viewed_files WHERE branch = ?",
+        "SELECT path, content FROM viewed_files WHERE review = ?",
       );
-      for (const { path, content } of query.all(branch))
+      for (const { path, content } of query.all(review))
         contents.set(path, (contents.get(path) ?? new Set<string>()).add(content));
-      this.loaded = { branch, contents };
+      this.loaded = { review, contents };
     }
     return this.loaded.contents;
   }

@@ -3,6 +3,7 @@
 import type { Scope, Side } from "../../../shared/protocol/index.ts";
 import type { Content, StoredFile } from "../../files/content.ts";
 import type { Disk } from "../../files/disk.ts";
+import type { ReviewRecords } from "../../store/reviews.ts";
 import type { LoadedDiff, LoadOptions } from "./file-diff.ts";
 import type { Listing, Row } from "./rows.ts";
 
@@ -91,7 +92,7 @@ export const DETACHED = "(detached)";
 export interface Position {
   /** The commit that the working tree is compared with. Nothing before the first commit. */
   head?: string;
-  /** The key under which state stays with its branch. During a rebase it is the branch being rebased. */
+  /** During a rebase it is the branch being rebased. */
   branch: string;
   /** What a header calls this place, where that is not the branch: in Jujutsu, a bookmark or the change's short id. */
   name?: string;
@@ -99,15 +100,24 @@ export interface Position {
   change?: string;
 }
 
-export interface BranchChange {
+/** Work went from one review to another, or HEAD did without it. Both are named by their ids. */
+export interface ReviewChange {
   from: string;
   to: string;
   /** Files whose uncommitted work came along. */
   carriedPaths: string[];
+  /** Files whose work was put away in a stash. */
+  stashedPaths?: string[];
   /** The branch was just made from the other, or is at the same commit, so it continues the same work. */
   created: boolean;
-  /** It also took the other's place, which is gone: all that belonged to that is now its own. */
-  renamed?: boolean;
+  /** The person brought the other review here, with all that it holds. */
+  whole?: boolean;
+}
+
+/** Maps the source's position to a review. */
+export interface ReviewTracker {
+  /** Makes the right review current. `tell` runs in the transaction that does. `moved`: refs may have changed. */
+  follow(moved: boolean, tell: (change: ReviewChange) => void): Promise<void>;
 }
 
 /** Copies working files for checkpoints, to a place outside the repository. */
@@ -129,8 +139,8 @@ export interface WorktreeSource extends Source {
   readonly position: Position;
   readonly disk: Disk;
   readonly copies: FileCopies;
-  /** The changes of branch since the last call, also those made while the server was down. */
-  followBranch(moved: boolean, tell: (change: BranchChange) => void): Promise<void>;
+  /** Left out by a source that has only one review. */
+  trackReviews?(reviews: ReviewRecords): ReviewTracker;
   inHead(path: string): Promise<StoredFile | undefined>;
   /** Every file that is not ignored. */
   allPaths(): Promise<string[]>;

@@ -5,23 +5,23 @@ import type { Git } from "../../git/git.ts";
 import { wholeTree } from "../../git/revisions.ts";
 import type { Status } from "../../git/status.ts";
 import { logFault } from "../../log.ts";
-import type { Store } from "../../store/store.ts";
+import type { ReviewRecords } from "../../store/reviews.ts";
 import type { LoadedDiff, LoadOptions } from "../common/file-diff.ts";
 import { once } from "../common/once.ts";
 import type { Listing, Row } from "../common/rows.ts";
 import { NO_LINES } from "../common/rows.ts";
 import type {
-  BranchChange,
   FileCopies,
   Findings,
   Position,
+  ReviewTracker,
   ScopeResolvers,
   SourceListener,
   State,
   WorktreeSource,
 } from "../common/source.ts";
+import { BranchTracker } from "../identity/branch-tracker.ts";
 import type { Backend } from "./backend.ts";
-import { BranchTracker } from "./branches.ts";
 import { Contents } from "./contents.ts";
 import { gitCopies } from "./copies.ts";
 import { Listings } from "./listings.ts";
@@ -35,15 +35,14 @@ export class GitSource implements WorktreeSource {
   private readonly status: LiveStatus;
   private readonly contents: Contents;
   private readonly listings: Listings;
-  private readonly branches: BranchTracker;
   /** What names meant when they were last resolved. */
   private readonly names = new LruCache<Promise<unknown>>(32);
   private namesWereResolved = false;
   private readonly headTree = new LruCache<Promise<unknown>>(1);
   private listener: SourceListener | undefined;
 
-  static async open(git: Git, backend: Backend, store: Store, initialStatus: Promise<Status>): Promise<GitSource> {
-    const source = new GitSource(git, backend, store);
+  static async open(git: Git, backend: Backend, initialStatus: Promise<Status>): Promise<GitSource> {
+    const source = new GitSource(git, backend);
     await source.status.open(initialStatus, () => source.namesWereResolved);
     return source;
   }
@@ -51,13 +50,11 @@ export class GitSource implements WorktreeSource {
   private constructor(
     private readonly git: Git,
     backend: Backend,
-    store: Store,
   ) {
     this.description = backend.description;
     this.status = new LiveStatus(git, backend, (findings) => this.found(findings));
     this.contents = new Contents(git);
     this.copies = gitCopies(this.status);
-    this.branches = new BranchTracker(store, this.status);
     this.listings = new Listings(this.status, {
       git,
       dirty: this.status.dirty,
@@ -110,9 +107,8 @@ export class GitSource implements WorktreeSource {
     this.status.close();
   }
 
-  async followBranch(moved: boolean, tell: (change: BranchChange) => void): Promise<void> {
-    for (const change of await this.branches.changes(moved)) tell(change);
-    this.branches.remember();
+  trackReviews(reviews: ReviewRecords): ReviewTracker {
+    return new BranchTracker(reviews, this.status);
   }
 
   /** One listing of HEAD answers for every file that `git status` does not. */
