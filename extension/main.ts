@@ -5,10 +5,11 @@ import { viewedCommands } from "./actions/viewed.ts";
 import { CommentBoxes } from "./comments/boxes.ts";
 import { commentCommands } from "./comments/commands.ts";
 import { Gutter } from "./comments/gutter.ts";
+import { Writing } from "./comments/writing.ts";
 import { Cursor } from "./cursor/cursor.ts";
 import { stepCommands } from "./cursor/steps.ts";
 import { Typing } from "./cursor/typing.ts";
-import { provideSideTexts } from "./documents/side-texts.ts";
+import { provideSides, tintDeletedFiles } from "./documents/side-files.ts";
 import { log, registerCommands, report } from "./messages.ts";
 import { planCommands } from "./plan/commands.ts";
 import { PlanPanels } from "./plan/panels.ts";
@@ -23,7 +24,8 @@ export function activate(context: ExtensionContext): void {
   const boxes = new CommentBoxes();
   const typing = new Typing(reviews, boxes);
   const cursor = new Cursor(reviews, typing);
-  const gutter = new Gutter(reviews);
+  const gutter = new Gutter(reviews, boxes);
+  const writing = new Writing(reviews, gutter, boxes);
   const panels = new PlanPanels(reviews, typing, context.extensionUri);
 
   function restart(): void {
@@ -36,12 +38,12 @@ export function activate(context: ExtensionContext): void {
   }
 
   context.subscriptions.push(
-    ...[log, reviews, boxes, typing, cursor, gutter, panels],
-    ...[provideSideTexts, showChanges, showThreads, showPlans, showStatus].map((start) => start(reviews)),
+    ...[log, reviews, boxes, typing, cursor, gutter, writing, panels],
+    ...[provideSides, tintDeletedFiles, showChanges, showThreads, showPlans, showStatus].map((start) => start(reviews)),
     ...registerCommands({
       reload,
       ...stepCommands(reviews, cursor, gutter),
-      ...commentCommands(reviews, gutter, boxes),
+      ...commentCommands(reviews, gutter, writing, boxes),
       ...scopeCommands(reviews),
       ...viewedCommands(reviews),
       ...sendCommands(reviews),

@@ -1,4 +1,4 @@
-import { commands, type Disposable, window } from "vscode";
+import { CancellationError, commands, type Disposable, window } from "vscode";
 import { messageOf } from "../shared/errors.ts";
 import { visibleLine } from "../shared/text/visible.ts";
 
@@ -41,7 +41,7 @@ export function mention(text: string): void {
 export type Commands = Record<string, (...args: never[]) => unknown>;
 
 /** Thrown by a comment box's command. VS Code empties the box after a command that returns, and keeps it after this. */
-export class KeepText extends Error {}
+export class KeepText extends CancellationError {}
 
 /** Registers `lookover.NAME` for each entry. A failure is shown as its one line. */
 export function registerCommands(handlers: Commands): Disposable[] {

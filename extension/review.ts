@@ -4,6 +4,7 @@ import { Client } from "../shared/client/client.ts";
 import type { Launch } from "../shared/client/socket.ts";
 import { messageOf } from "../shared/errors.ts";
 import type {
+  Draft,
   FileEntry,
   HeldSession,
   PlanCoverage,
@@ -25,7 +26,7 @@ export interface Worktree {
 
 export interface ReviewChange {
   review: Review;
-  what: "files" | "threads" | "plans" | "coverage" | "connection";
+  what: "files" | "threads" | "drafts" | "plans" | "coverage" | "connection";
 }
 
 /** One worktree's review as this window shows it: a copy of the server's state, kept current, and this view's scope. */
@@ -37,6 +38,7 @@ export class Review {
   snapshot: Snapshot | undefined;
   /** The archive included. */
   threads: Thread[] = [];
+  drafts: Draft[] = [];
   plans: PlanSummary[] = [];
   /** Those that somebody waits for, in the order in which they come up. */
   planQueue: PlanSummary[] = [];
@@ -49,6 +51,9 @@ export class Review {
 
   readonly refreshThreads = this.refresher("threads", async () => {
     this.threads = await this.request("thread/list", { includeArchived: true, live: true });
+  });
+  readonly refreshDrafts = this.refresher("drafts", async () => {
+    this.drafts = await this.request("draft/list", {});
   });
   readonly refreshFiles = this.refresher("files", () => this.loadSnapshot());
   private readonly refreshPlans = this.refresher("plans", async () => {
@@ -77,8 +82,10 @@ export class Review {
       channel: (socket, onEvent) => new LanguageChannel(socket, onEvent, worktree.folder, log),
     });
     this.request = this.client.request.bind(this.client);
-    this.client.on("review/changed", () => Promise.all([this.refreshFiles(), this.refreshCoverage()]));
-    this.client.on("thread/changed", () => this.refreshThreads());
+    this.client.on("review/changed", () =>
+      Promise.all([this.refreshFiles(), this.refreshDrafts(), this.refreshCoverage()]),
+    );
+    this.client.on("thread/changed", () => Promise.all([this.refreshThreads(), this.refreshDrafts()]));
     this.client.on("plan/changed", () => Promise.all([this.refreshPlans(), this.refreshCoverage()]));
     this.client.on("gate/changed", () => this.refreshPlans());
     this.client.on("notice/show", ({ text }) => tell(text));
@@ -104,6 +111,15 @@ export class Review {
     await Promise.all([this.memory.update(this.scopeKey, scope), this.refreshFiles()]);
   }
 
+  /** The server sends no event for a draft, and placing them all again at each key would be a waste. */
+  draftSaved(id: string, text: string): void {
+    const known = this.drafts.find((draft) => draft.id === id);
+    if (known && text !== "") {
+      known.text = text;
+      this.changes.fire({ review: this, what: "drafts" });
+    } else if (known || text !== "") void this.refreshDrafts();
+  }
+
   file(path: string): FileEntry | undefined {
     return this.snapshot?.files.find((file) => file.path === path);
   }
@@ -121,7 +137,7 @@ export class Review {
   }
 
   private refreshAll(): Promise<unknown> {
-    const all = [this.refreshFiles, this.refreshThreads, this.refreshPlans, this.refreshCoverage];
+    const all = [this.refreshFiles, this.refreshThreads, this.refreshDrafts, this.refreshPlans, this.refreshCoverage];
     return Promise.all(all.map((refresh) => refresh()));
   }
 

@@ -17,7 +17,7 @@ export function viewedCommands(reviews: Reviews): Commands {
     const file = at?.review.file(at.path);
     if (!at || !file) throw new Failure("not-found", "open a changed file first");
     await markViewed(at.review, file, true);
-    const left = at.review.snapshot?.files.filter((one) => !one.viewed && !one.binary && one.path !== file.path) ?? [];
+    const left = at.review.snapshot?.files.filter((one) => !one.viewed && one.path !== file.path) ?? [];
     const next = left.find((one) => one.path > file.path) ?? left[0];
     if (next) await openFile(at.review, next.path);
     else mention("that was the last file to view");

@@ -8,57 +8,61 @@ import {
   window,
   workspace,
 } from "vscode";
-import type { Placement, Scope, Thread } from "../../shared/protocol/index.ts";
-import type { Lines } from "../documents/lines.ts";
-import { type FileSide, openDocument, otherSideOf, sideAt, uriOfSide } from "../documents/sides.ts";
-import { withVersions } from "../documents/versions.ts";
+import { draftIds } from "../../shared/drafts.ts";
+import { editorOf } from "../documents/open.ts";
+import { isSameUri, sideAt } from "../documents/sides.ts";
+import { type Shown, shownDocuments } from "../documents/tabs.ts";
 import { logFailure } from "../messages.ts";
 import { paced } from "../pace.ts";
-import type { Review } from "../review.ts";
 import type { Reviews } from "../reviews.ts";
-import { Strays } from "./strays.ts";
+import { CONTROLLER_ID, type CommentBoxes } from "./boxes.ts";
+import { DraftThreads } from "./draft-threads.ts";
+import { type Placed, placedDrafts, placedOn, placedOnClosedFiles } from "./placing.ts";
 import { ThreadWidget } from "./widget.ts";
 
 const REDRAW_PAUSE_MS = 60;
 
-interface Placed {
-  review: Review;
-  uri: Uri;
-  thread: Thread;
-  lines: Partial<Lines>;
-}
-
-/** The scope in which a thread's own line numbers count. */
-export function scopeOf(thread: Thread): Scope {
-  return thread.pinned || thread.side === "old" ? thread.scope : { kind: "worktree" };
-}
-
-/** Draws the reviews' threads with the Comments API, where the server places them on the text that each editor holds. */
+/**
+ * Draws the reviews' threads with the Comments API, where the server places them on the text that each editor holds.
+ * Nothing on screen is drawn while the person types in a comment box. In a pause the other threads catch up, but that
+ * box's thread changes only its words: moving it would drop the focus.
+ */
 export class Gutter {
   readonly redraw = paced(() => this.draw(), REDRAW_PAUSE_MS);
-  private readonly controller = comments.createCommentController("lookover", "Lookover");
+  private readonly controller = comments.createCommentController(CONTROLLER_ID, "Lookover");
+  readonly drafts = new DraftThreads(this.controller);
   private readonly widgets = new Map<string, ThreadWidget>();
-  private readonly strays = new Strays();
+  private offeredFor: string | undefined;
   private readonly listeners: Disposable;
 
-  constructor(private readonly reviews: Reviews) {
+  constructor(
+    private readonly reviews: Reviews,
+    private readonly boxes: CommentBoxes,
+  ) {
     this.controller.options = { prompt: "Reply…", placeHolder: "Write to the agent, in Markdown" };
     const redrawFor = ({ uri }: TextDocument): unknown => sideAt(reviews, uri) && this.redraw();
     this.listeners = Disposable.from(
       reviews.onDidChangeList(() => this.offerRanges()),
-      reviews.onDidChange(({ what }) => (what === "threads" || what === "files") && this.redraw()),
+      reviews.onDidChange(({ what }) => ["threads", "files", "drafts"].includes(what) && this.redraw()),
       workspace.onDidOpenTextDocument(redrawFor),
       workspace.onDidCloseTextDocument(redrawFor),
       workspace.onDidChangeTextDocument((change) => {
-        this.strays.notice(change, this.all());
+        for (const widget of this.on(change.document.uri)) widget.noticeEdits(change.contentChanges);
         redrawFor(change.document);
       }),
+      boxes.onDidPause(() => this.redraw()),
       window.tabGroups.onDidChangeTabs(() => this.redraw()),
+      window.onDidChangeActiveTextEditor(() => this.redraw()),
+      window.onDidChangeVisibleTextEditors(() => this.redraw()),
     );
   }
 
   all(): ThreadWidget[] {
     return [...this.widgets.values()];
+  }
+
+  on(uri: Uri): ThreadWidget[] {
+    return this.all().filter(({ native }) => isSameUri(native.uri, uri));
   }
 
   widgetOf(native: CommentThread): ThreadWidget | undefined {
@@ -70,76 +74,79 @@ export class Gutter {
     this.controller.dispose();
   }
 
-  /** Setting the provider makes VS Code ask again. */
+  /** Setting the provider makes VS Code ask again, and build every thread's widget anew. */
   private offerRanges(): void {
-    this.controller.commentingRangeProvider = {
-      provideCommentingRanges: ({ uri, lineCount }) =>
-        sideAt(this.reviews, uri) ? [new Range(0, 0, lineCount - 1, 0)] : [],
-    };
     void this.redraw();
+    const roots = JSON.stringify(this.reviews.all.map(({ worktree }) => worktree.root));
+    if (roots === this.offeredFor) return;
+    this.offeredFor = roots;
+    this.controller.commentingRangeProvider = {
+      provideCommentingRanges: ({ uri, lineCount }) => {
+        const at = sideAt(this.reviews, uri);
+        return at && !at.isNote ? [new Range(0, 0, lineCount - 1, 0)] : [];
+      },
+    };
+  }
+
+  private isFrozen(uri: Uri): boolean {
+    return this.boxes.areInUse && editorOf(uri) !== undefined;
+  }
+
+  private hasBoxInUse(native: CommentThread): boolean {
+    const { all, lastFocused } = this.boxes;
+    return all.some((box) => box.thread === native && (box.text !== "" || box === lastFocused));
   }
 
   private async draw(): Promise<void> {
-    await this.strays.gather();
-    const onOpenDocuments = (await Promise.all(workspace.textDocuments.map((one) => this.placedOn(one)))).flat();
-    const elsewhere = this.reviews.all.flatMap((review) => placedOnClosedFiles(review, onOpenDocuments));
+    const shown = shownDocuments();
+    const versions = shown.map(({ document }) => document.version);
+    const onShown = (await Promise.all(shown.map((one) => this.placedOn(one)))).flat();
+    // The edit has asked for another draw.
+    if (shown.some(({ document }, index) => document.version !== versions[index])) return;
+    const { all } = this.reviews;
     const unwanted = new Map(this.widgets);
-    for (const { review, uri, thread, lines } of [...onOpenDocuments, ...elsewhere]) {
-      const key = `${thread.id} ${uri}`;
-      const widget = this.widgets.get(key);
+    for (const placed of [...onShown, ...all.flatMap((review) => placedOnClosedFiles(review, onShown, shown))]) {
+      const key = `${placed.thread.id} ${placed.uri}`;
       unwanted.delete(key);
-      if (widget?.review === review) widget.update(thread, lines);
-      else {
-        widget?.native.dispose();
-        this.widgets.set(key, new ThreadWidget(this.controller, uri, review, thread, lines));
-      }
+      if (!this.isFrozen(placed.uri)) this.drawThread(key, placed);
     }
+    const isInUse = (native: CommentThread): boolean => this.isFrozen(native.uri) || this.hasBoxInUse(native);
     for (const [key, widget] of unwanted) {
+      if (isInUse(widget.native) || widget.isBeingEdited) continue;
       widget.native.dispose();
       this.widgets.delete(key);
     }
+    const drafts = all.flatMap((review) => placedDrafts(this.reviews, review, shown));
+    if (!this.boxes.areInUse) this.drafts.draw(drafts, isInUse);
   }
 
-  private async placedOn(document: TextDocument): Promise<Placed[]> {
-    const { uri } = document;
-    const side = sideAt(this.reviews, uri);
-    const paths = [side?.path, side?.review.file(side.path)?.oldPath];
-    if (!side?.review.threads.some(({ path }) => paths.includes(path))) return [];
-    const { review } = side;
-    // VS Code's own gutter marks keep a hidden copy of each file open.
-    if (uri.scheme === "git" && !otherSideOf(uri)) return [];
+  private drawThread(key: string, placed: Placed): void {
+    const { review, uri, thread } = placed;
+    let widget = this.widgets.get(key);
+    const draft = review.drafts.find(({ id }) => id === draftIds.reply(thread.id))?.text;
+    const isInBox = this.boxes.all.some(({ text }) => text === draft);
+    if (widget && (this.hasBoxInUse(widget.native) || isInBox || widget.isBeingEdited)) {
+      widget.updateWords(thread, placed);
+      widget.showDraft(undefined);
+      return;
+    }
+    if (widget?.review === review && widget.canBecome(thread)) widget.update(thread, placed);
+    else {
+      const earlier = widget;
+      earlier?.native.dispose();
+      widget = new ThreadWidget(this.controller, uri, review, thread, placed, earlier);
+      this.widgets.set(key, widget);
+    }
+    widget.showDraft(draft);
+  }
+
+  private async placedOn(shown: Shown): Promise<Placed[]> {
     try {
-      const placed = await this.placements(document, side);
-      return placed.map(({ thread, placement }) => ({ review, uri, thread, lines: placement }));
+      return await placedOn(this.reviews, shown);
     } catch (error) {
       logFailure(error);
-      // They stay as they are: a reply may be half typed in one.
-      const drawn = [...this.widgets.values()].filter(({ native }) => `${native.uri}` === `${uri}`);
-      return drawn.map(({ thread, lines }) => ({ review, uri, thread, lines }));
+      const { uri } = shown.document;
+      return this.on(uri).map(({ review, thread, spot }) => ({ review, uri, thread, ...spot }));
     }
   }
-
-  private async placements(
-    document: TextDocument,
-    { review, path, side }: FileSide,
-  ): Promise<{ thread: Thread; placement: Placement }[]> {
-    const otherUri = otherSideOf(document.uri);
-    const other = otherUri && sideAt(this.reviews, otherUri)?.side !== side ? openDocument(otherUri) : undefined;
-    const placed = await withVersions(
-      review,
-      side === "old" ? [document, other] : [other, document],
-      (oldVersion, newVersion) =>
-        review.request("thread/placements", { path, oldPath: review.file(path)?.oldPath, oldVersion, newVersion }),
-    );
-    return placed.filter(({ placement }) => placement.side === side);
-  }
-}
-
-/** So that the Comments panel lists every thread, and a widget outlives its tab. */
-function placedOnClosedFiles(review: Review, placed: Placed[]): Placed[] {
-  const drawn = new Set(placed.filter((one) => one.review === review).map(({ thread }) => thread.id));
-  return review.threads
-    .filter((thread) => !thread.archived && !drawn.has(thread.id))
-    .map((thread) => ({ review, thread, lines: thread, uri: uriOfSide({ ...thread, review, scope: scopeOf(thread) }) }))
-    .filter(({ uri }) => !openDocument(uri));
 }

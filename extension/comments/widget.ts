@@ -7,6 +7,7 @@ import {
   CommentThreadCollapsibleState,
   CommentThreadState,
   MarkdownString,
+  type TextDocumentContentChangeEvent,
   type Uri,
 } from "vscode";
 import { linesLabel, rangeLabel, threadNotes } from "../../shared/labels.ts";
@@ -23,16 +24,37 @@ export function withoutImages(markdown: string): MarkdownString {
   return new MarkdownString(/\][(:]/.test(markdown) ? markdown.replaceAll("![", "!\u2060[") : markdown);
 }
 
-export function messageMarkdown(thread: Thread, message: Message): string {
+/** Where a thread is drawn on a document. */
+export interface Spot {
+  lines: Partial<Lines>;
+  /** Given when its code is on a diff's old side, and `lines` is only where that code was. */
+  oldLines?: Partial<Lines>;
+}
+
+/** The words come first, since the Comments panel shows only the start. */
+export function messageMarkdown(thread: Thread, message: Message, isAwayFromCode = false): string {
   const parts = [bodyWithDiffs(message.body, thread.quote)];
-  if (message.id === thread.id && thread.stale && thread.quote.length > 0) {
-    parts.unshift(...(thread.now ? ["*Was and now:*", fencedDiff(wasNow(thread))] : ["*Was:*", fenced(thread.quote)]));
+  if (message.id === thread.id && thread.quote.length > 0) {
+    if (thread.stale && thread.now) parts.push("*Was and now:*", fencedDiff(wasNow(thread)));
+    else if (thread.stale) parts.push("*Was:*", fenced(thread.quote));
+    else if (isAwayFromCode) parts.push(fenced(thread.quote));
   }
   return visible(parts.join("\n\n"));
 }
 
-function headingOf(thread: Thread, lines: Partial<Lines>): string {
-  const range = linesLabel({ line: lines.line, endLine: lines.endLine });
+/** Shows half-typed text that no box holds. */
+export function draftNote(text: string): Comment {
+  return {
+    body: withoutImages(visible(text)),
+    mode: CommentMode.Preview,
+    author: { name: "Draft" },
+    label: "not posted: click below to go on",
+    contextValue: "draft",
+  };
+}
+
+function headingOf(thread: Thread, { lines, oldLines }: Spot): string {
+  const range = linesLabel(oldLines ? { ...oldLines, side: "old" } : lines);
   let place = range === "" ? [] : [capitalized(range)];
   if (thread.line === undefined && thread.quote.length === 0) place = ["Whole file"];
   else if (range === "" && !thread.stale) place = [`On the ${thread.side} side's line ${rangeLabel(thread)}`];
@@ -57,9 +79,14 @@ export class MessageComment implements Comment {
     this.timestamp = new Date(message.createdAt);
   }
 
-  setEditing(editing: boolean): void {
-    this.mode = editing ? CommentMode.Editing : CommentMode.Preview;
-    if (editing) this.body = this.message.body;
+  startEditing(text: string): void {
+    this.mode = CommentMode.Editing;
+    this.body = text;
+    this.widget.drawMessages();
+  }
+
+  stopEditing(): void {
+    this.mode = CommentMode.Preview;
     this.widget.drawMessages();
   }
 }
@@ -67,54 +94,100 @@ export class MessageComment implements Comment {
 /** One thread on one document. */
 export class ThreadWidget {
   readonly native: CommentThread;
+  private readonly wasOpen: boolean;
   private comments: MessageComment[] = [];
+  private draft: string | undefined;
   private drawn = "";
+  private wasEdited = false;
+  private hasStrayed = false;
 
   constructor(
     controller: CommentController,
     uri: Uri,
     readonly review: Review,
     public thread: Thread,
-    public lines: Partial<Lines>,
+    public spot: Spot,
+    replaces?: ThreadWidget,
   ) {
+    const { Expanded, Collapsed } = CommentThreadCollapsibleState;
+    this.wasOpen = isOpen(thread);
     // VS Code takes a thread that begins empty for a new comment, and opens its text box.
-    this.native = controller.createCommentThread(uri, rangeOf(lines), this.currentComments());
-    this.setExpanded(isOpen(thread));
-    this.update(thread, lines);
+    this.native = controller.createCommentThread(uri, rangeOf(spot.lines), this.currentComments());
+    this.native.state = thread.resolved ? CommentThreadState.Resolved : CommentThreadState.Unresolved;
+    if (replaces?.wasOpen === this.wasOpen) this.native.collapsibleState = replaces.native.collapsibleState;
+    else this.native.collapsibleState = this.wasOpen ? Expanded : Collapsed;
+    this.updateWords(thread, spot);
   }
 
-  update(thread: Thread, lines: Partial<Lines>): void {
-    if (isOpen(thread) !== isOpen(this.thread)) this.setExpanded(isOpen(thread));
+  get isBeingEdited(): boolean {
+    return this.comments.some(({ mode }) => mode === CommentMode.Editing);
+  }
+
+  /** When an edit replaces a widget's line along with others, VS Code moves it, and a new range may not bring it back. */
+  noticeEdits(changes: readonly TextDocumentContentChangeEvent[]): void {
+    const { line } = rangeOf(this.spot.lines).end;
+    this.wasEdited = true;
+    this.hasStrayed ||= changes.some(
+      ({ range }) => !range.isSingleLine && range.start.line <= line && line <= range.end.line,
+    );
+  }
+
+  /**
+   * If not, a new widget takes its place. That is also how a resolved thread closes: VS Code collapses one 100 ms after
+   * it is asked to, and gives the code the keyboard, wherever the person has begun to type by then.
+   */
+  canBecome(thread: Thread): boolean {
+    return !this.hasStrayed && isOpen(thread) === this.wasOpen;
+  }
+
+  update(thread: Thread, spot: Spot): void {
+    if (this.wasEdited) {
+      // The editor may have moved the widget by itself, and VS Code passes on only a range that differs from the last.
+      this.native.range = rangeOf({ line: (spot.lines.line ?? 1) + 1 });
+      this.wasEdited = false;
+    }
+    this.native.range = rangeOf(spot.lines);
+    this.spot = spot;
+    this.updateWords(thread, spot);
+  }
+
+  /** Leaves the widget where and how it is. */
+  updateWords(thread: Thread, spot: Spot): void {
     this.thread = thread;
-    this.lines = lines;
-    // Set even when the same: the editor moves the widget by itself on an edit, and not always with its code.
-    this.native.range = rangeOf({ line: (lines.line ?? 1) + 1 });
-    this.native.range = rangeOf(lines);
-    this.native.label = headingOf(thread, lines);
-    const content = JSON.stringify({ ...thread, line: 0, endLine: 0 });
+    const heading = headingOf(thread, spot);
+    if (this.native.label !== heading) this.native.label = heading;
+    const content = JSON.stringify({ ...thread, line: 0, endLine: 0, away: this.spot.oldLines !== undefined });
     if (content === this.drawn) return;
     this.drawn = content;
-    this.native.state = thread.resolved ? CommentThreadState.Resolved : CommentThreadState.Unresolved;
     this.native.contextValue = thread.resolved ? "resolved" : "open";
     this.drawMessages();
   }
 
-  setExpanded(expanded: boolean): void {
-    const { Expanded, Collapsed } = CommentThreadCollapsibleState;
-    this.native.collapsibleState = expanded ? Expanded : Collapsed;
+  expand(): void {
+    this.native.collapsibleState = CommentThreadCollapsibleState.Expanded;
+  }
+
+  /** A half-typed reply that no box holds. */
+  showDraft(text: string | undefined): void {
+    if (text === this.draft) return;
+    this.draft = text;
+    this.drawMessages();
   }
 
   drawMessages(): void {
-    this.native.comments = this.currentComments();
+    this.native.comments = [...this.currentComments(), ...(this.draft ? [draftNote(this.draft)] : [])];
   }
 
   private currentComments(): MessageComment[] {
-    this.comments = [this.thread, ...this.thread.replies].map((message) => {
+    const { thread, spot } = this;
+    this.comments = [thread, ...thread.replies].map((message) => {
       const comment = this.comments.find((old) => old.message.id === message.id) ?? new MessageComment(this, message);
       const notes = [message.author.kind === "agent" && "agent", message.editedAt && "edited"];
       comment.message = message;
       comment.label = notes.filter(Boolean).join(", ") || undefined;
-      if (comment.mode === CommentMode.Preview) comment.body = withoutImages(messageMarkdown(this.thread, message));
+      if (comment.mode === CommentMode.Preview) {
+        comment.body = withoutImages(messageMarkdown(thread, message, spot.oldLines !== undefined));
+      }
       return comment;
     });
     return this.comments;

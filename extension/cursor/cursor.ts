@@ -1,8 +1,9 @@
 import { commands, Disposable, window } from "vscode";
 import type { Params, Selection } from "../../shared/protocol/index.ts";
+import { isCommentBox } from "../comments/boxes.ts";
 import { selectedLines } from "../documents/lines.ts";
 import { show } from "../documents/open.ts";
-import { activeSide } from "../documents/sides.ts";
+import { activeSide, sideAt } from "../documents/sides.ts";
 import { withVersions } from "../documents/versions.ts";
 import { logFailure } from "../messages.ts";
 import { paced } from "../pace.ts";
@@ -51,8 +52,12 @@ export class Cursor {
   private async report(): Promise<void> {
     const editor = window.activeTextEditor;
     const at = activeSide(this.reviews);
-    if (!editor || !at) return;
-    const { review, ...where } = at;
+    if (!at || (editor && isCommentBox(editor.document) && !this.stepping)) return;
+    const { review, isNote, ...where } = at;
+    if (!editor || isNote || !sideAt(this.reviews, editor.document.uri)) {
+      await review.request("view/select", { scope: where.scope, path: where.path });
+      return;
+    }
     const lines = selectedLines(editor.document, editor.selection);
     await withVersions(review, [editor.document], (version) =>
       review.request("view/select", { ...where, ...lines, version }),

@@ -1,10 +1,11 @@
 import { commands, window } from "vscode";
-import type { Params, Thread } from "../../shared/protocol/index.ts";
+import type { Draft, Params, Thread } from "../../shared/protocol/index.ts";
 import { endsInWorkingTree } from "../../shared/sides.ts";
 import { isOpen } from "../../shared/threads/open.ts";
-import { type Gutter, scopeOf } from "../comments/gutter.ts";
-import { editorOf, moveCursor, show } from "../documents/open.ts";
-import { activeSide, isSameUri, otherSideOf } from "../documents/sides.ts";
+import type { Gutter } from "../comments/gutter.ts";
+import { scopeOf } from "../comments/placing.ts";
+import { moveCursor, show } from "../documents/open.ts";
+import { activeSide } from "../documents/sides.ts";
 import { type Commands, mention } from "../messages.ts";
 import type { Review } from "../review.ts";
 import type { Reviews } from "../reviews.ts";
@@ -26,7 +27,7 @@ export function stepCommands(reviews: Reviews, cursor: Cursor, gutter: Gutter): 
 
   async function openFirstFile(review: Review): Promise<void> {
     await review.refreshFiles();
-    const files = review.snapshot?.files.filter((file) => !file.binary) ?? [];
+    const files = review.snapshot?.files ?? [];
     const first = files.find((file) => !file.viewed) ?? files[0];
     if (first) await openFile(review, first.path);
   }
@@ -44,7 +45,6 @@ export function stepCommands(reviews: Reviews, cursor: Cursor, gutter: Gutter): 
     if (!review) return;
     if (!from) return openFirstFile(review);
     const { scope, path, block } = await cursor.step(review, direction);
-    // The new side, since a narrow diff editor has no other.
     if (block !== undefined || path !== from.path) await show(review, { scope, path, block }, "take");
   }
 
@@ -52,15 +52,16 @@ export function stepCommands(reviews: Reviews, cursor: Cursor, gutter: Gutter): 
     lastThread = thread;
     const inView = !thread.pinned && !thread.archived && thread.side === "new" && review.file(thread.path);
     const scope = inView && endsInWorkingTree(review.scope) ? review.scope : scopeOf(thread);
-    const shown = (await show(review, { scope, path: thread.path, side: thread.side }, "take"))?.document.uri;
+    const editor = await show(review, { scope, path: thread.path }, "take");
     await gutter.redraw();
-    const uris = shown ? [shown, otherSideOf(shown) ?? shown] : [];
-    const widget = gutter
-      .all()
-      .find((one) => one.thread.id === thread.id && uris.some((uri) => isSameUri(uri, one.native.uri)));
-    const editor = widget && editorOf(widget.native.uri);
-    widget?.setExpanded(true);
-    if (editor) moveCursor(editor, widget.lines);
+    const widget = editor && gutter.on(editor.document.uri).find((one) => one.thread.id === thread.id);
+    if (!widget) return;
+    widget.expand();
+    moveCursor(editor, widget.spot.lines);
+  }
+
+  async function openDraft(review: Review, { place }: Draft): Promise<void> {
+    if (place) await show(review, { ...place, scope: review.scope }, "take");
   }
 
   /** From the thread visited last while the cursor is still on it, and otherwise from the cursor. */
@@ -68,7 +69,8 @@ export function stepCommands(reviews: Reviews, cursor: Cursor, gutter: Gutter): 
     const path = activeSide(reviews)?.path ?? "";
     const line = (window.activeTextEditor?.selection.active.line ?? 0) + 1;
     const lineOf = (thread: Thread): number =>
-      (gutter.all().find((one) => one.review === review && one.thread.id === thread.id)?.lines ?? thread).line ?? 1;
+      (gutter.all().find((one) => one.review === review && one.thread.id === thread.id)?.spot.lines ?? thread).line ??
+      1;
     const order = (thread: Thread): number =>
       thread.path === path ? lineOf(thread) - line : thread.path < path ? -1 : 1;
     const inOrder = forward ? threads : [...threads].reverse();
@@ -89,6 +91,7 @@ export function stepCommands(reviews: Reviews, cursor: Cursor, gutter: Gutter): 
     open,
     openFile,
     openThread,
+    openDraft,
     nextFile: () => step("next-file"),
     previousFile: () => step("previous-file"),
     nextBlock: () => step("next-block"),

@@ -6,7 +6,7 @@ import type { Reviews } from "../reviews.ts";
 
 const PAUSE_MS = 3000;
 
-/** Whether the person is typing in this window: a key a moment ago, a half-written comment, or an open field. */
+/** Whether the person is typing in this window: a key a moment ago, a comment box in use, or an open field. */
 export class Typing {
   active = false;
   private readonly stops = new EventEmitter<void>();
@@ -22,6 +22,8 @@ export class Typing {
     this.listeners = Disposable.from(
       workspace.onDidChangeTextDocument((change) => this.changed(change)),
       window.onDidChangeVisibleTextEditors(() => this.settle()),
+      window.onDidChangeActiveTextEditor(() => this.settle()),
+      boxes.onDidPause(() => this.settle()),
       reviews.onDidChange(
         ({ review, what }) => what === "connection" && !review.offline && this.active && this.tell(review),
       ),
@@ -56,7 +58,7 @@ export class Typing {
   }
 
   private settle(): void {
-    const active = this.pause !== undefined || this.fields.size > 0 || this.boxes.holdText;
+    const active = this.pause !== undefined || this.fields.size > 0 || this.boxes.areInUse || this.boxes.holdText;
     if (active === this.active) return;
     this.active = active;
     for (const review of this.reviews.all) this.tell(review);

@@ -1,10 +1,17 @@
 import { basename } from "node:path";
-import { commands, Selection, type TextEditor, TextEditorRevealType, type Uri, window } from "vscode";
+import {
+  commands,
+  Selection,
+  type TextDocumentShowOptions,
+  type TextEditor,
+  TextEditorRevealType,
+  type Uri,
+  window,
+} from "vscode";
 import type { Block, FileDiff, Scope, Side } from "../../shared/protocol/index.ts";
-import { tell } from "../messages.ts";
 import type { Review } from "../review.ts";
 import { type Lines, rangeOf } from "./lines.ts";
-import { isSameUri, uriOfSide } from "./sides.ts";
+import { type FileSide, imagesTitle, isSameUri, uriOfSide } from "./sides.ts";
 
 export interface Destination extends Partial<Lines> {
   scope: Scope;
@@ -40,36 +47,52 @@ async function scopeLabelOf(review: Review, scope: Scope): Promise<string> {
   return (await review.request("review/snapshot", { scope, live: true })).scopeLabel;
 }
 
-function hasNoText(file: FileDiff): boolean {
-  return file.binary || (!file.oldVersion && !file.newVersion);
+const IMAGE = /\.(avif|bmp|gif|ico|jpe?g|png|webp)$/i;
+
+/** Images side by side, and for any other file a note: there is always a tab, from which the stepping goes on. */
+async function showWithoutText(at: Omit<FileSide, "side">, file: FileDiff, options: TextDocumentShowOptions) {
+  const [oldUri, newUri] = [uriOfSide({ ...at, side: "old" }), uriOfSide({ ...at, side: "new" })];
+  if (!file.binary || !IMAGE.test(file.path)) {
+    await window.showTextDocument(uriOfSide({ ...at, side: "new", isNote: true }), options);
+  } else if (["added", "untracked", "unchanged", "deleted"].includes(file.status)) {
+    await commands.executeCommand("vscode.open", file.status === "deleted" ? oldUri : newUri, options);
+  } else await commands.executeCommand("vscode.diff", oldUri, newUri, imagesTitle(at.review, at.path), options);
 }
 
-/** Shows a file's diff, or the file alone if it has no changes. Returns the editor of the destination's side. */
+/** The new side's line that is nearest to one of the old side. */
+async function newLineFor(review: Review, { oldVersion, newVersion }: FileDiff, line: number): Promise<number> {
+  if (!oldVersion || !newVersion) return 1;
+  return (await review.request("text/follow", { from: oldVersion, to: newVersion, lines: [line] }))[0]?.line ?? 1;
+}
+
+/**
+ * Shows a file's diff, or its one side if it is unchanged or deleted. Returns the editor that has the cursor, which in a
+ * diff is the new side's, since an inline diff has no other.
+ */
 export async function show(review: Review, to: Destination, focus: Focus): Promise<TextEditor | undefined> {
   const { scope, path } = to;
   const file = await review.request("review/file", { scope, path, live: true });
-  const [oldUri, newUri] = [
-    uriOfSide({ review, scope, path, side: "old" }),
-    uriOfSide({ review, scope, path, side: "new" }),
-  ];
   const options = { preview: true, preserveFocus: focus === "leave" };
-  const side = file.status === "unchanged" ? "new" : (to.side ?? (file.status === "deleted" ? "old" : "new"));
-  if (hasNoText(file)) {
-    tell(`${path} has no text to compare (${file.note ?? (file.binary ? "binary" : file.status)}).`);
+  if (file.binary || (!file.oldVersion && !file.newVersion)) {
+    await showWithoutText({ review, scope, path }, file, options);
     return undefined;
   }
-  if (file.status === "unchanged") await window.showTextDocument(newUri, options);
+  const side = file.status === "deleted" ? "old" : "new";
+  const uri = uriOfSide({ review, scope, path, side });
+  if (file.status === "unchanged" || file.status === "deleted") await window.showTextDocument(uri, options);
   else {
     const title = `${basename(path)} (${await scopeLabelOf(review, scope)})`;
-    await commands.executeCommand("vscode.diff", oldUri, newUri, title, options);
-    if (focus === "take") {
-      const which = side === "old" ? "Secondary" : "Primary";
-      await commands.executeCommand(`workbench.action.compareEditor.focus${which}Side`);
-    }
+    // Without `override`, an SVG or a notebook opens in a viewer that takes no comments.
+    const asText = { ...options, override: false };
+    await commands.executeCommand("vscode.diff", uriOfSide({ review, scope, path, side: "old" }), uri, title, asText);
+    if (focus === "take") await commands.executeCommand("workbench.action.compareEditor.focusPrimarySide");
   }
-  const editor = editorOf(side === "old" ? oldUri : newUri);
   const block = to.block === undefined ? undefined : file.blocks[to.block - 1];
-  const line = to.line ?? (block && firstChangedLine(block, side));
-  if (editor && line !== undefined) moveCursor(editor, { line, endLine: to.endLine });
+  let lines: Partial<Lines> = to.line === undefined ? { line: block && firstChangedLine(block, side) } : to;
+  if (to.line !== undefined && to.side === "old" && side === "new") {
+    lines = { line: await newLineFor(review, file, to.line) };
+  }
+  const editor = editorOf(uri);
+  if (editor && lines.line !== undefined) moveCursor(editor, lines);
   return editor;
 }

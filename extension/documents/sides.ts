@@ -1,6 +1,16 @@
 import { existsSync, lstatSync, realpathSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
-import { TabInputTextDiff, type TextDocument, type Uri, window, workspace } from "vscode";
+import {
+  TabInputCustom,
+  TabInputNotebook,
+  TabInputNotebookDiff,
+  TabInputText,
+  TabInputTextDiff,
+  type TextDocument,
+  type Uri,
+  window,
+  workspace,
+} from "vscode";
 import { rootAround } from "../../shared/places.ts";
 import type { Scope, Side } from "../../shared/protocol/index.ts";
 import { endsInWorkingTree } from "../../shared/sides.ts";
@@ -15,14 +25,18 @@ export interface FileSide {
   scope: Scope;
   path: string;
   side: Side;
+  /** The document is no side of the file, but a few words about a change that has no text. */
+  isNote?: boolean;
 }
 
 /** The file itself where the side is the working tree, so that it can be edited; otherwise a read-only document. */
-export function uriOfSide({ review, scope, path, side }: FileSide): Uri {
+export function uriOfSide({ review, scope, path, side, isNote }: FileSide): Uri {
   const file = review.uriOf(path);
-  const isLive = side === "new" && endsInWorkingTree(scope);
+  const isLive = !isNote && side === "new" && endsInWorkingTree(scope);
   if (isLive && lstatSync(file.fsPath, { throwIfNoEntry: false })?.isFile()) return file;
-  return file.with({ scheme: SIDE_SCHEME, query: JSON.stringify({ root: review.worktree.root, scope, path, side }) });
+  const query = JSON.stringify({ root: review.worktree.root, scope, path, side, isNote });
+  // With the file's own ending, VS Code would open a note as an image, or colour it as code.
+  return file.with({ scheme: SIDE_SCHEME, query, path: isNote ? `${file.path} (no text)` : file.path });
 }
 
 function fileAt(reviews: Reviews, fsPath: string): { review: Review; path: string } | undefined {
@@ -94,7 +108,25 @@ export function openDocument(uri: Uri | undefined): TextDocument | undefined {
   return uri && workspace.textDocuments.find((document) => isSameUri(document.uri, uri));
 }
 
+/** All that tells a tab with two images from another: VS Code does not say what it shows. */
+export const imagesTitle = (review: Review, path: string): string => `${path} (old and new, in ${review.name})`;
+
+function sideOfActiveTab(reviews: Reviews): FileSide | undefined {
+  const { input, label } = window.tabGroups.activeTabGroup.activeTab ?? {};
+  if (input instanceof TabInputTextDiff || input instanceof TabInputNotebookDiff)
+    return sideAt(reviews, input.modified);
+  if (input instanceof TabInputText || input instanceof TabInputCustom || input instanceof TabInputNotebook) {
+    return sideAt(reviews, input.uri);
+  }
+  for (const review of reviews.all) {
+    const file = review.snapshot?.files.find(({ path, binary }) => binary && imagesTitle(review, path) === label);
+    if (file) return { review, scope: review.scope, path: file.path, side: "new" };
+  }
+  return undefined;
+}
+
+/** The file that the person is looking at, also while it is an image or a comment box has the keyboard. */
 export function activeSide(reviews: Reviews): FileSide | undefined {
   const uri = window.activeTextEditor?.document.uri;
-  return uri && sideAt(reviews, uri);
+  return (uri && sideAt(reviews, uri)) ?? sideOfActiveTab(reviews);
 }

@@ -16,14 +16,14 @@ import { plural } from "../../shared/text/lines.ts";
 import { visibleLine } from "../../shared/text/visible.ts";
 import { openCounts } from "../../shared/threads/open.ts";
 import { markViewed } from "../actions/viewed.ts";
-import { isCommentBox } from "../comments/boxes.ts";
 import { activeSide } from "../documents/sides.ts";
 import { report } from "../messages.ts";
+import { paced } from "../pace.ts";
 import type { Review } from "../review.ts";
 import type { Reviews } from "../reviews.ts";
 import { group, type Row, reviewTree, run } from "./tree.ts";
 
-export interface FileRow extends Row {
+interface FileRow extends Row {
   review: Review;
   file?: FileEntry;
 }
@@ -119,18 +119,26 @@ function summary({ snapshot }: Review): string {
 export function showChanges(reviews: Reviews): Disposable {
   const tree = reviewTree("lookover.changes", reviews, { rows, summary });
   let onChangedFile = false;
-  function offerEditorActions(): void {
-    if (window.activeTextEditor && isCommentBox(window.activeTextEditor.document)) return;
+  let followed: string | undefined;
+  const followEditor = paced(async () => {
     const at = activeSide(reviews);
-    if (onChangedFile === Boolean(at?.review.file(at.path))) return;
-    onChangedFile = !onChangedFile;
-    void commands.executeCommand("setContext", "lookover.onChangedFile", onChangedFile);
-  }
+    const file = at?.review.file(at.path);
+    if (onChangedFile !== Boolean(file)) {
+      onChangedFile = !onChangedFile;
+      void commands.executeCommand("setContext", "lookover.onChangedFile", onChangedFile);
+    }
+    // Only on coming to a file, so that the list stays where the person scrolls it.
+    const now = at && file && tree.view.visible ? `${at.review.worktree.root} ${at.path}` : undefined;
+    if (at && now && now !== followed) await tree.select(at.review, `file ${at.path}`);
+    followed = now;
+  });
   return Disposable.from(
     tree,
     window.registerFileDecorationProvider({ provideFileDecoration: decorationOf }),
-    window.onDidChangeActiveTextEditor(offerEditorActions),
-    reviews.onDidChange(offerEditorActions),
+    window.onDidChangeActiveTextEditor(followEditor),
+    window.tabGroups.onDidChangeTabs(followEditor),
+    tree.view.onDidChangeVisibility(followEditor),
+    reviews.onDidChange(followEditor),
     tree.view.onDidChangeCheckboxState(({ items }) => {
       for (const [row, state] of items) {
         const { review, file } = row as FileRow;

@@ -2,6 +2,7 @@ import { type Disposable, ThemeIcon } from "vscode";
 import { placeLabel, threadNotes } from "../../shared/labels.ts";
 import type { Thread } from "../../shared/protocol/index.ts";
 import { isOpen } from "../../shared/threads/open.ts";
+import { unpostedDrafts } from "../comments/unposted.ts";
 import { messageMarkdown, withoutImages } from "../comments/widget.ts";
 import type { Review } from "../review.ts";
 import type { Reviews } from "../reviews.ts";
@@ -27,11 +28,23 @@ function threadRow(review: Review, thread: Thread): Row & { thread: Thread } {
   };
 }
 
+/** Half-typed comments, replies and rewordings. */
+function draftRows(review: Review): Row[] {
+  return unpostedDrafts(review).map(({ draft, thread, label }) => ({
+    id: draft.id,
+    label: line(draft.text),
+    description: `draft · ${line(label)}`,
+    iconPath: new ThemeIcon("comment-draft"),
+    command: thread ? run("openThread", review, thread) : run("openDraft", review, draft),
+  }));
+}
+
 function rows(review: Review): Row[] {
   const those = (test: (thread: Thread) => boolean): Row[] =>
     review.threads.filter(test).map((thread) => threadRow(review, thread));
   return [
     ...those(isOpen),
+    ...draftRows(review),
     ...group(
       "resolved",
       "Resolved",

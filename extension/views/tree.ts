@@ -1,4 +1,5 @@
 import {
+  commands,
   Disposable,
   EventEmitter,
   ThemeIcon,
@@ -16,6 +17,7 @@ import type { Reviews } from "../reviews.ts";
 export interface Row extends TreeItem {
   review?: Review;
   children?: Row[];
+  parent?: Row;
 }
 
 /** One line that others chose, such as a path or a title. */
@@ -52,22 +54,26 @@ interface ReviewTree extends Disposable {
   view: TreeView<Row>;
   /** Draws the rows again even if they are the same. */
   reset(): void;
+  /** Selects a top-level row of a review and scrolls to it, if the view is on screen. */
+  select(review: Review, rowId: string): Promise<void>;
 }
 
 /** A view with the rows of each review, under their worktrees' names if there are several. */
 export function reviewTree(id: string, reviews: Reviews, content: TreeContent): ReviewTree {
   const changes = new EventEmitter<void>();
-  const heading = (review: Review): Row => ({
-    id: review.worktree.root,
-    review,
-    label: line(review.name),
-    description: content.summary?.(review),
-    tooltip: review.worktree.folder,
-    iconPath: new ThemeIcon("repo"),
-    contextValue: "review",
-    collapsibleState: TreeItemCollapsibleState.Expanded,
-    children: claimed(review, content.rows(review)),
-  });
+  const heading = (review: Review): Row => {
+    const row: Row = {
+      id: review.worktree.root,
+      review,
+      label: line(review.name),
+      description: content.summary?.(review),
+      tooltip: review.worktree.folder,
+      iconPath: new ThemeIcon("repo"),
+      contextValue: "review",
+      collapsibleState: TreeItemCollapsibleState.Expanded,
+    };
+    return { ...row, children: claimed(review, content.rows(review)).map((child) => ({ ...child, parent: row })) };
+  };
   const only = (): Review | undefined => (reviews.all.length === 1 ? reviews.all[0] : undefined);
   const roots = (review = only()): Row[] => (review ? claimed(review, content.rows(review)) : reviews.all.map(heading));
   const view = window.createTreeView<Row>(id, {
@@ -75,6 +81,7 @@ export function reviewTree(id: string, reviews: Reviews, content: TreeContent): 
     treeDataProvider: {
       onDidChangeTreeData: changes.event,
       getTreeItem: (row) => row,
+      getParent: (row) => row.parent,
       getChildren: (row) => (row ? row.children : roots()),
     },
   });
@@ -84,13 +91,25 @@ export function reviewTree(id: string, reviews: Reviews, content: TreeContent): 
     view.description = review && content.summary?.(review);
     // While VS Code redraws a view it loses clicks on its rows, and it may pull the focus back to it.
     const rows = JSON.stringify(roots(), (_, value) => (value instanceof Review ? value.worktree.root : value));
-    if (rows !== drawn) changes.fire();
+    if (rows === drawn) return;
     drawn = rows;
+    changes.fire();
+    // The manifest hides a view without rows, which leaves the room to the changes.
+    const hasRows = reviews.all.some((one) => content.rows(one).length > 0);
+    void commands.executeCommand("setContext", `${id}.hasRows`, hasRows);
   });
   function reset(): void {
     drawn = "";
     void redraw();
   }
+  async function select(review: Review, rowId: string): Promise<void> {
+    const wanted = `${review.worktree.root} ${rowId}`;
+    if (!view.visible || view.selection[0]?.id === wanted) return;
+    const row = roots()
+      .flatMap((root) => [root, ...(root.children ?? [])])
+      .find((one) => one.id === wanted);
+    if (row) await view.reveal(row, { select: true, focus: false });
+  }
   const all = Disposable.from(view, changes, reviews.onDidChange(redraw), reviews.onDidChangeList(reset));
-  return { view, reset, dispose: () => all.dispose() };
+  return { view, reset, select, dispose: () => all.dispose() };
 }

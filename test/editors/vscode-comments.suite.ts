@@ -27,12 +27,14 @@ test("gutter comments on both sides reach a terminal and the agent, and a thread
   const terminal = new Screen(repo);
 
   await code.command("Lookover: Open the Review");
+  await code.makeRoom();
   await code.row("Changes", /a\.txt.*\+1 -2/).waitFor();
   await code.row("Changes", "Skipped").click();
   await code.row("Changes", /blob\.bin.*binary/).waitFor();
   await code.editor().locator(".line-insert").first().waitFor();
   await code.comment("line 6", "keep this line", code.editor("old"));
-  await code.threadIsUnder("keep this line", "line 6", code.editor("old"));
+  await code.thread(/Old line 6.*keep this line/s, code.editor()).waitFor();
+  await code.closePanel();
   await code.comment("fresh 3", "why fresh?");
   await code.thread(/not delivered yet.*why fresh\?/).waitFor();
   expect(await threadSaying("keep this line")).toMatchObject({ side: "old", line: 6, quote: ["line 6"] });
@@ -55,17 +57,18 @@ test("gutter comments on both sides reach a terminal and the agent, and a thread
     .waitFor();
   await code.screenshot("threads");
 
-  await thread.locator(".review-thread-reply-button").click();
+  await code.startReply(thread);
   await code.paste(`${"x".repeat(49)}\n`.repeat(1400));
-  await code.press(thread, "Reply");
+  await keyboard.press("Control+Enter");
   await code.toast("64 KiB").waitFor();
-  await thread.locator(".comment-form .monaco-editor", { hasText: "xxxxx" }).click();
+  await code.focusedBox.getByText("xxxxx").first().waitFor();
   await keyboard.press("Control+a");
   await keyboard.insertText("take it");
   await keyboard.press("Control+Enter");
   await code.until(async () => (await threadSaying("why fresh?")).replies[1].body === "take it");
 
-  const kept = code.thread(/this line/, code.editor("old"));
+  const kept = code.thread(/this line/);
+  await code.scrollTo(code.line("line 8"));
   await code.pressOnComment(kept, "Edit");
   await kept.locator(".edit-textarea .monaco-editor").click();
   await keyboard.press("Control+a");
@@ -107,23 +110,24 @@ test("gutter comments on both sides reach a terminal and the agent, and a thread
   await keyboard.press("Home");
   await keyboard.press("Shift+ArrowDown");
   await keyboard.press("Shift+End");
-  const range = await code.startComment("row 21");
+  await code.startComment("row 21");
   await keyboard.insertText("both rows");
   const navigator = repo.agent();
   await code.until(async () => !(await navigator.request("view/navigate", { path: "b.txt", line: 21 })).moved);
   await agent.review("navigate", { path: "a.txt", line: 1 });
-  await code.press(range, "Add Comment");
+  await keyboard.press("Control+Enter");
   expect(await code.until(() => threadSaying("both rows"))).toMatchObject({ path: "b.txt", line: 20, endLine: 21 });
 });
 
-test("comments follow unsaved edits, a save and a rewrite, and typing outlasts a killed server and a changing file", async () => {
+test("comments follow unsaved edits, a save and a rewrite", async () => {
   const repo = new Repo({ "a.txt": BEFORE }).write({ "a.txt": AFTER });
   const threadSaying = listed(repo);
-  const code = await Workbench.open(repo);
+  const code = await Workbench.open(repo, { settings: { "files.autoSave": "off" } });
   const { keyboard } = code.page;
   const plain = code.editor("plain");
   await code.page.locator(".explorer-item", { hasText: "a.txt" }).dblclick();
   await code.comment("line 4", "about four", plain);
+  await code.closePanel();
 
   await code.clickLine("line 1", plain);
   await keyboard.press("Home");
@@ -139,7 +143,7 @@ test("comments follow unsaved edits, a save and a rewrite, and typing outlasts a
   const rewritten = `${AFTER.replace("line 1\n", "top\n").replace("line 8\n", "line 8, mended\n")}end\n`;
   repo.write({ "a.txt": rewritten });
   await code.threadIsUnder("about four", "line 4", plain);
-  await code.thread(/stale: edited.*-line\s8\s*\+line\s8,\smended/s).waitFor();
+  await code.thread(/stale: edited.*made while unsaved.*-line\s8\s*\+line\s8,\smended/s).waitFor();
   await code.threadIsUnder("made while unsaved", "line 8, mended", plain);
   repo.write({ "a.txt": rewritten.replace("line 4\n", "four\nand a half\n") });
   await code.thread(/stale: edited.*about four/s).waitFor();
@@ -149,25 +153,7 @@ test("comments follow unsaved edits, a save and a rewrite, and typing outlasts a
   await code.threadIsUnder("about four", "line 4", plain);
   await code.screenshot("stale");
 
-  const box = await code.startComment("line 2", plain);
-  await keyboard.insertText("half ");
-  await code.surviveKill(repo);
-  await repo.agent().request("thread/add", { place: { path: "a.txt", line: 11 }, body: "after the crash" });
-  await code.status("3 comments").waitFor();
-  repo.write({ "a.txt": `above\n${rewritten}` });
-  await code.line("above", plain).waitFor();
-  await keyboard.insertText("typed");
-  await code.press(box, "Add Comment");
-  expect(await code.until(() => threadSaying("half typed"))).toMatchObject({ line: 3, quote: ["line 2"] });
-
   await code.command("Lookover: Clear All Comments");
   await code.status("Review").waitFor();
   await plain.locator(".review-widget").first().waitFor({ state: "detached" });
-  const swept = await code.startComment("line 5", plain);
-  await keyboard.insertText("about five");
-  repo.write({ "a.txt": `first\nsecond\n${rewritten.replace("line 9\n", "nine\n")}` });
-  await code.line("nine", plain).waitFor();
-  await code.press(swept, "Add Comment");
-  await code.choice("line 5line 6").click();
-  expect(await code.until(() => threadSaying("about five"))).toMatchObject({ line: 7, quote: ["line 5"] });
 });

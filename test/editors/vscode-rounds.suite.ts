@@ -58,15 +58,15 @@ test("three rounds of review, with the server killed between the steps", async (
   await code.view("Changes").getByText("2/3 viewed").waitFor();
   await code.command("Lookover: Show Changes Since My Last Look");
   await lists(["cache.txt"]);
-  await code.line("new cache.txt", code.editor("old")).waitFor();
-  await code.thread(/stale: edited.*-new\scache\.txt\s*\+mended\scache\.txt.*It must expire/s).waitFor();
+  await code.removedLine("new cache.txt").waitFor();
+  await code.thread(/stale: edited.*It must expire.*-new\scache\.txt\s*\+mended\scache\.txt/s).waitFor();
   await code.screenshot("since-look");
 
   await restart();
   await code.row("Changes", "HEAD moved").click();
   await lists(ALL);
   await code.row("Changes", "client.txt").click();
-  await code.line("old client.txt", code.editor("old")).waitFor();
+  await code.removedLine("old client.txt").waitFor();
 
   await code.row("Threads", "Why this file?").click();
   await code.press(code.thread("Why this file?"), "Resolve");

@@ -61,6 +61,8 @@ test("a huge open file, a view's buttons after a click on a row, and Source Cont
 
   await code.command("Source Control: Focus on Changes View");
   await code.page.locator(".scm-view .monaco-list-row .resource", { hasText: "a.txt" }).last().click();
+  await code.line("saved").waitFor();
+  await code.makeRoom();
   await code.comment("staged", "why did this go?", code.editor("old"));
   expect(await repo.json(["comment", "list"])).toMatchObject([{ quote: ["staged"], side: "old", stale: false }]);
 

@@ -8,7 +8,7 @@ import { until } from "../../support/wait.ts";
 import { CodeServer } from "./code-server.ts";
 
 const LAPTOP = { width: 1366, height: 768 };
-const PATIENCE_MS = 60_000;
+const PATIENCE_MS = 45_000;
 const ATTEMPT_MS = 3000;
 const OFFLINE = [
   "--disable-gpu",
@@ -155,11 +155,31 @@ export class Workbench {
     return editor.locator(".lines-content > .view-lines > .view-line", { hasText: asLine(text) }).first();
   }
 
+  /** In an inline diff. */
+  removedLine(text: string): Locator {
+    return this.editor().locator(".line-delete .view-line", { hasText: asLine(text) });
+  }
+
   thread(text: string | RegExp, within: Locator | Page = this.page): Locator {
     return within.locator(".review-widget:visible", { hasText: text });
   }
 
+  /** An editor draws only what is in view, so this scrolls down from the top until that is, with some room below it. */
+  async scrollTo(target: Locator, editor = this.editor()): Promise<void> {
+    let scrolls = 0;
+    await this.until(async () => {
+      const frame = await editor.boundingBox({ timeout: ATTEMPT_MS });
+      const at = (await target.isVisible()) && (await target.boundingBox({ timeout: ATTEMPT_MS }));
+      if (at && at.y >= frame.y && at.y + at.height < frame.y + frame.height - 30) return true;
+      await this.page.mouse.move(frame.x + 8, frame.y + 40);
+      const turn = scrolls++ % 40;
+      await this.page.mouse.wheel(0, turn < 15 ? -120 : 120);
+      await this.page.evaluate(() => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))));
+    });
+  }
+
   async clickLine(text: string, editor = this.editor()): Promise<void> {
+    await this.scrollTo(this.line(text, editor), editor);
     await this.line(text, editor).click({ position: { x: 5, y: 8 } });
   }
 
@@ -168,6 +188,7 @@ export class Workbench {
     const line = this.line(text, editor);
     const plus = editor.locator(".comment-range-glyph:is(.line-hover, .multiline-add)").last();
     const box = await this.until(async () => {
+      await this.scrollTo(line, editor);
       // VS Code draws the + when the mouse comes to another line, and not if it was there before comments were offered.
       await this.page.mouse.move(0, 0);
       await line.hover({ position: { x: 5, y: 8 }, timeout: ATTEMPT_MS });
@@ -177,9 +198,51 @@ export class Workbench {
     await this.page.mouse.click(box.x + 2, box.y + box.height / 2);
   }
 
+  newBox(editor = this.editor()): Locator {
+    return this.thread(/Start discussion|New comment on/, editor).filter({ hasNotText: "not posted" });
+  }
+
+  /** The comment box that has the keyboard. */
+  get focusedBox(): Locator {
+    return this.page.locator(".review-widget .monaco-editor.focused");
+  }
+
+  /** A click that comes as the thread is drawn again is repeated. */
+  async startReply(thread: Locator, editor = this.editor()): Promise<void> {
+    await this.until(async () => {
+      const button = thread.locator(".review-thread-reply-button");
+      if (!(await thread.locator(".monaco-editor.focused").isVisible())) {
+        await this.scrollTo(button, editor);
+        await button.click({ timeout: ATTEMPT_MS });
+      }
+      await thread.locator(".monaco-editor.focused").waitFor({ timeout: ATTEMPT_MS });
+      return true;
+    });
+  }
+
+  /** Closes the chat, which at this width lets a diff go side by side. */
+  async makeRoom(): Promise<void> {
+    await this.page.keyboard.press("Control+Alt+b");
+    await this.page.locator(".monaco-diff-editor.side-by-side").waitFor();
+  }
+
+  /** VS Code opens its Comments panel at the first thread. */
+  async closePanel(): Promise<void> {
+    await this.page.locator(".comments-panel").waitFor();
+    await this.page
+      .locator(".part.panel")
+      .getByRole("button", { name: /^Hide Panel/ })
+      .click();
+  }
+
+  async reload(): Promise<void> {
+    await this.page.reload();
+    await this.status(/Review|comment/).waitFor();
+  }
+
   /** VS Code can drop a press that comes as it reads the file again, so one that opens no box is repeated. */
   async startComment(text: string, editor = this.editor()): Promise<Locator> {
-    const widget = this.thread("Start discussion", editor);
+    const widget = this.newBox(editor);
     await this.until(async () => {
       if (!(await widget.isVisible())) await this.pressPlus(text, editor);
       await widget.waitFor({ timeout: 4 * ATTEMPT_MS });
@@ -214,13 +277,14 @@ export class Workbench {
   async comment(lineText: string, body: string, editor = this.editor()): Promise<void> {
     const widget = await this.startComment(lineText, editor);
     await this.page.keyboard.insertText(body);
-    await this.press(widget, "Add Comment");
+    await this.page.keyboard.press("Control+Enter");
     await widget.waitFor({ state: "hidden" });
   }
 
   /** Waits until a thread's widget is drawn right under a line. */
   async threadIsUnder(text: string, lineText: string, editor = this.editor()): Promise<void> {
     await this.until(async () => {
+      await this.scrollTo(this.line(lineText, editor), editor);
       const widget = await this.thread(text, editor).boundingBox({ timeout: ATTEMPT_MS });
       const line = await this.line(lineText, editor).boundingBox({ timeout: ATTEMPT_MS });
       const gap = widget.y - (line.y + line.height);
@@ -229,7 +293,7 @@ export class Workbench {
   }
 
   get plan(): Locator {
-    return this.page.frameLocator("iframe.webview.ready").frameLocator("#active-frame").locator("html");
+    return this.page.frameLocator("iframe.webview.ready[src*=lookover]").frameLocator("#active-frame").locator("html");
   }
 
   /** Clicks into the plan with that title, and waits for the moment in which it ignores keys to pass. */
