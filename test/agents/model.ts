@@ -9,7 +9,7 @@ import { until } from "../support/wait.ts";
 import type { Action, Run } from "./agent.ts";
 
 /** An agent's first start on a loaded machine takes long. */
-export const PATIENCE_MS = Number(process.env.P ?? 150_000);
+export const PATIENCE_MS = 150_000;
 
 /** A model provider's wire format. */
 export interface Dialect {
