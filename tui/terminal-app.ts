@@ -204,11 +204,12 @@ export class TerminalApp implements App {
   private handle(input: Input): unknown {
     const top = this.overlays.at(-1);
     if ("mouse" in input) return this.frame.mouse(input.mouse);
-    if ("paste" in input) return top?.paste?.(input.paste);
+    if ("paste" in input) return top ? top.paste?.(input.paste) : this.plans.guard.noteStrayText();
     if (top) return top.key(input.key);
     const { name } = input.key;
     const command = this.keymap.find(REVIEW_COMMANDS, name, this);
     if (command) return command.run(this);
+    if ([...name].length === 1) this.plans.guard.noteStrayText();
     const needs = REVIEW_COMMANDS.find((known) => known.needs && this.keymap.keysOf(known).includes(name))?.needs;
     return needs && this.flash(needs);
   }

@@ -1,4 +1,4 @@
-/** A plan that was held back for typing, and opens this soon after it, may get the rest of that typing. */
+/** A plan that opens this soon after typing may get the rest of that typing. */
 const STILL_TYPING_MS = 10_000;
 /** An Esc this soon after leaving a field was meant for the field. */
 const REPEAT_MS = 1000;
@@ -17,6 +17,7 @@ export class TypingGuard {
   isRaised = false;
   private asked: Guarded | undefined;
   private typedAt = -Infinity;
+  private strayTextAt = -Infinity;
   private leftFieldAt = -Infinity;
 
   get hasJustLeftField(): boolean {
@@ -34,15 +35,21 @@ export class TypingGuard {
     this.typedAt = Date.now();
   }
 
+  /** For text typed by mistake where no field is open, and no plan either. */
+  noteStrayText(): void {
+    this.strayTextAt = Date.now();
+  }
+
   /** Call it again for each Esc that is ignored, so that a held Esc closes nothing. */
   leftField(): void {
     this.isRaised = true;
     this.leftFieldAt = performance.now();
   }
 
-  /** For a plan that comes on screen. `waitingSince` is given for one that comes by itself. */
+  /** For a plan that comes on screen. Typing in a field counts from `waitingSince`, if that is given. */
   opened({ isNew, waitingSince = Infinity }: { isNew: boolean; waitingSince?: number }): void {
-    const followsTyping = this.typedAt > waitingSince && Date.now() - this.typedAt < STILL_TYPING_MS;
+    const lastText = Math.max(this.strayTextAt, this.typedAt > waitingSince ? this.typedAt : -Infinity);
+    const followsTyping = Date.now() - lastText < STILL_TYPING_MS;
     this.asked = undefined;
     this.isRaised = (this.isRaised && !isNew) || followsTyping;
   }
@@ -66,6 +73,7 @@ export class TypingGuard {
     this.asked = undefined;
     this.isRaised = false;
     this.typedAt = -Infinity;
+    this.strayTextAt = -Infinity;
     return asked?.run();
   }
 

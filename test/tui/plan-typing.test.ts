@@ -57,6 +57,25 @@ test("keys that come as the plan opens are said to be ignored, and the Enter aft
   expect((await agent.decision()).state).toBe("approved");
 });
 
+test.each([
+  ["by mistake in the review", "9", undefined],
+  ["in a comment on the diff", "Gcmy note", "my note"],
+])("Tab and Enter after text typed %s only ask", async (_, keys, inField) => {
+  const { agent, screen } = await openPlan();
+  screen.type(KEYS.tab);
+  await screen.hides("Plan review");
+  screen.type(keys);
+  if (inField) {
+    await screen.shows(inField);
+    await leaveField(screen, "q quit");
+  }
+  screen.type(KEYS.tab);
+  await screen.shows(READY);
+  screen.type(KEYS.enter);
+  await screen.shows(ASKS);
+  expect((await agent.plan()).state).toBe("pending");
+});
+
 test("a half-typed comment stays on its lines, and a half-typed edit outlives a decision made elsewhere", async () => {
   const { repo, screen } = await openPlan({}, PLAN);
   screen.type("Gchalf");

@@ -54,7 +54,8 @@ export class PlanQueue {
 
   async bringBack(): Promise<void> {
     const plan = this.waiting.find(({ id }) => id === this.modal?.model.plan.id) ?? this.waiting[0];
-    if (plan) await this.show(plan.id);
+    // Its key is one that text contains, so the plan may get the rest of that text.
+    if (plan) this.present(await this.prepare(plan.id), { asked: true, mayFollowTyping: true });
     this.aside.clear();
   }
 
@@ -155,7 +156,7 @@ export class PlanQueue {
       (modal) =>
         enqueue(() => {
           if (!modal.model.isPending) this.aside.add(revisionOf(plan));
-          else if (this.due?.id === plan.id) this.present(modal, { asked: false });
+          else if (this.due?.id === plan.id) this.present(modal, { asked: false, mayFollowTyping: true });
         }),
       (error: unknown) =>
         enqueue(() => {
@@ -170,9 +171,9 @@ export class PlanQueue {
     return PlanModal.load(this.host, id, this.modal);
   }
 
-  private present(modal: PlanModal, how: { asked: boolean }): void {
+  private present(modal: PlanModal, how: { asked: boolean; mayFollowTyping?: boolean }): void {
     const isSame = this.modal !== undefined && revisionOf(this.modal.model.plan) === revisionOf(modal.model.plan);
-    const waitingSince = how.asked ? undefined : Date.parse(modal.model.plan.submittedAt);
+    const waitingSince = how.mayFollowTyping ? Date.parse(modal.model.plan.submittedAt) : undefined;
     this.guard.opened({ isNew: !isSame && !this.isShowing, waitingSince });
     if (this.modal) this.host.close(this.modal);
     this.modal = modal;
