@@ -23,6 +23,7 @@ export function statusLines({ snapshot, threads, plans, coverage }: Status): str
   const open = threads.filter(isOpen);
   const openByPath = openCounts(threads);
   const unplanned = new Set(coverage?.changedNotNamed);
+  const unsure = new Set(coverage?.unsure);
   const viewed = files.filter((file) => file.viewed).length;
   const stale = open.filter((thread) => thread.stale).length;
   const totals =
@@ -32,11 +33,12 @@ export function statusLines({ snapshot, threads, plans, coverage }: Status): str
     return entryLine(file, [
       comments !== undefined && plural(comments, "comment"),
       unplanned.has(file.path) && "not in the plan",
+      unsure.has(file.path) && "perhaps in the plan",
     ]);
   };
   const planLine = (plan: PlanSummary): string =>
     visibleLine(
-      `Plan ${plan.id} "${plan.title}" is ${plan.state}${plan.holdsGate ? `; ${plan.agent}'s edits are denied` : ""}`,
+      `Plan ${plan.id} "${plan.title}" is ${plan.state}${plan.state === "pending" && !plan.popsUp ? ", and nobody is listening" : ""}${plan.holdsGate ? `; ${plan.agent}'s edits are denied` : ""}`,
     );
   return [
     visibleLine(`${snapshot.scopeLabel}: ${totals}${viewed ? `, ${viewed} viewed` : ""}`),

@@ -17,7 +17,9 @@ const STATE_ICONS: Record<PlanState, string> = {
 };
 
 export async function openSincePlan(review: Review, path: string): Promise<void> {
-  await show(review, { scope: { kind: "since-plan" }, path, block: 1 }, "take");
+  // That scope starts at the last approval, so it may lack what was done under an earlier plan.
+  const staysInScope = review.coverage?.otherPlans && review.file(path);
+  await show(review, { scope: staysInScope ? review.scope : { kind: "since-plan" }, path, block: 1 }, "take");
 }
 
 function coverageRows(review: Review, coverage: PlanCoverage): Row[] {

@@ -298,3 +298,28 @@ test("a sample of sentences approves nothing, and an edit outlives a decision ma
   await plan.locator(".unsent", { hasText: "Half an edit" }).waitFor();
   await code.screenshot("never-sent");
 });
+
+test("with two approved plans, each one's files are in the plan, in VS Code and in the terminal", async () => {
+  const repo = new Repo({ "a.txt": "a\n", "b.txt": "b\n", "c.txt": "c\n", "d.txt": "d\n", "e.txt": "e\n" });
+  const person = repo.client();
+  const approve = async (agent, markdown) => {
+    const { id } = await planner(repo, agent).submit(markdown);
+    await person.request("plan/decide", { id, revision: 1, outcome: "approved" });
+    await person.request("plan/coverage", {});
+  };
+  await approve("claude", "# Cache\n\nChange `a.txt` and `e.txt`.\n\n## Context\n\n`c.txt` is slow.\n");
+  repo.write({ "a.txt": "early\n" });
+  await approve("codex", "# Queue\n\nChange `b.txt`.\n");
+  repo.write({ "b.txt": "B\n", "c.txt": "C\n", "d.txt": "D\n" });
+
+  const terminal = new Screen(repo);
+  await terminal.shows(/Plans p1, p2.*\n.*2 in the plan.*\n.*1 not in the plan.*\n.*1 perhaps in the plan/);
+  const code = await Workbench.open(repo);
+  await code.page.locator(".activitybar [aria-label^=Lookover]").first().click();
+  await code.row("Changes", /d\.txt.*not in the plan/).waitFor();
+  expect(await code.row("Changes", "not in the plan").count()).toBe(1);
+  await code.row("Plans", "In the plan and changed (p1, p2)").click();
+  await code.screenshot("two-plans");
+  await code.row("Plans", "a.txt").click();
+  await code.line("early").waitFor();
+});

@@ -74,6 +74,7 @@ test("each session's plan counts, from its own approval, until that session has 
     changedNotNamed: [],
     unsure: ["src/b.ts"],
   });
+  expect((await repo.run(["status"])).stdout).toMatch(/src\/b\.ts.*perhaps in the plan/);
 });
 
 test("the plan of a session that has ended gives way to the next approval", async () => {

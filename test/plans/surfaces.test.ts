@@ -1,5 +1,5 @@
 // VS Code plays the same scenario in test/editors/vscode-plans.suite.ts.
-import { test } from "bun:test";
+import { expect, test } from "bun:test";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Document, LspEditor } from "../lsp/editor.ts";
@@ -60,6 +60,9 @@ test("the command line follows the plan's rules", async () => {
     },
     showsChanges: (wanted) => until(async () => wanted.test(await printed("diff"))),
     says: (wanted) => until(async () => wanted.test((await printed("show")) + (await printed("drafts")))),
-    approve: () => inTerminal("approve", "p1"),
+    async approve() {
+      expect((await repo.run(["status"])).stdout).toContain("is pending, and nobody is listening");
+      await inTerminal("approve", "p1");
+    },
   });
 });

@@ -53,11 +53,13 @@ export async function showCoverage(host: Host): Promise<void> {
   const coverage = await host.client.request("plan/coverage", {});
   if (!coverage)
     return host.flash("No plan has been approved on this branch, so there is none to hold against the diff.");
+  const several = severalPlans(coverage);
+  const sincePlan = `${host.keymap.press("since-plan")} in the review shows what changed since ${several ? coverage.planId : "the approval"}`;
   const open = async (path: string): Promise<void> => {
     // Its change may have been committed, and the person is the one who changes the scope.
     const isListed = host.review.snapshot?.files.some((file) => file.path === path);
     await host.viewer.goTo({ path });
-    if (!isListed) host.flash(`This scope does not hold its change: ${host.keymap.press("since-plan")} shows it.`);
+    if (!isListed) host.flash(`This scope does not hold its change: ${sincePlan}.`);
   };
   const choices = COVERAGE_LISTS.flatMap(([list, mark]) => {
     const { sign, color } = PLAN_MARKS[mark];
@@ -72,8 +74,6 @@ export async function showCoverage(host: Host): Promise<void> {
       }),
     );
   });
-  const several = severalPlans(coverage);
-  const moved = `There were commits since the approval: ${host.keymap.press("since-plan")} in the review shows everything.`;
   host.open(
     new Picker(host, {
       title: several
@@ -81,7 +81,7 @@ export async function showCoverage(host: Host): Promise<void> {
         : `The plan against the diff · ${planSubject(coverage)}`,
       placeholder: "Type to narrow the list",
       empty: "No files are planned, and nothing has changed since the approval.",
-      note: coverage.headMoved ? moved : undefined,
+      note: coverage.headMoved ? `HEAD has moved: ${sincePlan}.` : undefined,
       verb: "open",
       choices,
     }),

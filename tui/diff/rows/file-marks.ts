@@ -20,7 +20,7 @@ const STATUS_COLORS: Record<FileStatus, Color> = {
 export const PLAN_MARKS: Record<PlanMark | "waiting", { sign: string; color: Color; words: string }> = {
   planned: { sign: "◆", color: "accent", words: "in the plan" },
   unplanned: { sign: "▲", color: "warning", words: "not in the plan" },
-  unsure: { sign: "◈", color: "muted", words: "maybe in the plan" },
+  unsure: { sign: "◈", color: "muted", words: "perhaps in the plan" },
   waiting: { sign: "◇", color: "faint", words: "not changed yet" },
 };
 
