@@ -257,7 +257,7 @@ test("typing decides nothing and loses nothing, and a comment carries the select
   await plan.locator(".comment", { hasText: "so soon?" }).waitFor();
 
   await type("o");
-  await field("Outline").selectOption({ index: 6 });
+  await plan.getByRole("listbox", { name: "Outline" }).selectOption({ index: 6 });
   await code.screenshot("outline");
   await type("\re\t- only in v2\r");
   await code.screenshot("editing");
