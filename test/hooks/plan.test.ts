@@ -61,8 +61,10 @@ describe.each(HOOKED)("%s", (agent) => {
     expect(await hooks.shell("ls")).toBeUndefined();
     const answer = hooks.proposes(REVISED);
     const { id } = await person.pendingPlan();
-    expect(await hooks.shell("ls")).toContain("waiting for the user's review");
-    expect(await hooks.shell(`lookover plan wait ${id}`)).toBeUndefined();
+    // A step of Claude Code's main thread would show that its own dialog has been answered.
+    const caller = agent === "claude" ? { agent_id: "a1" } : {};
+    expect(await hooks.shell("ls", caller)).toContain("waiting for the user's review");
+    expect(await hooks.shell(`lookover plan wait ${id}`, caller)).toBeUndefined();
     await person.approvesWithEditAndComment();
     expect(await answer).toEqual({ answer: "allow" });
     expectEditAndComment(await hooks.prompt());

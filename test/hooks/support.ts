@@ -56,8 +56,9 @@ export class Hooks {
     return this.tool({ tool_name, tool_input: { file_path: file }, ...fields });
   }
 
-  shell(command: string): Promise<string | undefined> {
-    return this.tool({ tool_name: this.agent === "gemini" ? "run_shell_command" : "Bash", tool_input: { command } });
+  shell(command: string, fields = {}): Promise<string | undefined> {
+    const tool_name = this.agent === "gemini" ? "run_shell_command" : "Bash";
+    return this.tool({ tool_name, tool_input: { command }, ...fields });
   }
 
   stop(stop_hook_active = false) {
