@@ -55,18 +55,18 @@ export class Workspace {
 
   private constructor(readonly core: Core) {
     this.changes = new Changes(core);
-    const { diffs, checkpoints, viewed } = this.changes;
+    const { diffs, checkpoints, viewed, viewing } = this.changes;
     this.threads = new Threads(core, diffs, viewed);
     this.views = new Views(core, diffs);
     this.sessions = new Sessions(core);
     this.plans = new Plans(core, diffs, checkpoints, this.sessions);
     const { threads, views, sessions, plans } = this;
     const gatekeeper = new Gatekeeper(core, sessions, plans);
-    this.agents = new Agents(core, { diffs, viewed, threads, views, sessions, plans, gatekeeper });
+    this.agents = new Agents(core, { diffs, viewing, threads, views, sessions, plans, gatekeeper });
     sessions.check();
     void gatekeeper.publishAll();
     this.handlers = {
-      ...reviewHandlers(core.worktree, diffs, viewed),
+      ...reviewHandlers(core.worktree, diffs, viewing),
       ...threadHandlers(this.threads),
       ...viewHandlers(this.views, diffs, this.threads),
       ...planHandlers(plans, gatekeeper, core.store),

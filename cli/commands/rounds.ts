@@ -8,7 +8,7 @@ import { visibleLine } from "../../shared/text/visible.ts";
 import { reviewAsMarkdown } from "../../shared/threads/markdown.ts";
 import { connect, shellSession, typedPath } from "../connection.ts";
 import { requireTerminal } from "../input.ts";
-import { chosenScope, type ScopeOptions, secondsAsMs, withJson, withScope } from "../options.ts";
+import { chosenScope, ordinal, type ScopeOptions, secondsAsMs, withJson, withScope } from "../options.ts";
 import { type JsonOption, print, report } from "../output.ts";
 
 const SURFACE_NAMES: Record<SurfaceKind, string> = { terminal: "a terminal", vscode: "VS Code", editor: "your editor" };
@@ -26,14 +26,21 @@ async function open(): Promise<void> {
   );
 }
 
-async function viewed(paths: string[], options: ScopeOptions & { undo?: boolean }): Promise<void> {
+async function viewed(paths: string[], options: ScopeOptions & { undo?: boolean; block?: number }): Promise<void> {
   const client = await connect();
   const scope = await chosenScope(client, options);
-  const marks = paths.map((path) => ({ scope, path: typedPath(client, path), viewed: !options.undo }));
+  const marks = paths.map((path) => ({
+    scope,
+    path: typedPath(client, path),
+    viewed: !options.undo,
+    block: options.block,
+  }));
   // A mistyped path is refused before any mark changes.
   for (const { path } of marks) await client.request("review/file", { scope, path });
   for (const mark of marks) await client.request("review/markViewed", mark);
-  await print(`Marked ${plural(paths.length, "file")} ${options.undo ? "not viewed" : "viewed"}`);
+  await print(
+    `Marked ${options.block ? `block ${options.block} of ` : ""}${plural(paths.length, "file")} ${options.undo ? "not viewed" : "viewed"}`,
+  );
 }
 
 async function send(
@@ -66,6 +73,7 @@ export function addRoundCommands(program: Command): void {
     .action(open);
   withScope(program.command("viewed <paths...>"))
     .description("mark files viewed until they change")
+    .option("--block <n>", "only this diff block", ordinal)
     .option("--undo", "take the marks away")
     .action(viewed);
   withJson(program.command("send"))

@@ -9,7 +9,7 @@ import { planRequirement } from "../plan/settings.ts";
 import { bytesOf } from "../prompt/prompt-text.ts";
 import { withoutHeld } from "../review/threads/deliveries.ts";
 import { unknownComment } from "../review/threads/records.ts";
-import type { ViewedMarks } from "../review/viewed/viewed-marks.ts";
+import type { Viewing } from "../review/viewed/viewing.ts";
 import type { Call } from "../rpc/handlers.ts";
 import type { Session } from "../session/rows.ts";
 import type { Sessions } from "../session/sessions.ts";
@@ -32,7 +32,7 @@ type Handover = Result<"context/get">;
 interface Parts extends Reviewed {
   sessions: Sessions;
   gatekeeper: Gatekeeper;
-  viewed: ViewedMarks;
+  viewing: Viewing;
 }
 
 /** What agents are told, and when. */
@@ -46,10 +46,10 @@ export class Agents {
     private readonly core: Core,
     private readonly parts: Parts,
   ) {
-    const { viewed, threads, sessions, plans } = parts;
+    const { viewing, threads, sessions, plans } = parts;
     this.inbox = new Inbox(core, sessions, threads, plans);
     this.dispatcher = new Dispatcher(core, sessions, threads, plans, this.inbox);
-    this.sending = new Sending(core, viewed, threads, sessions, this.inbox, this.dispatcher);
+    this.sending = new Sending(core, viewing, threads, sessions, this.inbox, this.dispatcher);
     this.briefings = new Briefings(parts, sessions, this.inbox);
     clearQuiet(core);
   }

@@ -22,7 +22,7 @@ export function agentHandlers(agents: Agents, sessions: Sessions, plans: Plans):
     "session/event": (params) => agents.event(params),
     "session/approvedInAgent": async (params, call) => ({ recorded: await plans.approveInAgent(params, call) }),
     "gate/check": (params) => agents.checkGate(params),
-    "verdict/preview": () => agents.sending.preview(),
+    "verdict/preview": (params) => agents.sending.preview(params),
     "verdict/send": (params, call) => agents.sending.send(params, call),
     "verdict/wait": (params, call) => agents.awaitVerdict(params, call),
   };

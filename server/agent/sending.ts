@@ -1,9 +1,9 @@
-import { messageOf } from "../../shared/errors.ts";
+import { messageOf, nothingIfGone } from "../../shared/errors.ts";
 import type { Result, SentReview, ValidParams } from "../../shared/protocol/index.ts";
 import type { Core } from "../core.ts";
 import { logFault } from "../log.ts";
 import type { Threads } from "../review/threads/threads.ts";
-import type { ViewedMarks } from "../review/viewed/viewed-marks.ts";
+import type { Viewing } from "../review/viewed/viewing.ts";
 import type { Call } from "../rpc/handlers.ts";
 import type { Session } from "../session/rows.ts";
 import type { Sessions } from "../session/sessions.ts";
@@ -15,20 +15,22 @@ import { sentReviewOf } from "./verdicts.ts";
 /** The ids of half-typed comments, replies and rewordings. The summary and a plan's drafts are not left behind. */
 const COMMENT_DRAFT = /^(comment|reply|edit):/;
 
+type OnScreen = ValidParams<"verdict/preview">;
+
 /** The person's sending of the review, with its open and held comments, to the sessions that they choose. */
 export class Sending {
   readonly sent = new Signal<SentReview>();
 
   constructor(
     private readonly core: Core,
-    private readonly viewed: ViewedMarks,
+    private readonly viewing: Viewing,
     private readonly threads: Threads,
     private readonly sessions: Sessions,
     private readonly inbox: Inbox,
     private readonly dispatcher: Dispatcher,
   ) {}
 
-  async preview(): Promise<Result<"verdict/preview">> {
+  async preview(onScreen: OnScreen): Promise<Result<"verdict/preview">> {
     const drafts = (await this.threads.listDrafts()).filter(({ id, text }) => COMMENT_DRAFT.test(id) && text.trim());
     this.sessions.check();
     const current = this.threads.currentThreads();
@@ -39,17 +41,23 @@ export class Sending {
       threads: current.length,
       held: current.filter((thread) => this.threads.deliveries.isHeld(thread)).length,
       drafts,
+      unseen: await this.unseen(onScreen),
     };
   }
 
   /** The look comes first: the agent starts to edit as soon as it hears. */
-  async send({ verdict, summary, to }: ValidParams<"verdict/send">, call: Call): Promise<Result<"verdict/send">> {
+  async send(
+    { verdict, summary, to, ...onScreen }: ValidParams<"verdict/send">,
+    call: Call,
+  ): Promise<Result<"verdict/send">> {
     const { store, peers } = this.core;
+    let unseen: number | undefined;
     const prepare = async (): Promise<Session[]> => {
       this.sessions.check();
       // A name that is wrong is refused before anything moves.
       const chosen = to === undefined ? undefined : this.dispatcher.named(to);
-      await this.look(verdict === "approve");
+      unseen = await this.unseen(onScreen);
+      await this.look(onScreen, verdict === "approve");
       return chosen ?? this.suggested();
     };
     const { to: ids, ...review } = await store.prepareAndWriteOnce(call.writeId, prepare, (chosen) => {
@@ -63,7 +71,7 @@ export class Sending {
     this.threads.changed.emit({});
     this.sent.emit(review);
     peers.broadcast("verdict/sent", { review });
-    return { ...review, to: ids, delivery: this.dispatcher.list().delivery };
+    return { ...review, to: ids, delivery: this.dispatcher.list().delivery, unseen };
   }
 
   private suggested(): Session[] {
@@ -71,9 +79,13 @@ export class Sending {
     return session ? [session] : [];
   }
 
-  private async look(approves: boolean): Promise<void> {
+  private async unseen({ shown, scope }: OnScreen): Promise<number | undefined> {
+    return shown && this.viewing.unseenIn(scope, shown).catch(nothingIfGone);
+  }
+
+  private async look({ shown }: OnScreen, approves: boolean): Promise<void> {
     try {
-      await this.viewed.recordLook(approves);
+      await (shown ? this.viewing.lookAt(shown, approves) : this.viewing.lookAtAll(approves));
     } catch (error) {
       logFault(error);
       const text = `The review is sent, but "since my last look" was not moved: ${messageOf(error)}`;

@@ -46,6 +46,11 @@ export async function pathsBetween(git: Git, from: string | undefined, to: strin
   return parseChanges(await git.text(["diff-tree", "-r", ...RAW, from ?? git.emptyTree, to ?? git.emptyTree, "--"]));
 }
 
+/** With renames, but without counts. */
+export async function renamesBetween(git: Git, from: string, to = git.emptyTree): Promise<RawChange[]> {
+  return parseChanges(await git.text(["diff-tree", "-r", ...RAW, ...RENAMES, from, to, "--"]));
+}
+
 export async function changesBetween(git: Git, from: string, to: string, run?: RunOptions): Promise<RawChange[]> {
   return parseChanges(await git.text(["diff-tree", "-r", ...RAW, ...RENAMES, "--numstat", from, to, "--"], run));
 }

@@ -25,7 +25,7 @@ function writePrivately(git: Git, options: string[], input: string | Buffer): Pr
   return git.line(["hash-object", "-w", ...options], { env, input });
 }
 
-const storeBytes = (git: Git, bytes: Buffer): Promise<string> => writePrivately(git, ["--stdin"], bytes);
+export const storeBytes = (git: Git, bytes: Buffer): Promise<string> => writePrivately(git, ["--stdin"], bytes);
 
 /** One file that git cannot convert, as under a wrong `working-tree-encoding`, fails them all. It is stored as it is. */
 async function hashFiles(git: Git, files: DiskFile[]): Promise<string[]> {

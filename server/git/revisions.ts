@@ -5,7 +5,6 @@ import { literalPathspec } from "../files/names.ts";
 import type { Git } from "./git.ts";
 
 const PATHS_PER_COMMAND = 500;
-const USUAL_BASES = ["origin/HEAD", "main", "master", "origin/main", "origin/master", "trunk", "develop"];
 
 export async function findCommit(git: Git, name: string): Promise<string | undefined> {
   if (/^[-^]|[\0\n]/.test(name)) return undefined;
@@ -25,7 +24,7 @@ async function requireCommit(git: Git, name: string): Promise<string> {
   );
 }
 
-async function mergeBase(git: Git, one: string, other: string): Promise<string> {
+export async function mergeBase(git: Git, one: string, other: string): Promise<string> {
   const commits = await Promise.all([requireCommit(git, one), requireCommit(git, other)]);
   const base = await git.line(["merge-base", ...commits], { accept: [1] });
   if (base) return base;
@@ -55,34 +54,6 @@ export async function resolveRange(git: Git, revision: string): Promise<CommitRa
     await git.text(["rev-list", "-1", "--encoding=UTF-8", "--format=%P%n%s", to, "--"])
   ).split("\n");
   return { from: parents.split(" ")[0] || git.emptyTree, to, subject };
-}
-
-const shortName = (ref: string): string => ref.replace(/^refs\/(heads|remotes)\//, "");
-
-/**
- * The usual main branch that HEAD left most lately, so that a local copy that is behind its remote does not win.
- * It is named in full, since git prefers a tag of the same short name.
- */
-async function detectBase(git: Git, branch: string): Promise<string> {
-  const refs = USUAL_BASES.map((name) => `refs/${name.includes("/") ? "remotes" : "heads"}/${name}`);
-  const listed = await git.line(["for-each-ref", "--format=%(refname) %(symref)", ...refs]);
-  const targets = new Map(listed.split("\n").map((line) => line.split(" ") as [string, string]));
-  const present = refs.flatMap((ref) => (targets.has(ref) ? [targets.get(ref) || ref] : []));
-  const [main] = present;
-  if (!main) throw new Failure("not-found", "found no main branch to compare with; name one, as in --branch BASE");
-  const bare = shortName(main).replace(/^origin\//, "");
-  const names = [bare, `origin/${bare}`].filter((name) => name !== branch);
-  const copies = [...new Set(present)].filter((ref) => names.includes(shortName(ref)));
-  const ahead = await Promise.all(
-    copies.map(async (ref) => Number(await git.line(["rev-list", "--count", `${ref}..HEAD`, "--"]))),
-  );
-  return copies[ahead.indexOf(Math.min(...ahead))] ?? main;
-}
-
-/** Where the branch left its base. */
-export async function branchPoint(git: Git, branch: string, given?: string): Promise<{ base: string; commit: string }> {
-  const ref = given ?? (await detectBase(git, branch));
-  return { base: given ?? shortName(ref), commit: await mergeBase(git, ref, "HEAD") };
 }
 
 /** A commit counts as its own ancestor. False if either is unknown. */

@@ -6,6 +6,7 @@ import { PLAN_TABLES } from "./schema/plans.ts";
 import { REVIEWS } from "./schema/reviews.ts";
 import { SESSION_CHANGES } from "./schema/sessions.ts";
 import { THREAD_TABLES } from "./schema/threads.ts";
+import { VIEWED_CHANGES } from "./schema/viewed.ts";
 
 const CORE_TABLES = `
   CREATE TABLE facts (key TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
@@ -15,5 +16,5 @@ const CORE_TABLES = `
 /** Step N takes a database from format N to N + 1. A released step never changes: add another. */
 export const MIGRATIONS: string[] = [
   CORE_TABLES + DIFF_TABLES + THREAD_TABLES + PLAN_TABLES,
-  [EARLIER_PLANS, MANY_CHECKPOINTS, SESSION_CHANGES, REVIEWS, HISTORY].join(""),
+  [EARLIER_PLANS, MANY_CHECKPOINTS, SESSION_CHANGES, REVIEWS, HISTORY, VIEWED_CHANGES].join(""),
 ];

@@ -1,8 +1,9 @@
 import * as z from "zod";
 import { LIMITS } from "../limits.ts";
-import { Nothing, Remark, SessionRef, Timestamp, textUpTo } from "./common.ts";
+import { Nothing, Remark, ScopeOrWorktree, SessionRef, Timestamp, textUpTo } from "./common.ts";
 import type { Events, Requests } from "./declare.ts";
 import { WaitMs } from "./plan.ts";
+import { ShownFile } from "./review.ts";
 import { Addressee, AgentSession, Delivery } from "./session.ts";
 import { Draft } from "./thread.ts";
 
@@ -16,6 +17,15 @@ export const SentReview = z.object({
   sentAt: Timestamp,
 });
 export type SentReview = z.infer<typeof SentReview>;
+
+const OnScreen = {
+  shown: z
+    .array(ShownFile)
+    .optional()
+    .describe("The files whose diffs were on screen. Left out: every file counts as seen"),
+  scope: ScopeOrWorktree.describe("The scope whose files `unseen` counts"),
+};
+const Unseen = z.int().optional().describe("With `shown`: how many files were neither on screen nor marked viewed");
 
 export const agentRequests = {
   "context/get": {
@@ -80,20 +90,31 @@ export const agentRequests = {
   },
   "verdict/preview": {
     summary: "What a send dialog shows: who would get the review, what goes with it, and what would be left behind.",
-    params: Nothing,
+    params: z.object(OnScreen),
     result: z.object({
       sessions: z.array(AgentSession),
       to: z.string().optional().describe("The session that gets it unless the person chooses. Left out: none is here"),
       threads: z.int().describe("The open or undelivered threads, which go with it"),
       held: z.int().describe("Those of them that are held until then"),
       drafts: z.array(Draft).describe("Half-typed comments and replies, which do not"),
+      unseen: Unseen,
     }),
     userOnly: true,
   },
   "verdict/send": {
-    summary: "Sends the review to one session, or all, and wakes them. It also counts as a look at every file.",
-    params: z.object({ verdict: SentReview.shape.verdict, summary: Remark.default(""), to: Addressee.optional() }),
-    result: SentReview.extend({ to: z.array(z.string()).describe("The sessions' ids"), delivery: Delivery.optional() }),
+    summary:
+      "Sends the review to one session, or all, and wakes them. It also counts as a look at the files in `shown`.",
+    params: z.object({
+      verdict: SentReview.shape.verdict,
+      summary: Remark.default(""),
+      to: Addressee.optional(),
+      ...OnScreen,
+    }),
+    result: SentReview.extend({
+      to: z.array(z.string()).describe("The sessions' ids"),
+      delivery: Delivery.optional(),
+      unseen: Unseen,
+    }),
     userOnly: true,
   },
   "verdict/wait": {

@@ -28,6 +28,9 @@ export const FileEntry = z.object({
 });
 export type FileEntry = z.infer<typeof FileEntry>;
 
+export const ShownFile = z.object({ scope: ScopeOrWorktree, path: RepoPath, stamp: z.string() });
+export type ShownFile = z.infer<typeof ShownFile>;
+
 export const SkippedFile = z.object({ path: z.string(), reason: z.string() });
 export type SkippedFile = z.infer<typeof SkippedFile>;
 
@@ -67,6 +70,7 @@ export const Block = z.object({
   newStart: z.int(),
   newCount: z.int(),
   lines: z.array(DiffLine),
+  viewed: z.boolean().optional(),
 });
 export type Block = z.infer<typeof Block>;
 
@@ -114,11 +118,13 @@ export const reviewRequests = {
     result: Nothing,
   },
   "review/markViewed": {
-    summary: "Marks a file viewed until its content changes, or takes the mark away.",
+    summary: "Marks a file's changes in a scope viewed, or one diff block of them, or takes the mark away.",
     params: z.object({
       scope: ScopeOrWorktree,
       path: RepoPath,
       viewed: z.boolean(),
+      block: Ordinal.optional().describe("Only this diff block. The file is viewed once all of its blocks are"),
+      ignoreWhitespace: z.boolean().optional().describe("`block` counts the blocks that are shown with this"),
       stamp: z.string().optional().describe("The stamp that was on screen; refused if the file has changed since"),
     }),
     result: Nothing,

@@ -58,7 +58,7 @@ class Review {
 
   list = async (scope: Scope) => listed(await this.diffs.snapshot(scope, { live: false }));
   mark = (path: string, viewed = true, stamp?: string) =>
-    this.changes.viewed.set({ scope: WORKTREE, path, viewed, stamp });
+    this.changes.viewing.mark({ scope: WORKTREE, path, viewed, stamp });
   viewed = async (scope = WORKTREE) =>
     (await this.diffs.snapshot(scope, { live: false })).files.filter((file) => file.viewed).map((file) => file.path);
 }
@@ -78,7 +78,7 @@ test("round two shows only the fix, and since the plan shows everything, through
   });
   for (const path of ["a", "b", "c2", "d", "e"]) await review.mark(path);
   expect(await review.list(LOOK)).toEqual(["modified mine +1 -1", "untracked notes +1 -0"]);
-  await review.changes.viewed.recordLook();
+  await review.changes.viewing.lookAtAll(true);
   expect(await review.list(LOOK)).toEqual([]);
 
   repo.write({ a: numbered(10, "a").replace("a 10", "fixed") }).git("add", "a", "c", "c2", "d", "notes");
@@ -125,7 +125,7 @@ test("checkpoints hold only the change, are pruned after 30 days, and leave .git
     readdirSync(join(repo.places.stateDir, "objects"), { recursive: true }).filter((name) => name.length > 2);
   const review = await new Review(repo).start();
   await review.changes.checkpoints.take("plan");
-  await review.changes.viewed.recordLook();
+  await review.changes.viewing.lookAtAll(true);
   expect(blobs()).toHaveLength(2);
   const age = (days: number) => review.store.db.run("UPDATE checkpoints SET at = ?", [Date.now() - days * 86_400_000]);
   age(29);

@@ -1,6 +1,7 @@
 import { Failure } from "../../../shared/errors.ts";
 import { SerialQueue } from "../../../shared/serial-queue.ts";
 import type { Core } from "../../core.ts";
+import { logFault } from "../../log.ts";
 import { Signal } from "../../signal.ts";
 import type {
   CheckpointContent,
@@ -48,22 +49,26 @@ export class Checkpoints {
 
   /** Records the whole working tree, and returns the checkpoint's id. It is kept for 30 days, with or without a label. */
   take(label?: CheckpointLabel): Promise<number> {
-    return this.copyAll((content, review) => {
-      const id = this.records.add(content);
-      if (label) this.records.setLabel(review, label, id);
-      return id;
-    }).then((id) => {
+    return this.copyAll(
+      (content, review) => {
+        const id = this.records.add(content);
+        if (label) this.records.setLabel(review, label, id);
+        return id;
+      },
+      { keepsBase: label !== undefined },
+    ).then((id) => {
       if (label) this.core.worktree.changed.emit({});
       return id;
     });
   }
 
   /** Copies the whole working tree, and runs `commit` in a transaction, to store it. */
-  async copyAll<T>(commit: (content: CheckpointContent, review: string) => T): Promise<T> {
+  async copyAll<T>(commit: (content: CheckpointContent, review: string) => T, { keepsBase = false } = {}): Promise<T> {
     const { store, worktree } = this.core;
     await worktree.position();
     const result = await this.withCopies(async (copies) => {
       const content = await copies.copyAll();
+      if (keepsBase) await this.keepBase(content);
       return store.transaction(() => commit(content, worktree.review));
     });
     this.taken.emit();
@@ -75,13 +80,30 @@ export class Checkpoints {
     return this.writes.run(() => use(this.core.worktree.source.copies));
   }
 
+  /** Makes a checkpoint outlast an amend and `git gc`. */
+  async keepBase({ base }: CheckpointContent): Promise<void> {
+    if (base) await this.core.worktree.source.copies.bases?.keep(base);
+  }
+
+  /** A label's checkpoint as diffs start from it, with copies of all its files, to make the next one from. */
+  async toBuildOn(label: CheckpointLabel, copies: FileCopies): Promise<CheckpointContent | undefined> {
+    const state = await this.labelled(label);
+    if (state?.replayed) for (const file of state.files.values()) if (file) await copies.copy(file);
+    return state;
+  }
+
   pruneCopies(): Promise<void> {
-    return this.withCopies(async (copies) => copies.prune(this.records.copiesInUse()));
+    return this.withCopies(async (copies) => {
+      copies.prune(this.records.copiesInUse());
+      copies.bases?.prune(this.records.labelledBases());
+    });
   }
 
   private async labelled(label: CheckpointLabel): Promise<CheckpointState | undefined> {
-    const state = await this.ifUsable(this.records.labelled(this.core.worktree.review, label));
-    return state && { ...state, label };
+    const { review, source } = this.core.worktree;
+    const state = await this.ifUsable(this.records.labelled(review, label));
+    // Showing the base's changes too is better than showing none.
+    return state && { ...((await source.copies.bases?.withBase(state).catch(logFault)) ?? state), label };
   }
 
   private async ifUsable(state: CheckpointState | undefined): Promise<CheckpointState | undefined> {

@@ -76,6 +76,16 @@ export class CheckpointRecords {
     return forgot;
   }
 
+  labelledBases(): Set<string> {
+    const query = "SELECT base FROM checkpoint_labels JOIN checkpoints ON id = checkpoint WHERE base IS NOT NULL";
+    return new Set(
+      this.store.db
+        .query<{ base: string }, []>(query)
+        .all()
+        .map(({ base }) => base),
+    );
+  }
+
   copiesInUse(): Set<string> {
     const query = "SELECT DISTINCT oid FROM checkpoint_files WHERE oid IS NOT NULL";
     return new Set(

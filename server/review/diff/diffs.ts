@@ -17,6 +17,7 @@ import type { Source, State } from "../../sources/common/source.ts";
 import { DETACHED, HEAD, WORKING_TREE } from "../../sources/common/source.ts";
 import type { Worktree } from "../../worktree/worktree.ts";
 import type { Scopes } from "../scopes/scopes.ts";
+import { withViewed } from "../viewed/blocks.ts";
 import type { ViewedMarks } from "../viewed/viewed-marks.ts";
 import { Entries } from "./entries.ts";
 
@@ -30,7 +31,7 @@ export class Diffs {
   constructor(
     private readonly core: Core,
     readonly scopes: Scopes,
-    viewed: ViewedMarks,
+    private readonly viewed: ViewedMarks,
   ) {
     this.worktree = core.worktree;
     this.entries = new Entries(core.worktree, viewed, () => this.tellClients());
@@ -88,9 +89,12 @@ export class Diffs {
     const diff = binary ? { blocks: [], hunks: "", counts: { ...NO_LINES, binary } } : loaded;
     if (estimatedBytes(diff) + (request.includePatch ? diff.hunks.length : 0) > LIMITS.messageBytes)
       throw tooLargeToShow(path);
+    const whole =
+      request.ignoreWhitespace && this.viewed.hasBlocks(path) ? await source.diff(row, { force: request.force }) : diff;
+    const blocks = withViewed(diff.blocks, whole.blocks, this.viewed.viewedBlocks(row, whole.blocks));
     return {
       ...this.entries.one({ ...row, counts: diff.counts ?? row.counts }),
-      blocks: diff.blocks,
+      blocks,
       oldVersion: this.shown(diff.old)?.version,
       newVersion: this.shown(diff.new)?.version,
       partial: row.hunks !== undefined || undefined,

@@ -84,12 +84,13 @@ export class Entries {
   }
 
   private async work(listing: Listing, progress: Progress, start?: Promise<void>): Promise<void> {
-    const { revision } = this.generated;
+    const learned = (): number => this.generated.revision + this.viewed.revision;
+    const revision = learned();
     try {
       await start;
       do await this.count(listing);
       while (!listing.counted);
-      if (progress.clientWaits || revision !== this.generated.revision) this.tellClients();
+      if (progress.clientWaits || revision !== learned()) this.tellClients();
       progress.clientWaits = false;
     } catch (error) {
       logFault(error);
@@ -100,5 +101,6 @@ export class Entries {
 
   private async count(listing: Listing): Promise<void> {
     await Promise.all([listing.count(), this.generated.learn(listing.rows.keys())]);
+    await this.viewed.learn(listing.rows.values());
   }
 }

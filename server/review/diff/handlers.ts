@@ -3,7 +3,7 @@ import type { reviewRequests } from "../../../shared/protocol/review.ts";
 import type { Handlers } from "../../rpc/handlers.ts";
 import { tooLargeToShow } from "../../sources/common/file-diff.ts";
 import type { Worktree } from "../../worktree/worktree.ts";
-import type { ViewedMarks } from "../viewed/viewed-marks.ts";
+import type { Viewing } from "../viewed/viewing.ts";
 import type { Diffs } from "./diffs.ts";
 
 /** The most bytes that JSON spends on one character. */
@@ -18,7 +18,7 @@ function sendable(text: string): string {
 export function reviewHandlers(
   worktree: Worktree,
   diffs: Diffs,
-  viewed: ViewedMarks,
+  viewing: Viewing,
 ): Handlers<keyof typeof reviewRequests> {
   return {
     "review/snapshot": ({ scope, live }) => diffs.snapshot(scope, { live }),
@@ -27,7 +27,7 @@ export function reviewHandlers(
       base64: (await diffs.sideBytes(scope, path, side))?.toString("base64"),
     }),
     "review/reload": () => worktree.reload().then(() => ({})),
-    "review/markViewed": (request) => viewed.set(request).then(() => ({})),
+    "review/markViewed": (request) => viewing.mark(request).then(() => ({})),
     "patch/load": async ({ text, name }) => ({ scope: await worktree.sources.patches.load(text, name) }),
     "text/get": ({ version }) => ({ text: sendable(diffs.texts.get(version).text) }),
     "text/put": ({ text }) => ({ version: diffs.texts.put(text).version }),

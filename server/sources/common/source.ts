@@ -20,6 +20,8 @@ export interface CheckpointState extends CheckpointContent {
   id: number;
   /** The label by which it was found. Checkpoints that follow each other under one label share their line counts. */
   label?: string;
+  /** Set where commits of the base were merged into it, and different for different ones. */
+  replayed?: string;
 }
 
 /** A set of files with their contents. A scope is two of these. */
@@ -120,13 +122,28 @@ export interface ReviewTracker {
   follow(moved: boolean, tell: (change: ReviewChange) => void): Promise<void>;
 }
 
+/** Keeps checkpoints meaningful while the commits under them are rewritten. */
+export interface CheckpointBases {
+  /** Makes a commit outlast its removal from the repository. */
+  keep(commit: string): Promise<void>;
+  /** The checkpoint with what has come from the base branch since merged in, so that a diff leaves that out. */
+  withBase(state: CheckpointState): Promise<CheckpointState>;
+  /** Lets go of every kept commit but these. */
+  prune(wanted: ReadonlySet<string>): void;
+}
+
 /** Copies working files for checkpoints, to a place outside the repository. */
 export interface FileCopies {
   /** Copies all that differs from `Position.head`, after a check of its own. */
   copyAll(): Promise<CheckpointContent>;
   /** Copies one side of a file. Nothing if there is nothing to copy. */
   copy(content: Content): Promise<StoredFile | undefined>;
-  /** Whether the repository still has a commit. It may have collected one that a rebase left behind. */
+  /** Returns the id of the new copy. */
+  store(bytes: Buffer): Promise<string>;
+  inCommit(commit: string | undefined, path: string): Promise<StoredFile | undefined>;
+  /** Left out where there are no commits. */
+  readonly bases?: CheckpointBases;
+  /** Whether a commit can still be read. The repository may have collected one that a rebase left behind. */
   hasCommit(id: string): Promise<boolean>;
   /** Deletes every copy but these. */
   prune(wanted: ReadonlySet<string>): void;

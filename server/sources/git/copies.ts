@@ -1,20 +1,20 @@
-import { LruCache } from "../../../shared/lru-cache.ts";
 import type { StoredFile } from "../../files/content.ts";
 import { isOnDisk } from "../../files/content.ts";
 import type { DiskFile } from "../../files/disk.ts";
 import { readStart } from "../../files/disk.ts";
 import { isRegular } from "../../files/modes.ts";
-import { keepPrivately, prunePrivateObjects, storePrivately } from "../../git/objects.ts";
-import { findCommit } from "../../git/revisions.ts";
-import { once } from "../common/once.ts";
+import { keepPrivately, prunePrivateObjects, storeBytes, storePrivately } from "../../git/objects.ts";
+import { filesInTree } from "../../git/revisions.ts";
 import type { FileCopies } from "../common/source.ts";
+import type { Backend } from "./backend.ts";
+import { GitCheckpointBases } from "./checkpoint-bases.ts";
 import { retryingTornReads } from "./live-listing.ts";
 import type { LiveStatus } from "./live-status.ts";
 
 /** Copies go to Lookover's own object directory, converted as `git add` would convert them. */
-export function gitCopies(status: LiveStatus): FileCopies {
+export function gitCopies(status: LiveStatus, backend: Backend): FileCopies {
   const { git } = status;
-  const commits = new LruCache<Promise<unknown>>(24);
+  const bases = new GitCheckpointBases(status, backend);
   return {
     copyAll: () =>
       retryingTornReads(async () => {
@@ -35,8 +35,13 @@ export function gitCopies(status: LiveStatus): FileCopies {
       await keepPrivately(git, content);
       return content;
     },
-    hasCommit: async (id) =>
-      id === status.position.head || once(commits, id, async () => (await findCommit(git, id)) !== undefined),
-    prune: (wanted) => prunePrivateObjects(git, wanted),
+    store: (bytes) => storeBytes(git, bytes),
+    inCommit: async (commit, path) => (await filesInTree(git, commit, [path])).get(path),
+    bases,
+    hasCommit: (id) => bases.isReadable(id),
+    prune: (wanted) => {
+      const merged = bases.contentsInUse();
+      if (merged) prunePrivateObjects(git, wanted.union(merged));
+    },
   };
 }

@@ -1,13 +1,15 @@
 import { join } from "node:path";
 import { Failure } from "../../../shared/errors.ts";
+import { branchPoint } from "../../git/base-branch.ts";
 import type { Git } from "../../git/git.ts";
 import type { CommitRange } from "../../git/revisions.ts";
-import { branchPoint, resolveRange } from "../../git/revisions.ts";
+import { resolveRange } from "../../git/revisions.ts";
 import { branchBehindDetachedHead, readStatus } from "../../git/status.ts";
 import type { ResolvedScope, ScopeResolvers, State } from "../common/source.ts";
 import { DETACHED, HEAD, WORKING_TREE } from "../common/source.ts";
 import type { Backend, BackendHost } from "./backend.ts";
 import { withShortIds } from "./backend.ts";
+import { gitBase } from "./git-base.ts";
 
 const INDEX: State = { kind: "index" };
 
@@ -44,6 +46,7 @@ function gitScopes(git: Git, host: BackendHost): ScopeResolvers {
 export function gitBackend(git: Git): Backend {
   return {
     description: "a git repository",
+    base: gitBase(git),
     scopes: (host) => gitScopes(git, host),
     status: (paths) => readStatus(git, paths),
     positionOf: ({ head, branch }) => ({ head, branch: branch ?? branchBehindDetachedHead(git) ?? DETACHED }),

@@ -49,16 +49,17 @@ export class GitSource implements WorktreeSource {
 
   private constructor(
     private readonly git: Git,
-    backend: Backend,
+    private readonly backend: Backend,
   ) {
     this.description = backend.description;
     this.status = new LiveStatus(git, backend, (findings) => this.found(findings));
     this.contents = new Contents(git);
-    this.copies = gitCopies(this.status);
+    this.copies = gitCopies(this.status, backend);
     this.listings = new Listings(this.status, {
       git,
       dirty: this.status.dirty,
       countAlone: async (row) => (await this.diff(row).catch(logFault))?.counts ?? NO_LINES,
+      isIgnored: (path) => this.status.isIgnored(path),
       rowsChanged: () => this.listener?.rowsChanged(),
     });
     this.scopes = backend.scopes({
@@ -108,7 +109,7 @@ export class GitSource implements WorktreeSource {
   }
 
   trackReviews(reviews: ReviewRecords): ReviewTracker {
-    return new BranchTracker(reviews, this.status);
+    return this.backend.trackReviews?.(reviews) ?? new BranchTracker(reviews, this.status);
   }
 
   /** One listing of HEAD answers for every file that `git status` does not. */

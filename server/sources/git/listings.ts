@@ -50,7 +50,7 @@ export class Listings {
 
   /** A commit is a checkpoint in which no file differs. */
   private stored(state: State): CheckpointContent & { key: string } {
-    if (state.kind === "checkpoint") return { ...state, key: `checkpoint ${state.id}` };
+    if (state.kind === "checkpoint") return { ...state, key: `checkpoint ${state.id} ${state.replayed}` };
     if (state.kind !== "head" && state.kind !== "commit") throw new Error(`git cannot compare a ${state.kind} there`);
     const base = state.kind === "head" ? this.status.position.head : state.id;
     return { base, files: new Map(), key: `commit ${base}` };
@@ -59,19 +59,19 @@ export class Listings {
   private toWorkingTree(from: State): Promise<LiveListing> {
     if (from.kind === "index") return this.against("index", async () => "index");
     if (from.kind === "checkpoint")
-      return this.against(`checkpoint ${from.label ?? from.id}`, () => this.baselineOf(from));
+      return this.against(`checkpoint ${from.label ?? from.id}`, () => this.baselineOf(from), true);
     const { base, key } = this.stored(from);
     if (from.kind === "head" || base === this.status.position.head) return this.against("head", async () => AT_HEAD);
     return this.against(key, () => this.committedSince(base));
   }
 
   /** A baseline is relative to HEAD, so it is taken again if HEAD moves meanwhile. */
-  private async against(key: string, baselineNow: () => Promise<Baseline>): Promise<LiveListing> {
+  private async against(key: string, baselineNow: () => Promise<Baseline>, isCheckpoint = false): Promise<LiveListing> {
     for (;;) {
       const { head } = this.status.position;
       const baseline = await baselineNow();
       if (head !== this.status.position.head) continue;
-      const listing = this.live.get(key) ?? this.live.set(key, new LiveListing(this.host));
+      const listing = this.live.get(key) ?? this.live.set(key, new LiveListing(this.host, isCheckpoint));
       listing.update(baseline);
       return listing;
     }
@@ -85,9 +85,9 @@ export class Listings {
     });
   }
 
-  private baselineOf({ id, base, files }: CheckpointState): Promise<Baseline> {
+  private baselineOf({ id, base, files, replayed }: CheckpointState): Promise<Baseline> {
     const { git, dirty, position } = this.status;
-    return once(this.baselines, `${id} ${position.head}`, async () => {
+    return once(this.baselines, `${id} ${replayed} ${position.head}`, async () => {
       const inHead = new Map([...files.keys()].map((path) => [path, dirty.all.get(path)?.head]));
       const clean = [...files.keys()].filter((path) => !dirty.all.has(path));
       const baseline = new Map(await this.committedSince(base));

@@ -24,6 +24,7 @@ type Pairing = "done" | "doubtful" | "due";
 export interface ListingHost {
   git: Git;
   dirty: DirtyFiles;
+  isIgnored(path: string): boolean;
   /** Counts a row that git cannot count from the disk. */
   countAlone(row: Row): Promise<Counts>;
   /** Rows came or went, though no file changed. */
@@ -65,7 +66,11 @@ export class LiveListing implements Listing {
   private readonly pairSoon = coalesced(() => this.pair());
   private readonly countSoon = coalesced(() => retryingTornReads(() => this.countRows()));
 
-  constructor(private readonly host: ListingHost) {}
+  /** `fromCheckpoint`: the baseline holds untracked files, and one that is ignored since has not been deleted. */
+  constructor(
+    private readonly host: ListingHost,
+    private readonly fromCheckpoint: boolean,
+  ) {}
 
   get rows(): ReadonlyMap<string, Row> {
     if (!this.inOrder) this.shown = new Map(sortByPath([...this.shown.values()]).map((row) => [row.path, row]));
@@ -141,6 +146,7 @@ export class LiveListing implements Listing {
     const old = baseline === "index" ? file?.index : committed ? committed.old : file?.head;
     let now = file ? file.work : committed?.head;
     if (!file?.conflicted && this.isSame(old, now, file?.differsFrom)) return undefined;
+    if (!now && this.fromCheckpoint && this.host.isIgnored(path)) return undefined;
     if (!file && now && isRegular(now.mode) && isReachable(git.root, path)) {
       const earlier = this.changes.get(path)?.new;
       now = statFile(git, path, now.mode, isOnDisk(earlier) ? earlier : undefined) ?? now;

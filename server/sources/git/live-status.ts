@@ -48,7 +48,7 @@ export class LiveStatus {
         this.due.refs = true;
         this.hint();
       },
-      isIgnored: (path) => isWithin(path, this.ignored),
+      isIgnored: (path) => this.isIgnored(path),
     });
   }
 
@@ -56,6 +56,10 @@ export class LiveStatus {
   async open(status: Promise<Status>, refsWereRead: () => boolean): Promise<void> {
     this.applyStatus(...(await Promise.all([status, untrackedLimit()])));
     setTimeout(() => this.watch(refsWereRead).catch(logFault), WATCH_AFTER_MS).unref();
+  }
+
+  isIgnored(path: string): boolean {
+    return isWithin(path, this.ignored);
   }
 
   close(): void {
@@ -79,7 +83,7 @@ export class LiveStatus {
   }
 
   private hint(path?: string): void {
-    if (path !== undefined && isWithin(path, this.ignored)) return;
+    if (path !== undefined && this.isIgnored(path)) return;
     if (path === undefined || isNamed(path, ".gitignore") || this.hints.size >= MOST_HINTS) {
       this.due.everything = true;
       this.due.folders ||= path !== undefined;

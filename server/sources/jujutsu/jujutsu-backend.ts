@@ -7,18 +7,20 @@ import { Git } from "../../git/git.ts";
 import { filesInTree, findCommit } from "../../git/revisions.ts";
 import type { Status } from "../../git/status.ts";
 import { branchBehindDetachedHead, readStatus } from "../../git/status.ts";
-import type { Position, ScopeResolvers } from "../common/source.ts";
+import type { ReviewRecords } from "../../store/reviews.ts";
+import type { Position, ReviewTracker, ScopeResolvers } from "../common/source.ts";
 import { DETACHED, HEAD, WORKING_TREE } from "../common/source.ts";
-import type { Backend, BackendHost } from "../git/backend.ts";
+import type { Backend, BackendHost, BaseOfWork } from "../git/backend.ts";
 import { gitBackend } from "../git/git-backend.ts";
 import type { Watcher } from "../git/watcher.ts";
+import { ChangeTracker } from "./change-tracker.ts";
 import type { JjCommit } from "./jj.ts";
 import { Jj, JjFailure } from "./jj.ts";
 import type { Layout } from "./layout.ts";
 import { checkedOutOperation, latestOperation, readLayout } from "./layout.ts";
 import { PlainCommits } from "./plain-commits.ts";
 import type { RevsetContext } from "./revsets.ts";
-import { resolveBranch, resolveRevset, shortChange } from "./revsets.ts";
+import { baseCommits, resolveBranch, resolveRevset, shortChange } from "./revsets.ts";
 import { ShadowRepository } from "./shadow.ts";
 
 /** What the files on disk were checked out from. */
@@ -40,6 +42,18 @@ export class JujutsuBackend implements Backend {
   private readonly commits: PlainCommits;
   private readonly store: Git;
   private checkout: Checkout | undefined;
+  private reviews: ReviewRecords | undefined;
+  readonly base: BaseOfWork = {
+    commit: async () => (await baseCommits(this.context(), undefined).catch(nothingIfGone))?.ids[0],
+    beingMerged: () => [],
+    ownAmong: async (commits) => {
+      const changes = this.reviews?.latestChanges(this.reviews.current.id) ?? [];
+      const own = await this.context().jj.commits(
+        ["none()", ...changes.map((change) => `change_id(${change})`)].join("|"),
+      );
+      return own.map(({ id }) => id).filter((id) => commits.has(id));
+    },
+  };
 
   constructor(
     private readonly program: string,
@@ -81,6 +95,11 @@ export class JujutsuBackend implements Backend {
         status.tracked.push({ path, head: file, index: file, workMode: file.mode, edited: false, conflicted: true });
     }
     return { ...status, untracked: this.withNestedWorkspacesFolded(status.untracked) };
+  }
+
+  trackReviews(reviews: ReviewRecords): ReviewTracker {
+    this.reviews = reviews;
+    return new ChangeTracker(reviews, () => ({ ...this.context(), name: this.checkout?.name ?? "" }));
   }
 
   positionOf({ head }: Status): Position {

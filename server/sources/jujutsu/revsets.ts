@@ -98,7 +98,7 @@ export async function resolveRevset(context: RevsetContext, revision: string): P
   return resolveRun(context, revset, run);
 }
 
-async function baseCommits(
+export async function baseCommits(
   { jj, store }: RevsetContext,
   given: string | undefined,
 ): Promise<{ name: string; ids: string[] }> {
