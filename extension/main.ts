@@ -14,6 +14,7 @@ import { log, registerCommands, report } from "./messages.ts";
 import { planCommands } from "./plan/commands.ts";
 import { PlanPanels } from "./plan/panels.ts";
 import { Reviews } from "./reviews.ts";
+import { agentCommands, showAgents } from "./views/agents.ts";
 import { showChanges } from "./views/changes.ts";
 import { showPlans } from "./views/plans.ts";
 import { showStatus } from "./views/status.ts";
@@ -39,7 +40,9 @@ export function activate(context: ExtensionContext): void {
 
   context.subscriptions.push(
     ...[log, reviews, boxes, typing, cursor, gutter, writing, panels],
-    ...[provideSides, tintDeletedFiles, showChanges, showThreads, showPlans, showStatus].map((start) => start(reviews)),
+    ...[provideSides, tintDeletedFiles, showChanges, showThreads, showPlans, showStatus, showAgents].map((start) =>
+      start(reviews),
+    ),
     ...registerCommands({
       reload,
       ...stepCommands(reviews, cursor, gutter),
@@ -47,6 +50,7 @@ export function activate(context: ExtensionContext): void {
       ...scopeCommands(reviews),
       ...viewedCommands(reviews),
       ...sendCommands(reviews),
+      ...agentCommands(reviews),
       ...planCommands(reviews, panels),
     }),
     workspace.onDidChangeWorkspaceFolders(() => reviews.sync()),

@@ -4,9 +4,11 @@ import { visibleLine } from "../shared/text/visible.ts";
 
 export const log = window.createOutputChannel("Lookover", { log: true });
 
-/** Notifications turn `[text](command:…)` into a link, and they quote titles, paths and names that others chose. */
+/** For titles, paths and names that others chose: VS Code makes a link of `[text](command:…)` and an icon of `$(name)`. */
 export function inert(text: string): string {
-  return visibleLine(text).replaceAll("](", "]\u2060(");
+  return visibleLine(text)
+    .replaceAll("](", "]\u2060(")
+    .replaceAll("$(", () => "$\u2060(");
 }
 
 /** Shows a notification, and runs the action that the person picks. */

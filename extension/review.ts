@@ -4,11 +4,14 @@ import { Client } from "../shared/client/client.ts";
 import type { Launch } from "../shared/client/socket.ts";
 import { messageOf } from "../shared/errors.ts";
 import type {
+  AgentSession,
+  Delivery,
   Draft,
   FileEntry,
   HeldSession,
   PlanCoverage,
   PlanSummary,
+  Result,
   Scope,
   Snapshot,
   Thread,
@@ -16,6 +19,8 @@ import type {
 import { LanguageChannel } from "./connection/language-channel.ts";
 import { log, report, tell } from "./messages.ts";
 import { paced } from "./pace.ts";
+
+const DELIVERED_SHOWN_MS = 10_000;
 
 export interface Worktree {
   /** Its real path, which names its server. */
@@ -26,7 +31,7 @@ export interface Worktree {
 
 export interface ReviewChange {
   review: Review;
-  what: "files" | "threads" | "drafts" | "plans" | "coverage" | "connection";
+  what: "files" | "threads" | "drafts" | "plans" | "coverage" | "sessions" | "connection";
 }
 
 /** One worktree's review as this window shows it: a copy of the server's state, kept current, and this view's scope. */
@@ -44,6 +49,12 @@ export class Review {
   planQueue: PlanSummary[] = [];
   coverage: PlanCoverage | null = null;
   held: HeldSession[] = [];
+  sessions: AgentSession[] = [];
+  /** How far what the person sent has got. A finished delivery is here only for a moment. */
+  delivery: Delivery | undefined;
+  /** The server goes on repeating its last finished delivery. It is news only if this window saw it on its way. */
+  private expectsDelivery = false;
+  private deliveredTimer: NodeJS.Timeout | undefined;
   /** Why the server cannot be reached. */
   offline: string | undefined;
   /** Why the scope cannot be shown. */
@@ -56,6 +67,7 @@ export class Review {
     this.drafts = await this.request("draft/list", {});
   });
   readonly refreshFiles = this.refresher("files", () => this.loadSnapshot());
+  readonly refreshSessions = paced(async () => this.setSessions(await this.request("session/list", {})));
   private readonly refreshPlans = this.refresher("plans", async () => {
     [this.plans, this.planQueue, this.held] = await Promise.all([
       this.request("plan/list", {}),
@@ -88,6 +100,7 @@ export class Review {
     this.client.on("thread/changed", () => Promise.all([this.refreshThreads(), this.refreshDrafts()]));
     this.client.on("plan/changed", () => Promise.all([this.refreshPlans(), this.refreshCoverage()]));
     this.client.on("gate/changed", () => this.refreshPlans());
+    this.client.on("session/changed", (list) => this.setSessions(list));
     this.client.on("notice/show", ({ text }) => tell(text));
     this.client.onConnection((state) => {
       this.setOffline(state.connected ? undefined : (state.error?.message ?? "reconnecting…"));
@@ -120,6 +133,11 @@ export class Review {
     } else if (known || text !== "") void this.refreshDrafts();
   }
 
+  /** For the answer to sending, which may be "delivered" already. An event that came first is newer. */
+  sent(delivery: Delivery | undefined): void {
+    if (!this.delivery) this.showDelivery(delivery);
+  }
+
   file(path: string): FileEntry | undefined {
     return this.snapshot?.files.find((file) => file.path === path);
   }
@@ -129,6 +147,7 @@ export class Review {
   }
 
   dispose(): void {
+    clearTimeout(this.deliveredTimer);
     this.client.close();
   }
 
@@ -138,7 +157,23 @@ export class Review {
 
   private refreshAll(): Promise<unknown> {
     const all = [this.refreshFiles, this.refreshThreads, this.refreshDrafts, this.refreshPlans, this.refreshCoverage];
-    return Promise.all(all.map((refresh) => refresh()));
+    return Promise.all([...all, this.refreshSessions].map((refresh) => refresh()));
+  }
+
+  private setSessions({ sessions, delivery }: Result<"session/list">): void {
+    this.sessions = sessions;
+    if (delivery?.state !== "delivered" || this.expectsDelivery) this.showDelivery(delivery);
+    else this.changes.fire({ review: this, what: "sessions" });
+  }
+
+  private showDelivery(delivery: Delivery | undefined): void {
+    this.delivery = delivery;
+    if (delivery) this.expectsDelivery = delivery.state !== "delivered";
+    clearTimeout(this.deliveredTimer);
+    if (delivery?.state === "delivered") {
+      this.deliveredTimer = setTimeout(() => this.showDelivery(undefined), DELIVERED_SHOWN_MS);
+    }
+    this.changes.fire({ review: this, what: "sessions" });
   }
 
   private async loadSnapshot(): Promise<void> {
@@ -153,6 +188,7 @@ export class Review {
 
   private setOffline(why: string | undefined): void {
     this.offline = why;
+    if (why) this.sessions = [];
     this.changes.fire({ review: this, what: "connection" });
   }
 

@@ -1,42 +1,154 @@
-import { window } from "vscode";
+import { commands, type QuickPickItem, QuickPickItemKind, window } from "vscode";
 import { draftIds } from "../../shared/drafts.ts";
 import { VERDICT_LABELS } from "../../shared/labels.ts";
-import type { SentReview } from "../../shared/protocol/index.ts";
+import type { Result, SentReview } from "../../shared/protocol/index.ts";
+import { sessionLabel, sessionStateLabel } from "../../shared/sessions/labels.ts";
 import { plural } from "../../shared/text/lines.ts";
-import { isOpen } from "../../shared/threads/open.ts";
-import { type Commands, logFailure, mention } from "../messages.ts";
+import { gistOf } from "../../shared/threads/body.ts";
+import { DraftSaver } from "../comments/draft-saver.ts";
+import { type Unposted, unpostedDrafts } from "../comments/unposted.ts";
+import { type Commands, inert } from "../messages.ts";
 import type { Review } from "../review.ts";
 import type { Reviews } from "../reviews.ts";
 
-const VERDICTS: { verdict: SentReview["verdict"]; label: string }[] = [
-  { verdict: "request-changes", label: `$(request-changes) ${VERDICT_LABELS["request-changes"].action}` },
-  { verdict: "approve", label: `$(check) ${VERDICT_LABELS.approve.action}` },
-];
+type Verdict = SentReview["verdict"];
+type Preview = Result<"verdict/preview">;
 
-/** The summary is a draft on the server as it is typed, so leaving the box loses nothing. */
-async function askSummary(review: Review): Promise<string | undefined> {
-  const id = draftIds.summary();
-  const drafts = await review.request("draft/list", {});
-  return window.showInputBox({
-    title: "Send the review",
-    prompt: "A summary for the agent, if you have one",
-    value: drafts.find((draft) => draft.id === id)?.text,
-    ignoreFocusOut: true,
-    validateInput: (text) => void review.request("draft/save", { id, text }).catch(logFailure),
+/** A session that the review can go to, or all of them. `id` is what `verdict/send` takes as `to`. */
+interface Recipient {
+  id: string;
+  name: string;
+  state?: string;
+}
+
+interface Choice extends QuickPickItem {
+  verdict?: Verdict;
+  recipient?: Recipient;
+  unposted?: Unposted;
+}
+
+const VERDICT_ICONS: Record<Verdict, string> = { "request-changes": "request-changes", approve: "check" };
+
+const heading = (label: string): Choice => ({ label, kind: QuickPickItemKind.Separator });
+
+/** Sorted, so that a row stays put when its session works. */
+function recipientsOf({ sessions }: Review): Recipient[] {
+  const each = [...sessions]
+    .sort((one, other) => one.id.localeCompare(other.id))
+    .map((session) => ({ id: session.id, name: inert(sessionLabel(session)), state: sessionStateLabel(session) }));
+  return each.length > 1 ? [...each, { id: "all", name: `All ${each.length} sessions` }] : each;
+}
+
+/** If the chosen session has ended, no other takes its place until the person picks one. */
+const mustChoose = (recipients: Recipient[], to: string | undefined): boolean =>
+  recipients.length > 0 && !recipients.some(({ id }) => id === to);
+
+function titleOf(recipients: Recipient[], to: string | undefined): string {
+  if (mustChoose(recipients, to)) return "Choose who gets the review";
+  const name = recipients.find(({ id }) => id === to)?.name;
+  return name ? `Send the review to ${name}` : "Send the review: no agent is here, so the next one gets it";
+}
+
+function choicesOf(review: Review, { drafts }: Preview, to: string | undefined): Choice[] {
+  const recipients = recipientsOf(review);
+  const verdicts = (Object.keys(VERDICT_ICONS) as Verdict[]).map((verdict) => ({
+    label: `$(${VERDICT_ICONS[verdict]}) ${VERDICT_LABELS[verdict].action}`,
+    verdict,
+  }));
+  const sessions = recipients.map((recipient) => ({
+    label: `$(${recipient.id === to ? "circle-large-filled" : "circle-large-outline"}) ${recipient.name}`,
+    description: recipient.state,
+    recipient,
+  }));
+  const leftBehind = unpostedDrafts({ drafts, threads: review.threads }).map((unposted) => ({
+    label: `$(comment-draft) ${inert(gistOf(unposted.draft.text))}`,
+    description: inert(unposted.label),
+    unposted,
+  }));
+  return [
+    ...(mustChoose(recipients, to) ? [] : verdicts),
+    heading("send to"),
+    ...sessions,
+    heading(`${plural(leftBehind.length, "draft")} will be left behind`),
+    ...leftBehind,
+  ];
+}
+
+/** Ends with a verdict or a draft to go back to. Picking a session only changes who gets the review. */
+async function askVerdict(reviews: Reviews, review: Review): Promise<(Choice & { to?: string }) | undefined> {
+  const [preview] = await Promise.all([review.request("verdict/preview", {}), review.refreshSessions()]);
+  let { to } = preview;
+  const pick = window.createQuickPick<Choice>();
+  const held = preview.held > 0 ? `, ${preview.held} held until now` : "";
+  pick.placeholder = `With ${plural(preview.threads, "thread")}${held}`;
+  pick.ignoreFocusOut = true;
+  function draw(): void {
+    pick.title = titleOf(recipientsOf(review), to);
+    pick.items = choicesOf(review, preview, to);
+  }
+  const follower = reviews.onDidChange((change) => {
+    if (change.review !== review || change.what !== "sessions") return;
+    // New rows would put the highlight back on the first, just as the person presses Enter on another.
+    const [active] = pick.activeItems;
+    draw();
+    const same = pick.items.find(({ label }) => label === active?.label);
+    if (same) pick.activeItems = [same];
+  });
+  return new Promise<(Choice & { to?: string }) | undefined>((resolve) => {
+    pick.onDidHide(() => resolve(undefined));
+    pick.onDidAccept(() => {
+      const [choice] = pick.selectedItems;
+      if (choice?.recipient) {
+        to = choice.recipient.id;
+        pick.value = "";
+        draw();
+      } else if (choice) resolve({ ...choice, to });
+    });
+    draw();
+    pick.show();
+  }).finally(() => {
+    follower.dispose();
+    pick.dispose();
   });
 }
 
+/** The summary is a draft on the server as it is typed, so leaving the box loses nothing. */
+async function askSummary(review: Review, title: string, earlier: string | undefined): Promise<string | undefined> {
+  const saver = new DraftSaver();
+  const summary = await window.showInputBox({
+    title,
+    prompt: "A summary for the agent, if you have one",
+    value: earlier,
+    ignoreFocusOut: true,
+    validateInput: (text) => void saver.save(review, draftIds.summary(), text),
+  });
+  if (summary !== undefined) saver.save(review, draftIds.summary(), summary);
+  await saver.flush();
+  return summary;
+}
+
 export function sendCommands(reviews: Reviews): Commands {
+  /** The status bar follows the delivery, so nothing here claims that an agent has the review. */
   async function send(row?: { review?: Review }): Promise<void> {
     const review = row?.review ?? (await reviews.choose());
     if (!review) return;
-    const placeHolder = `Send the review, with ${plural(review.threads.filter(isOpen).length, "open thread")}`;
-    const picked = await window.showQuickPick(VERDICTS, { placeHolder, ignoreFocusOut: true });
-    const summary = picked && (await askSummary(review));
-    if (!picked || summary === undefined) return;
-    await review.request("verdict/send", { verdict: picked.verdict, summary });
-    await review.request("draft/discard", { id: draftIds.summary() });
-    mention(`review sent, ${VERDICT_LABELS[picked.verdict].done}`);
+    const id = draftIds.summary();
+    const earlier = (await review.request("draft/list", {})).find((draft) => draft.id === id)?.text;
+    const { verdict, unposted, to } = (await askVerdict(reviews, review)) ?? {};
+    if (unposted) await commands.executeCommand("lookover.openDraft", review, unposted);
+    if (!verdict) return;
+    const title = `${VERDICT_LABELS[verdict].action} · ${titleOf(recipientsOf(review), to)}`;
+    const summary = await askSummary(review, title, earlier);
+    if (summary === undefined) return;
+    const recipients = recipientsOf(review);
+    if (mustChoose(recipients, to)) return send({ review });
+    const { delivery } = await review.request("verdict/send", {
+      verdict,
+      summary,
+      to: recipients.length > 0 ? to : undefined,
+    });
+    review.sent(delivery);
+    await review.request("draft/discard", { id });
   }
   return { send };
 }

@@ -1,6 +1,6 @@
 import { type CommentReply, type CommentThread, commands, env, window } from "vscode";
 import { Failure } from "../../shared/errors.ts";
-import type { FileEntry, Thread } from "../../shared/protocol/index.ts";
+import type { FileEntry, Thread, Timing } from "../../shared/protocol/index.ts";
 import { plural } from "../../shared/text/lines.ts";
 import { reviewAsMarkdown } from "../../shared/threads/markdown.ts";
 import { activeSide } from "../documents/sides.ts";
@@ -56,6 +56,11 @@ export function commentCommands(reviews: Reviews, gutter: Gutter, writing: Writi
     await review.request("thread/resolve", { id: thread.id, resolved });
   }
 
+  async function deliver(source: ThreadSource, when: Timing): Promise<void> {
+    const { review, thread } = threadOf(source);
+    await review.request("thread/deliver", { id: thread.id, when });
+  }
+
   async function commentOnFile(row?: { review: Review; file?: FileEntry }): Promise<void> {
     const at = row?.file ? { review: row.review, scope: row.review.scope, path: row.file.path } : activeSide(reviews);
     if (!at) throw new Failure("not-found", "open a file of the review first");
@@ -86,7 +91,12 @@ export function commentCommands(reviews: Reviews, gutter: Gutter, writing: Writi
     commentOnFile,
     commentOnRemoved,
     addComment: (reply: CommentReply) => keepingText(() => writing.post(reply)),
-    addOnRemoved: (reply: CommentReply) => keepingText(() => writing.post(reply, true)),
+    addOnRemoved: (reply: CommentReply) => keepingText(() => writing.post(reply, { onRemovedLines: true })),
+    postNow: (reply: CommentReply) => keepingText(() => writing.post(reply, { when: "now" })),
+    postHeld: (reply: CommentReply) => keepingText(() => writing.post(reply, { when: "on-send" })),
+    sendThread: (source: ThreadSource) => deliver(source, "now"),
+    holdThread: (source: ThreadSource) => deliver(source, "on-send"),
+    stopHolding: (source: ThreadSource) => deliver(source, "next-step"),
     reply: (reply: CommentReply) => keepingText(() => writing.post(reply)),
     cancelComment: ({ thread }: CommentReply) => writing.discard(thread),
     discardDraft: (thread: CommentThread) => writing.discard(thread),

@@ -1,7 +1,7 @@
 // An inline diff has no gutter beside its removed lines, so they are chosen from a list.
 import { window } from "vscode";
 import type { DiffLine, FileDiff, PlaceInput, Scope } from "../../shared/protocol/index.ts";
-import { visibleLine } from "../../shared/text/visible.ts";
+import { inert } from "../messages.ts";
 
 /** Removed lines that follow each other. */
 export interface Removal {
@@ -46,7 +46,7 @@ export const isBeside = ({ above, below }: Removal, line: number): boolean => ab
 export async function pickRemovedLines(removals: Removal[]): Promise<PlaceInput | undefined> {
   const choices = removals.flatMap(({ place, texts }) => {
     const each = texts.map((text, index) => ({
-      label: `- ${visibleLine(text.trim())}`,
+      label: `- ${inert(text.trim())}`,
       description: `old line ${place.line + index}`,
       place: { ...place, line: place.line + index, endLine: undefined },
     }));

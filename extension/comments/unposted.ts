@@ -3,7 +3,7 @@ import { placeLabel } from "../../shared/labels.ts";
 import type { Draft, Thread } from "../../shared/protocol/index.ts";
 import type { Review } from "../review.ts";
 
-interface Unposted {
+export interface Unposted {
   draft: Draft;
   /** The thread that it replies to or rewords. */
   thread?: Thread;
@@ -12,7 +12,7 @@ interface Unposted {
 }
 
 /** The drafts of comments, as opposed to those of a plan or a summary. */
-export function unpostedDrafts({ drafts, threads }: Review): Unposted[] {
+export function unpostedDrafts({ drafts, threads }: Pick<Review, "drafts" | "threads">): Unposted[] {
   const idsOf = (thread: Thread): string[] => [
     draftIds.reply(thread.id),
     ...[thread, ...thread.replies].map(({ id }) => draftIds.edit(id)),

@@ -15,7 +15,7 @@ import type { Message, Thread } from "../../shared/protocol/index.ts";
 import { capitalized } from "../../shared/text/lines.ts";
 import { visible, visibleLine } from "../../shared/text/visible.ts";
 import { bodyWithDiffs, fenced, fencedDiff, wasNow } from "../../shared/threads/body.ts";
-import { isOpen } from "../../shared/threads/open.ts";
+import { isHeld, isOpen } from "../../shared/threads/open.ts";
 import { type Lines, rangeOf } from "../documents/lines.ts";
 import type { Review } from "../review.ts";
 
@@ -40,6 +40,14 @@ export function messageMarkdown(thread: Thread, message: Message, isAwayFromCode
     else if (isAwayFromCode) parts.push(fenced(thread.quote));
   }
   return visible(parts.join("\n\n"));
+}
+
+/** The words by which the manifest chooses a thread's buttons. */
+export function menuContextOf(thread: Thread): string {
+  const state = thread.resolved ? "resolved" : "open";
+  if (isHeld(thread)) return `${state} held`;
+  const isUnsent = !thread.delivered && [thread, ...thread.replies].some(({ author }) => author.kind === "user");
+  return isUnsent ? `${state} unsent` : state;
 }
 
 /** Shows half-typed text that no box holds. */
@@ -159,7 +167,7 @@ export class ThreadWidget {
     const content = JSON.stringify({ ...thread, line: 0, endLine: 0, away: this.spot.oldLines !== undefined });
     if (content === this.drawn) return;
     this.drawn = content;
-    this.native.contextValue = thread.resolved ? "resolved" : "open";
+    this.native.contextValue = menuContextOf(thread);
     this.drawMessages();
   }
 

@@ -1,7 +1,7 @@
 import { type CommentReply, type CommentThread, Disposable, window, workspace } from "vscode";
 import { draftIds } from "../../shared/drafts.ts";
 import { Failure } from "../../shared/errors.ts";
-import type { Draft, Thread } from "../../shared/protocol/index.ts";
+import type { Draft, Timing } from "../../shared/protocol/index.ts";
 import { editorOf } from "../documents/open.ts";
 import { sideAt } from "../documents/sides.ts";
 import { KeepText, logFailure, report } from "../messages.ts";
@@ -17,6 +17,12 @@ import type { MessageComment } from "./widget.ts";
 
 /** On a change of tab, a thread's box can close a moment before its editor does. */
 const CLOSING_MS = 300;
+
+/** What a box's other buttons ask for. */
+interface Posting {
+  onRemovedLines?: boolean;
+  when?: Timing;
+}
 
 const continues = (one: string, other: string): boolean => one.startsWith(other) || other.startsWith(one);
 
@@ -51,27 +57,23 @@ export class Writing {
   }
 
   /** Posts a box's text as a new comment or a reply. Nothing if it was posted already. */
-  async post(
-    reply: CommentReply | undefined,
-    onRemovedLines = false,
-  ): Promise<{ review: Review; thread: Thread } | undefined> {
+  async post(reply: CommentReply | undefined, how?: Posting): Promise<void> {
     // A thread that has been disposed of arrives without its fields.
-    if (!reply?.thread.uri) return undefined;
+    if (!reply?.thread.uri) return;
     const { thread: native } = reply;
     const body = withoutFiller(reply.text);
-    if (this.boxes.takeAsProbe(native) || this.posting.has(native) || !body.trim()) throw new KeepText();
-    if (this.justPosted?.thread === native && this.justPosted.text === body) return undefined;
+    if ((!how && this.boxes.takeAsProbe(native)) || this.posting.has(native) || !body.trim()) throw new KeepText();
+    if (this.justPosted?.thread === native && this.justPosted.text === body) return;
     this.posting.add(native);
     try {
       const widget = this.gutter.widgetOf(native);
-      if (!widget) return await this.postNew(native, body, onRemovedLines);
+      if (!widget) return await this.postNew(native, body, how ?? {});
       const { review, thread } = widget;
       const draft = draftIds.reply(thread.id);
       await this.saver.flush();
-      await review.request("thread/reply", { id: thread.id, body, draft });
+      await review.request("thread/reply", { id: thread.id, body, draft, when: how?.when });
       this.justPosted = { thread: native, text: body };
       this.boxes.release();
-      return { review, thread };
     } finally {
       this.posting.delete(native);
     }
@@ -131,18 +133,17 @@ export class Writing {
     return (await review.request("draft/list", {})).find((draft) => draft.id === id);
   }
 
-  private async postNew(native: CommentThread, body: string, onRemovedLines: boolean) {
+  private async postNew(native: CommentThread, body: string, { onRemovedLines, when }: Posting): Promise<void> {
     const comment = this.gutter.drafts.commentAt(native) ?? this.anchor(native, this.boxes.sightingFor(native, body));
     const { review } = comment;
     const { id } = await comment.draft();
     const place = onRemovedLines ? await pickRemovedLines(comment.removals) : undefined;
     if (onRemovedLines && !place) throw new KeepText();
     await this.saver.flush();
-    const thread = await review.request("thread/add", place ? { place, body } : { draft: id, body });
+    await review.request("thread/add", { ...(place ? { place } : { draft: id }), body, when });
     if (place) await review.request("draft/discard", { id });
     review.drafts = review.drafts.filter((draft) => draft.id !== id);
     this.gutter.drafts.remove(native);
-    return { review, thread };
   }
 
   /** `restored` is text that VS Code brought back after a reload, on a line that may hold other code by now. */

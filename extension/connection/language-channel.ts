@@ -20,6 +20,7 @@ const EVENTS = [
   "thread/changed",
   "plan/changed",
   "gate/changed",
+  "session/changed",
   "view/reveal",
   "view/raised",
 ] as const satisfies EventName[];

@@ -1,9 +1,10 @@
 import { commands, window } from "vscode";
-import type { Draft, Params, Thread } from "../../shared/protocol/index.ts";
+import type { Params, Thread } from "../../shared/protocol/index.ts";
 import { endsInWorkingTree } from "../../shared/sides.ts";
 import { isOpen } from "../../shared/threads/open.ts";
 import type { Gutter } from "../comments/gutter.ts";
 import { scopeOf } from "../comments/placing.ts";
+import type { Unposted } from "../comments/unposted.ts";
 import { moveCursor, show } from "../documents/open.ts";
 import { activeSide } from "../documents/sides.ts";
 import { type Commands, mention } from "../messages.ts";
@@ -60,8 +61,9 @@ export function stepCommands(reviews: Reviews, cursor: Cursor, gutter: Gutter): 
     moveCursor(editor, widget.spot.lines);
   }
 
-  async function openDraft(review: Review, { place }: Draft): Promise<void> {
-    if (place) await show(review, { ...place, scope: review.scope }, "take");
+  async function openDraft(review: Review, { draft: { place }, thread }: Unposted): Promise<void> {
+    if (thread) await openThread(review, thread);
+    else if (place) await show(review, { ...place, scope: review.scope }, "take");
   }
 
   /** From the thread visited last while the cursor is still on it, and otherwise from the cursor. */

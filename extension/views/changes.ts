@@ -17,7 +17,7 @@ import { visibleLine } from "../../shared/text/visible.ts";
 import { openCounts } from "../../shared/threads/open.ts";
 import { markViewed } from "../actions/viewed.ts";
 import { activeSide } from "../documents/sides.ts";
-import { report } from "../messages.ts";
+import { inert, report } from "../messages.ts";
 import { paced } from "../pace.ts";
 import type { Review } from "../review.ts";
 import type { Reviews } from "../reviews.ts";
@@ -116,8 +116,13 @@ function summary({ snapshot }: Review): string {
   return files.length === 0 ? "" : `${files.filter((file) => file.viewed).length}/${files.length} viewed`;
 }
 
+/** The status bar says it too, but runs out of room in a narrow window. */
+function message({ delivery }: Review): string | undefined {
+  return delivery?.state === "stuck" ? inert(delivery.text) : undefined;
+}
+
 export function showChanges(reviews: Reviews): Disposable {
-  const tree = reviewTree("lookover.changes", reviews, { rows, summary });
+  const tree = reviewTree("lookover.changes", reviews, { rows, summary, message });
   let onChangedFile = false;
   let followed: string | undefined;
   const followEditor = paced(async () => {

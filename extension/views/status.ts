@@ -1,33 +1,26 @@
-import { Disposable, StatusBarAlignment, type StatusBarItem, ThemeColor, window } from "vscode";
+import { Disposable, ThemeColor } from "vscode";
 import { heldLabel } from "../../shared/plan/labels.ts";
 import { plural } from "../../shared/text/lines.ts";
-import { isOpen } from "../../shared/threads/open.ts";
+import { isHeld, isOpen } from "../../shared/threads/open.ts";
 import type { Review } from "../review.ts";
 import type { Reviews } from "../reviews.ts";
-
-function item(id: string, name: string, command: string, priority: number): StatusBarItem {
-  return Object.assign(window.createStatusBarItem(id, StatusBarAlignment.Left, priority), { name, command });
-}
-
-function put(into: StatusBarItem, text: string | undefined, tooltip: string): void {
-  Object.assign(into, { text, tooltip });
-  if (text) into.show();
-  else into.hide();
-}
+import { put, statusItem } from "./status-item.ts";
 
 function reviewText(all: Review[]): string | undefined {
   if (all.some((review) => review.offline)) return "$(debug-disconnect) Review offline";
   if (!all.some((review) => review.snapshot ?? review.scopeProblem)) return undefined;
   const open = all.flatMap((review) => review.threads.filter(isOpen));
-  const unsent = open.filter((thread) => !thread.delivered).length;
+  const held = open.filter(isHeld).length;
+  const unsent = open.filter((thread) => !thread.delivered && !isHeld(thread)).length;
   if (open.length === 0) return "$(comment-discussion) Review";
-  return `$(comment-discussion) ${plural(open.length, "comment")}${unsent > 0 ? `, ${unsent} not delivered` : ""}`;
+  const counts = [plural(open.length, "comment"), unsent && `${unsent} not delivered`, held && `${held} held`];
+  return `$(comment-discussion) ${counts.filter(Boolean).join(", ")}`;
 }
 
 export function showStatus(reviews: Reviews): Disposable {
-  const review = item("review", "Lookover review", "lookover.open", -1);
-  const plan = item("plan", "Lookover plan", "lookover.reviewPlan", -2);
-  const gate = item("gate", "Lookover gate", "lookover.release", -3);
+  const review = statusItem("review", "Lookover review", "lookover.open", -1);
+  const plan = statusItem("plan", "Lookover plan", "lookover.reviewPlan", -2);
+  const gate = statusItem("gate", "Lookover gate", "lookover.release", -3);
   plan.backgroundColor = new ThemeColor("statusBarItem.warningBackground");
 
   function draw(): void {
@@ -41,8 +34,8 @@ export function showStatus(reviews: Reviews): Disposable {
       waiting.length > 0 ? `$(checklist) ${plans} waiting` : undefined,
       waiting.map(({ title }) => title).join("\n"),
     );
-    const isHeld = held.length > 0 && waiting.length === 0;
-    put(gate, isHeld ? "$(lock) Release edits" : undefined, held.map(heldLabel).join("\n"));
+    const isGated = held.length > 0 && waiting.length === 0;
+    put(gate, isGated ? "$(lock) Release edits" : undefined, held.map(heldLabel).join("\n"));
   }
   return Disposable.from(review, plan, gate, reviews.onDidChange(draw), reviews.onDidChangeList(draw));
 }

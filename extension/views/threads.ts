@@ -3,7 +3,7 @@ import { placeLabel, threadNotes } from "../../shared/labels.ts";
 import type { Thread } from "../../shared/protocol/index.ts";
 import { isOpen } from "../../shared/threads/open.ts";
 import { unpostedDrafts } from "../comments/unposted.ts";
-import { messageMarkdown, withoutImages } from "../comments/widget.ts";
+import { menuContextOf, messageMarkdown, withoutImages } from "../comments/widget.ts";
 import type { Review } from "../review.ts";
 import type { Reviews } from "../reviews.ts";
 import { group, line, type Row, reviewTree, run } from "./tree.ts";
@@ -23,19 +23,19 @@ function threadRow(review: Review, thread: Thread): Row & { thread: Thread } {
     description: [line(placeLabel(thread)), ...threadNotes(thread)].join(" · "),
     tooltip: withoutImages(messages.join("\n\n---\n\n")),
     iconPath: new ThemeIcon(iconOf(thread)),
-    contextValue: thread.resolved ? "resolved" : "open",
+    contextValue: menuContextOf(thread),
     command: run("openThread", review, thread),
   };
 }
 
 /** Half-typed comments, replies and rewordings. */
 function draftRows(review: Review): Row[] {
-  return unpostedDrafts(review).map(({ draft, thread, label }) => ({
-    id: draft.id,
-    label: line(draft.text),
-    description: `draft · ${line(label)}`,
+  return unpostedDrafts(review).map((unposted) => ({
+    id: unposted.draft.id,
+    label: line(unposted.draft.text),
+    description: `draft · ${line(unposted.label)}`,
     iconPath: new ThemeIcon("comment-draft"),
-    command: thread ? run("openThread", review, thread) : run("openDraft", review, draft),
+    command: run("openDraft", review, unposted),
   }));
 }
 

@@ -48,6 +48,8 @@ interface TreeContent {
   rows(review: Review): Row[];
   /** Shown beside the view's title, or beside the worktree's name where there are several. */
   summary?(review: Review): string;
+  /** Shown above the rows. */
+  message?(review: Review): string | undefined;
 }
 
 interface ReviewTree extends Disposable {
@@ -89,6 +91,8 @@ export function reviewTree(id: string, reviews: Reviews, content: TreeContent): 
   const redraw = paced(() => {
     const review = only();
     view.description = review && content.summary?.(review);
+    const message = reviews.all.flatMap((one) => content.message?.(one) ?? []).join(" ") || undefined;
+    if (message !== view.message) view.message = message;
     // While VS Code redraws a view it loses clicks on its rows, and it may pull the focus back to it.
     const rows = JSON.stringify(roots(), (_, value) => (value instanceof Review ? value.worktree.root : value));
     if (rows === drawn) return;

@@ -46,7 +46,7 @@ test("three rounds of review, with the server killed between the steps", async (
   await restart();
   await code.command("Lookover: Send the Review");
   await code.choice("Request changes").click();
-  await code.answer("Send the review", "Two things");
+  await code.answer("Request changes · Send the review", "Two things");
   const sent = await agent.review("wait");
   for (const words of ["Two things", "It must expire", "Why this file?"]) expect(sent).toContain(words);
   await code.row("Threads", /Why this file\?.*delivered to test-agent/).waitFor();

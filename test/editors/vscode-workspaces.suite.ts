@@ -9,7 +9,7 @@ import { LOOKOVER, Repo } from "../support/repo.ts";
 import { CodeServer } from "./vscode/code-server.ts";
 import { Workbench } from "./vscode/workbench.ts";
 
-test("each worktree of a multi-root workspace has its own review, and the workspace cannot choose the program", async () => {
+test("each worktree of a multi-root workspace has its own review and notices, and the workspace cannot choose the program", async () => {
   const repo = new Repo({ "a.txt": "one\n", "sub/b.txt": "two\n" });
   const linked = join(repo.dir, "linked");
   repo.git("worktree", "add", "-b", "other", linked);
@@ -27,8 +27,14 @@ test("each worktree of a multi-root workspace has its own review, and the worksp
   const folders = [repo.root, join(repo.root, "sub"), linked].map((path) => ({ path }));
   writeFileSync(workspace, JSON.stringify({ folders, settings: { "lookover.path": planted } }));
 
+  const asAgent = { env: { OPENCODE: "1" } };
+  await repo.json(["comment", "add", "a.txt:1", "mine"]);
+  await repo.run(["context"], asAgent);
+  expect(await repo.json(["comment", "clear"], asAgent)).toMatchObject({ count: 1 });
+
   const code = await Workbench.start(repo);
   await code.visit({ workspace });
+  await code.toast("cleared 1 of your comments").waitFor();
   await code.status("Review").click();
   await code.line("changed here").waitFor();
   await code.row("Changes", /^linked.*0\/1 viewed/).waitFor();
@@ -39,15 +45,6 @@ test("each worktree of a multi-root workspace has its own review, and the worksp
   expect(await repo.json(["comment", "list"])).toEqual([]);
   expect(existsSync(`${planted}.ran`)).toBe(false);
   await code.screenshot("multi-root");
-});
-
-test("an agent's clearing is announced in a window that opens afterwards", async () => {
-  const repo = new Repo({ "a.txt": "one\n" });
-  const asAgent = { env: { OPENCODE: "1" } };
-  await repo.json(["comment", "add", "a.txt:1", "mine"]);
-  await repo.run(["context"], asAgent);
-  expect(await repo.json(["comment", "clear"], asAgent)).toMatchObject({ count: 1 });
-  await (await Workbench.open(repo)).toast("cleared 1 of your comments").waitFor();
 });
 
 test("a huge open file, a view's buttons after a click on a row, and Source Control's own diff", async () => {

@@ -116,7 +116,7 @@ export class Workbench {
     await this.choice(title).click();
   }
 
-  choice(text: string): Locator {
+  choice(text: string | RegExp): Locator {
     return this.page.locator(".quick-input-list .monaco-list-row:visible", { hasText: text }).first();
   }
 
@@ -127,7 +127,11 @@ export class Workbench {
   }
 
   status(text: string | RegExp): Locator {
-    return this.page.locator(".statusbar-item[id^=lookover]:visible", { hasText: text });
+    return this.page.locator(".statusbar-item[id^=lookover]:not([id$=delivery]):visible", { hasText: text });
+  }
+
+  delivery(text: string): Locator {
+    return this.page.locator(".statusbar-item[id^=lookover][id$=delivery]:visible", { hasText: text });
   }
 
   toast(text: string | RegExp): Locator {
