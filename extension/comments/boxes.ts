@@ -98,6 +98,7 @@ export class CommentBoxes {
   private readonly boxes = new Map<TextDocument, Box>();
   private readonly sightings = new Sightings<Box>();
   private answerProbe: ((thread: CommentThread) => void) | undefined;
+  private isNewerThanProbe: ((text: string) => boolean) | undefined;
   private probing = false;
   private pause: NodeJS.Timeout | undefined;
   /** A box that the person has finished with. VS Code goes on calling it the active editor. */
@@ -132,7 +133,8 @@ export class CommentBoxes {
   }
 
   /** Whether a submission is a probe's. If the person's overtakes it the two swap roles, to the same end. */
-  takeAsProbe(thread: CommentThread): boolean {
+  takeAsProbe(thread: CommentThread, text: string): boolean {
+    if (thread.comments.length > 0 && this.isNewerThanProbe?.(text)) return false;
     const answer = this.answerProbe;
     this.answerProbe = undefined;
     answer?.(thread);
@@ -227,8 +229,12 @@ export class CommentBoxes {
     });
     // Sent together, to leave a save the least time in which to push the box along.
     await Promise.all([box.addFiller().catch(logFailure), commands.executeCommand("editor.action.submitComment")]);
+    // VS Code has read a reply's text by now, so one with later keys is the person's, even if the probe came to nothing.
+    const probed = box.text;
+    this.isNewerThanProbe = (text) => text !== probed && text === box.text;
     await Promise.race([answered, roundTrips()]);
     this.answerProbe = undefined;
+    this.isNewerThanProbe = undefined;
   }
 }
 

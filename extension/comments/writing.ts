@@ -62,7 +62,8 @@ export class Writing {
     if (!reply?.thread.uri) return;
     const { thread: native } = reply;
     const body = withoutFiller(reply.text);
-    if ((!how && this.boxes.takeAsProbe(native)) || this.posting.has(native) || !body.trim()) throw new KeepText();
+    if ((!how && this.boxes.takeAsProbe(native, body)) || this.posting.has(native) || !body.trim())
+      throw new KeepText();
     if (this.justPosted?.thread === native && this.justPosted.text === body) return;
     this.posting.add(native);
     try {
