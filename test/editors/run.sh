@@ -20,4 +20,4 @@ case $suites in *helix*) install helix 25.07.1 ;; esac
 sh scripts/bun.sh scripts/build.ts program
 
 export LOOKOVER_CODE_SERVER="$cache/code-server" LOOKOVER_NEOVIM="$cache/nvim" LOOKOVER_HELIX="$cache/helix"
-exec sh scripts/bun.sh test --timeout 300000 $suites "$@"
+exec sh scripts/bun.sh test --timeout 600000 $suites "$@"

@@ -59,6 +59,7 @@ test("gutter comments on both sides reach a terminal and the agent, and a thread
 
   await code.startReply(thread);
   await code.paste(`${"x".repeat(49)}\n`.repeat(1400));
+  await code.focusedBox.getByText("xxxxx").first().waitFor();
   await keyboard.press("Control+Enter");
   await code.toast("64 KiB").waitFor();
   await code.focusedBox.getByText("xxxxx").first().waitFor();

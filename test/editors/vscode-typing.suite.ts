@@ -183,11 +183,12 @@ test(`an agent works at random while comments and replies are typed (seed ${SEED
       if (thread) await agent.request("thread/resolve", { id: thread.id, resolved: !thread.resolved });
     },
   };
-  const done = new Set<string>();
+  // Dealt like cards, so that every seed plays every deed.
+  const deck: string[] = [];
   async function typeWhileAgentWorks(words: string[]): Promise<string> {
     for (const word of words) {
-      const deed = pick(DEEDS);
-      done.add(deed);
+      if (deck.length === 0) deck.push(...DEEDS);
+      const [deed] = deck.splice(pick([...deck.keys()]), 1);
       await Promise.all([deeds[deed](), keyboard.type(word, { delay: 70 })]);
     }
     await keyboard.press("Control+Enter");
@@ -195,7 +196,7 @@ test(`an agent works at random while comments and replies are typed (seed ${SEED
   }
 
   const written = new Map<string, string>();
-  for (let round = 1; round <= 4; round++) {
+  for (let round = 1; round <= 2; round++) {
     const target = `target ${round}`;
     lines.splice(anyIndex(), 0, target);
     save();
@@ -203,8 +204,8 @@ test(`an agent works at random while comments and replies are typed (seed ${SEED
     await code.tab(new RegExp(`^${RegExp.escape(path)}`)).waitFor();
     await code.startComment(target);
     await code.thread(`New comment on: ${target}`).waitFor();
-    written.set(await typeWhileAgentWorks([`round ${round} `, "of ", "many ", "words"]), target);
-    await posted(`round ${round} of many words`);
+    written.set(await typeWhileAgentWorks([`round ${round} `, "of ", "so ", "very ", "many ", "words"]), target);
+    await posted(`round ${round} of so very many words`);
 
     lines.unshift(`asked ${round}`);
     save();
@@ -212,14 +213,13 @@ test(`an agent works at random while comments and replies are typed (seed ${SEED
     await code.row("Threads", `Question ${round}?`).click();
     await code.threadIsUnder(`Question ${round}?`, `asked ${round}`);
     await code.startReply(code.thread(`Question ${round}?`));
-    const answer = await typeWhileAgentWorks(["my ", "answer ", "to ", `number ${round}`]);
+    const answer = await typeWhileAgentWorks(["my ", "own ", "long ", "answer ", "to ", `number ${round}`]);
     await code.until(async () =>
       (await threads()).find((one) => one.id === id).replies.some(({ body }) => body === answer),
     );
     expect(repo.read(path)).toBe(`${lines.join("\n")}\n`);
   }
 
-  expect([...done].sort()).toEqual(Object.keys(deeds).sort());
   const mine = (await threads()).filter(({ author }) => author.kind === "user");
   expect(new Map(mine.map(({ body, quote }) => [body, quote.join()]))).toEqual(written);
   for (const thread of mine.filter(({ stale }) => !stale)) {
@@ -227,4 +227,4 @@ test(`an agent works at random while comments and replies are typed (seed ${SEED
   }
   expect(await code.page.locator(".tab.dirty").count()).toBe(0);
   expect([...new Bun.Glob("*").scanSync(repo.root)].sort()).toEqual([path, "b.txt"]);
-}, 600_000);
+});

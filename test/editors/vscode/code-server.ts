@@ -59,7 +59,11 @@ exec "${installed}/bin/node" "${installed}/share/code-server/out/node/entry.js" 
   serve(repo: Repo, settings: Record<string, unknown> = {}): void {
     writeFileSync(this.launchRecord, JSON.stringify({ program: LOOKOVER, home: repo.env.LOOKOVER_HOME }));
     copyFileSync(join(repo.home, ".gitconfig"), join(this.home, ".gitconfig"));
-    const all = JSON.stringify({ ...OFFLINE_SETTINGS, ...settings });
+    const all = JSON.stringify({
+      ...OFFLINE_SETTINGS,
+      "workbench.colorTheme": process.env.LOOKOVER_THEME,
+      ...settings,
+    });
     writeFileSync(join(this.home, "code", "User", "settings.json"), all);
   }
 
