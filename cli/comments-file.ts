@@ -11,6 +11,8 @@ type Comments = Params<"thread/import">["comments"];
 
 const SHAPE = "{path, line?, endLine?, side?, body}";
 const PLACE_KEYS = ["line", "endLine", "side"];
+const LIKE_A_PLACE =
+  /line|lnum|^(side|start|end|begin|first|last|from|to|range|span|region|rows?|ln|pos|position|loc|location|offset|(start|end)_?(row|pos))$/i;
 
 function parseJson(text: string, file: string): unknown {
   const errors: ParseError[] = [];
@@ -20,10 +22,15 @@ function parseJson(text: string, file: string): unknown {
   throw new Failure("invalid", `${inputName(file)}: ${describeJsonError(text, first)}; give an array of ${SHAPE}`);
 }
 
-/** Other fields are ignored, but ignoring `line_number` or `Side` would put the comment somewhere else. */
+/** Other fields are ignored, but ignoring `line_number`, `start` or `Side` would put the comment somewhere else. */
 function refuseMisnamedPlace(comment: object, index: number): void {
-  const key = Object.keys(comment).find((name) => /line|^side$/i.test(name) && !PLACE_KEYS.includes(name));
-  if (key) throw new Failure("invalid", `comments[${index}].${key} is not a field; a comment is ${SHAPE}`);
+  const keys = Object.keys(comment).filter((name) => LIKE_A_PLACE.test(name) && !PLACE_KEYS.includes(name));
+  if (keys.length === 0) return;
+  const named = keys.map((key) => `comments[${index}].${key}`).join(" and ");
+  throw new Failure(
+    "invalid",
+    `${named} ${keys.length > 1 ? "are not fields" : "is not a field"}; a comment is ${SHAPE}`,
+  );
 }
 
 export async function readComments(file: string, root: string): Promise<Comments> {

@@ -14,7 +14,8 @@ async function run(args: string[]): Promise<number | undefined> {
   }
   const { isatty } = await import("node:tty");
   if (command === undefined && isatty(0) && isatty(1)) {
-    await (await import("./terminal.ts")).openTerminal(() => ({ kind: "worktree" }));
+    const { repositoryRoot } = await import("./root.ts");
+    await (await import("./terminal.ts")).openTerminal(repositoryRoot(), () => ({ kind: "worktree" }));
     return EXIT.ok;
   }
   return (await import("./program.ts")).runProgram(args);

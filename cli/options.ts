@@ -2,7 +2,10 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Client } from "../shared/client/client.ts";
 import { LIMITS } from "../shared/limits.ts";
 import type { Scope } from "../shared/protocol/index.ts";
+import { loadComparison, pathInComparison } from "./compare.ts";
+import { connect, typedPath } from "./connection.ts";
 import { inputName, readBytes } from "./input.ts";
+import { rootOrFolder } from "./root.ts";
 
 export interface ScopeOptions {
   staged?: boolean;
@@ -10,6 +13,7 @@ export interface ScopeOptions {
   branch?: string | true;
   commit?: string;
   patchFile?: string;
+  compare?: string[];
   sinceLook?: boolean;
   sincePlan?: boolean;
 }
@@ -20,6 +24,7 @@ const SCOPE_FLAGS: [flags: string, description: string][] = [
   ["--branch [base]", "all since the merge base with BASE (default: detected)"],
   ["--commit <rev>", "one commit, or a range REV..REV"],
   ["--patch-file <file>", "a patch from a file, or from stdin with -"],
+  ["--compare <old> <new>", "two files or two folders"],
   ["--since-look", "what changed since you viewed files or sent the review"],
   ["--since-plan", "what changed since the plan was approved"],
 ];
@@ -37,6 +42,7 @@ export function scopeHelp(): string {
 export function withScope(command: Command): Command {
   const options = SCOPE_FLAGS.map(([flags, description]) => new Option(flags, description));
   for (const option of options) {
+    if (option.name() === "compare") option.argParser((path, earlier: string[] = []) => [...earlier, path]);
     const others = options.filter((other) => other !== option).map((other) => other.attributeName());
     command.addOption(option.conflicts(others).helpGroup(SCOPE_HEADING));
   }
@@ -47,6 +53,17 @@ export function withJson(command: Command): Command {
   return command.option("--json", "print JSON");
 }
 
+/** A patch and a comparison need no repository. */
+export const isLoadedScope = ({ patchFile, compare }: ScopeOptions): boolean => (patchFile ?? compare) !== undefined;
+
+/** A client for a command that takes a scope. */
+export const connectFor = (options: ScopeOptions & { agent?: string }): Promise<Client> =>
+  connect(options.agent, isLoadedScope(options) ? rootOrFolder() : undefined);
+
+export function pathInScope(client: Client, { compare }: ScopeOptions, typed: string): string {
+  return compare ? pathInComparison(client, compare, typed) : typedPath(client, typed);
+}
+
 export async function chosenScope(client: Client, options: ScopeOptions): Promise<Scope> {
   if (options.staged) return { kind: "staged" };
   if (options.unstaged) return { kind: "unstaged" };
@@ -55,6 +72,7 @@ export async function chosenScope(client: Client, options: ScopeOptions): Promis
   if (options.commit !== undefined) return { kind: "commit", revision: options.commit };
   if (options.branch !== undefined)
     return { kind: "branch", base: options.branch === true ? undefined : options.branch };
+  if (options.compare) return loadComparison(client, options.compare);
   if (options.patchFile === undefined) return { kind: "worktree" };
   // A patch quotes files in any encoding, so bytes that are not UTF-8 are no error here.
   const text = new TextDecoder().decode(await readBytes(options.patchFile, LIMITS.messageBytes, "a patch"));

@@ -10,7 +10,7 @@ export class UsageError extends Error {}
  * Returns once stdout has taken all of it. A closed pipe, as after `head`, ends the program quietly, with the exit
  * code that it had: 0 could pass for an approval.
  */
-function write(text: string): Promise<void> {
+export function write(text: string | Uint8Array): Promise<void> {
   return new Promise((resolve, reject) => {
     const settle = (error?: Error | null): void => {
       if (codeOf(error) === "EPIPE") process.exit();

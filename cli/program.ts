@@ -9,6 +9,7 @@ import { addReviewCommands } from "./commands/review.ts";
 import { addRoundCommands } from "./commands/rounds.ts";
 import { addServerCommands } from "./commands/server.ts";
 import { addSetupCommands } from "./commands/setup.ts";
+import { withComparePaired } from "./compare.ts";
 import { scopeHelp } from "./options.ts";
 import { EXIT, UsageError } from "./output.ts";
 
@@ -79,7 +80,9 @@ export async function runProgram(args: string[]): Promise<number> {
   const program = commandTree();
   throwUsageErrors(program, program.name());
   try {
-    await program.parseAsync(args[0] === "help" ? [...args.slice(1), "--help"] : args, { from: "user" });
+    await program.parseAsync(args[0] === "help" ? [...args.slice(1), "--help"] : withComparePaired(args), {
+      from: "user",
+    });
     return Number(process.exitCode ?? EXIT.ok);
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;

@@ -1,4 +1,4 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
+import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import { ensurePrivateSocketDir, placesFor } from "../shared/places.ts";
 import { becomeServer } from "./lock.ts";
 import { logFault, logTo } from "./log.ts";
@@ -15,7 +15,7 @@ export async function runServer(root: string): Promise<void> {
   process.on("unhandledRejection", logFault);
   // git runs while the rest of the server loads. If it cannot be started, the first client is told why.
   const started = await startSources(places).catch(() => undefined);
-  await nextTurn();
+  await yieldToEventLoop();
   const server = new (await import("./server.ts")).Server(places);
   server.listen();
   server.workspace(started).catch(() => {});

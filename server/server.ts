@@ -65,6 +65,8 @@ export class Server implements Host {
   }
 
   private accept(socket: Socket): void {
+    // The client tries again, which starts a server with the right source.
+    if (this.opened?.core.worktree.source.isSuperseded?.()) return void this.stop("idle");
     this.sockets.add(socket);
     socket.on("close", () => {
       this.sockets.delete(socket);

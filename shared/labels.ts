@@ -32,6 +32,7 @@ export const SCOPE_MEANINGS: Record<Scope["kind"], string> = {
   branch: "from the merge base to the working tree",
   commit: "REV or REV..REV",
   patch: "a diff saved on disk",
+  compare: "two files or two folders",
 };
 
 export const VERDICT_LABELS: Record<SentReview["verdict"], { action: string; done: string }> = {

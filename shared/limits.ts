@@ -5,6 +5,7 @@ export const LIMITS = {
   untrackedFileBytes: MIB,
   binarySniffBytes: 8000,
   untrackedFiles: 20_000,
+  comparedFiles: 50_000,
   patchBytes: 5 * MIB,
   /** What fits in a message as Base64. */
   binaryFileBytes: 20 * MIB,

@@ -57,23 +57,34 @@ export function ensurePrivateSocketDir(places: Places): void {
 
 export const isJujutsuWorkspace = (dir: string): boolean => existsSync(join(dir, ".jj", "repo"));
 
+export const isRepositoryRoot = (dir: string): boolean => existsSync(join(dir, ".git")) || isJujutsuWorkspace(dir);
+
 /** The real path of the worktree around a folder. Walking up is quicker than asking git, and the server asks git anyway. */
 export function rootAround(folder: string): string | undefined {
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return undefined;
   for (let dir = realpathSync(folder); ; dir = dirname(dir)) {
-    if (existsSync(join(dir, ".git")) || isJujutsuWorkspace(dir)) return dir;
+    if (isRepositoryRoot(dir)) return dir;
     if (dir === dirname(dir)) return undefined;
   }
 }
 
-export function requireRoot(folder: string): string {
+export function requireRepository(folder: string): string {
   const root = rootAround(folder);
   if (root !== undefined) return root;
   const cause = existsSync(folder) ? "is not in a git repository" : "does not exist";
-  throw new Failure("not-found", `${resolve(folder)} ${cause}; run lookover inside a repository, or pass -C DIR`);
+  const fix = process.env.GIT_DIR
+    ? "GIT_DIR and GIT_WORK_TREE are not followed, so give the work tree a .git file that says `gitdir: PATH`"
+    : "run lookover inside a repository, pass -C DIR, or review with --compare OLD NEW or --patch-file FILE";
+  throw new Failure("not-found", `${resolve(folder)} ${cause}; ${fix}`);
 }
 
-const leavesRoot = (path: string): boolean => path === ".." || path.startsWith("../");
+/** The worktree around a folder, or else the folder itself if a patch or a comparison has been reviewed in it. */
+export function requireRoot(folder: string): string {
+  const plain = !rootAround(folder) && existsSync(folder) && realpathSync(folder);
+  return plain && existsSync(placesFor(plain).stateDir) ? plain : requireRepository(folder);
+}
+
+export const leavesRoot = (path: string): boolean => path === ".." || path.startsWith("../");
 
 /** A path as the protocol wants it. `from` is the folder that a relative one starts in. */
 export function pathInWorktree(root: string, from: string, path: string): string {

@@ -18,6 +18,7 @@ const SIDES: Record<Scope["kind"], Record<Side, StateKind>> = {
   "since-plan": { old: "checkpoint", new: "working-tree" },
   commit: { old: "commit", new: "commit" },
   patch: { old: "loaded", new: "loaded" },
+  compare: { old: "loaded", new: "loaded" },
 };
 
 /** The kinds of state that a scope compares. It needs no server, and answers also for a commit or patch that is gone. */

@@ -17,7 +17,7 @@ export function endOf(socket: Socket): Promise<void> {
 }
 
 /**
- * Sends a message at once, in one write. The library's writer takes several turns of the event loop, so a request
+ * Sends a message at once, in one write. The library's writer takes several event loop passes, so a request
  * would wait for whatever its sender does next, such as loading the terminal UI.
  */
 export class SocketWriter extends AbstractMessageWriter implements MessageWriter {

@@ -11,7 +11,16 @@ import { visibleLine } from "../../shared/text/visible.ts";
 import { connect, typedPath } from "../connection.ts";
 import { threadLines } from "../format/threads.ts";
 import { readText } from "../input.ts";
-import { chosenScope, lineRange, ordinal, type ScopeOptions, withJson, withScope } from "../options.ts";
+import {
+  chosenScope,
+  connectFor,
+  lineRange,
+  ordinal,
+  pathInScope,
+  type ScopeOptions,
+  withJson,
+  withScope,
+} from "../options.ts";
 import { type JsonOption, report } from "../output.ts";
 
 interface WriteOptions extends JsonOption {
@@ -79,10 +88,10 @@ async function written(
 }
 
 async function add(where: string, body: string, options: AddOptions): Promise<void> {
-  const client = await connect(options.agent);
+  const client = await connectFor(options);
   const { path, ...range } = splitPlace(where);
   const scope = await chosenScope(client, options);
-  const place = { scope, path: typedPath(client, path), ...range, side: options.side, block: options.block };
+  const place = { scope, path: pathInScope(client, options, path), ...range, side: options.side, block: options.block };
   const thread = await client.request("thread/add", { place, body: await bodyFrom(body), when: timingOf(options) });
   await written(client, options, "Added", thread);
 }

@@ -5,10 +5,20 @@ import { NOT_READY } from "../../shared/client/server-process.ts";
 import { nearestName } from "../../shared/text/nearest.ts";
 import { shellWord } from "../../shared/text/shell.ts";
 import { within } from "../../shared/within.ts";
-import { connect, shellSession, typedPath } from "../connection.ts";
+import { connect, shellSession } from "../connection.ts";
 import { fileLines, statusLines } from "../format/diff.ts";
-import { chosenScope, type ScopeOptions, withJson, withScope } from "../options.ts";
-import { type JsonOption, print, report, UsageError } from "../output.ts";
+import {
+  chosenScope,
+  connectFor,
+  isLoadedScope,
+  pathInScope,
+  type ScopeOptions,
+  withJson,
+  withScope,
+} from "../options.ts";
+import { type JsonOption, print, report, UsageError, write } from "../output.ts";
+import { patchBytes } from "../patch-bytes.ts";
+import { repositoryRoot, rootOrFolder } from "../root.ts";
 
 const LIKE_A_REVISION = /^HEAD|[~^]|\.\.|^[\da-f]{7,}$/;
 
@@ -20,8 +30,10 @@ interface FileOptions extends ScopeOptions, JsonOption {
 
 const STATUS_PATIENCE_SECONDS = 10;
 
+const rootFor = (options: ScopeOptions): string => (isLoadedScope(options) ? rootOrFolder() : repositoryRoot());
+
 async function status(options: ScopeOptions & JsonOption): Promise<void> {
-  const client = await connect();
+  const client = await connect(undefined, rootFor(options));
   const reading = client.request("review/snapshot", { scope: await chosenScope(client, options) });
   const snapshot = await within(STATUS_PATIENCE_SECONDS, reading, NOT_READY);
   const [selection, threads, plans, coverage] = await Promise.all([
@@ -41,14 +53,17 @@ async function status(options: ScopeOptions & JsonOption): Promise<void> {
 }
 
 async function file(path: string, options: FileOptions): Promise<void> {
-  const client = await connect();
+  const client = await connectFor(options);
+  const scope = await chosenScope(client, options);
   const { stamp: _, ...diff } = await client.request("review/file", {
-    scope: await chosenScope(client, options),
-    path: typedPath(client, path),
+    scope,
+    path: pathInScope(client, options, path),
     includePatch: options.patch,
     ignoreWhitespace: options.ignoreWhitespace,
     force: options.force,
   });
+  // A program that reads the patch needs every byte. A terminal must not get those that act on it.
+  if (diff.patch && !options.json && !isatty(1)) return write(await patchBytes(client, scope, diff.path, diff.patch));
   await report(options, diff, () => (options.patch && !diff.tooLarge ? (diff.patch ?? "") : fileLines(diff)));
 }
 
@@ -81,7 +96,7 @@ async function review(options: ScopeOptions, command: Command): Promise<void> {
   }
   if (!isatty(1) || !(isatty(0) || options.patchFile === "-")) return status(options);
   const { openTerminal } = await import("../terminal.ts");
-  await openTerminal((client) => chosenScope(client, options));
+  await openTerminal(rootFor(options), (client) => chosenScope(client, options));
 }
 
 export function addReviewCommands(program: Command): void {
@@ -100,5 +115,9 @@ export function addReviewCommands(program: Command): void {
     .option("-w, --ignore-whitespace", "hide changes of whitespace alone")
     .option("--force", "load a patch that is over the size limit")
     .action(file);
+  program
+    .command("pager")
+    .description("be git's or jj's pager: a diff opens in the review, and other text passes through")
+    .action(async () => (await import("../pager.ts")).runPager());
   program.command("context").description("print the context block that agents get").action(context);
 }

@@ -6,9 +6,18 @@ import type { SentReview, SurfaceKind } from "../../shared/protocol/index.ts";
 import { plural } from "../../shared/text/lines.ts";
 import { visibleLine } from "../../shared/text/visible.ts";
 import { reviewAsMarkdown } from "../../shared/threads/markdown.ts";
-import { connect, shellSession, typedPath } from "../connection.ts";
+import { connect, shellSession } from "../connection.ts";
 import { requireTerminal } from "../input.ts";
-import { chosenScope, ordinal, type ScopeOptions, secondsAsMs, withJson, withScope } from "../options.ts";
+import {
+  chosenScope,
+  connectFor,
+  ordinal,
+  pathInScope,
+  type ScopeOptions,
+  secondsAsMs,
+  withJson,
+  withScope,
+} from "../options.ts";
 import { type JsonOption, print, report } from "../output.ts";
 
 const SURFACE_NAMES: Record<SurfaceKind, string> = { terminal: "a terminal", vscode: "VS Code", editor: "your editor" };
@@ -27,11 +36,11 @@ async function open(): Promise<void> {
 }
 
 async function viewed(paths: string[], options: ScopeOptions & { undo?: boolean; block?: number }): Promise<void> {
-  const client = await connect();
+  const client = await connectFor(options);
   const scope = await chosenScope(client, options);
   const marks = paths.map((path) => ({
     scope,
-    path: typedPath(client, path),
+    path: pathInScope(client, options, path),
     viewed: !options.undo,
     block: options.block,
   }));

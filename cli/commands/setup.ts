@@ -1,7 +1,7 @@
 import { Argument, type Command } from "commander";
 import type { SetupTarget } from "../../bridge/main.ts";
 import { AGENT_NAMES } from "../../shared/agents.ts";
-import { requireRoot, rootAround } from "../../shared/places.ts";
+import { requireRepository, rootAround } from "../../shared/places.ts";
 import { completionScript, SHELLS, type Shell } from "../completions.ts";
 import { withJson } from "../options.ts";
 import { EXIT, type JsonOption, print, report, UsageError } from "../output.ts";
@@ -40,7 +40,7 @@ async function setup(name: string | undefined, flags: SetupFlags): Promise<void>
   if (!target) return listTargets(flags);
   const { trust = false, dryRun = false, remove = false } = flags;
   const lines = await target.apply({
-    projectRoot: flags.project ? requireRoot(".") : undefined,
+    projectRoot: flags.project ? requireRepository(".") : undefined,
     trust,
     dryRun,
     remove,

@@ -9,6 +9,7 @@ import { loadConfig } from "../../shared/config/load.ts";
 import { Failure, messageOf } from "../../shared/errors.ts";
 import { configFile, placesFor } from "../../shared/places.ts";
 import { print } from "../output.ts";
+import { repositoryRoot } from "../root.ts";
 import { openTerminal } from "../terminal.ts";
 import { ScriptedAgent, writeFiles } from "./agent.ts";
 import { BEFORE } from "./story.ts";
@@ -52,7 +53,7 @@ async function play(root: string): Promise<void> {
   };
   try {
     // The agent begins once the review is attached, or it would open a pane for its plan.
-    await openTerminal(async (client) => {
+    await openTerminal(repositoryRoot(), async (client) => {
       await client.connect();
       acting();
       return { kind: "worktree" };

@@ -28,6 +28,7 @@ async function patchScope(review: Review): Promise<Scope | undefined> {
 
 async function completed(review: Review, kind: Scope["kind"]): Promise<Scope | undefined> {
   if (kind === "patch") return patchScope(review);
+  if (kind === "compare") return undefined;
   if (kind === "branch") {
     const base = await window.showInputBox({ title: "Base branch", prompt: "Leave it empty to have it detected" });
     return base === undefined ? undefined : { kind, base: base.trim() || undefined };
@@ -55,7 +56,10 @@ export function scopeCommands(reviews: Reviews): Commands {
   async function chooseScope(row?: { review?: Review }): Promise<void> {
     const review = row?.review ?? (await reviews.choose());
     if (!review) return;
-    const choices = CHOICES.map((choice) => ({ ...choice, description: SCOPE_MEANINGS[choice.scope] }));
+    const choices = CHOICES.filter(({ scope }) => review.snapshot?.scopes?.includes(scope) ?? true).map((choice) => ({
+      ...choice,
+      description: SCOPE_MEANINGS[choice.scope],
+    }));
     const picked = await window.showQuickPick(choices, {
       placeHolder: `Now: ${review.snapshot?.scopeLabel ?? "nothing"}`,
     });

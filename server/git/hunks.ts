@@ -1,7 +1,7 @@
 // One file's patch from its first `@@` on.
-import { writeFileSync } from "node:fs";
-import { dirname } from "node:path";
-import type { StoredFile } from "../files/content.ts";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { Counts, StoredFile } from "../files/content.ts";
 import { PLAIN_DIFF } from "./changes.ts";
 import { type Git, GitFailure } from "./git.ts";
 import { withIndex } from "./index-file.ts";
@@ -62,4 +62,33 @@ export function hunksBetween(
       return hunksIn(await git.text([...command, "--", oldFile, newFile], run));
     }),
   );
+}
+
+const MOST_PAIRS_AT_ONCE = 200;
+
+/** Counts the changed lines of many pairs of texts with few runs of git. A pair that lacks a side is left out. */
+export async function countsBetween<Item>(
+  git: Git,
+  items: Item[],
+  sidesOf: (item: Item) => [Buffer | undefined, Buffer | undefined],
+): Promise<Map<Item, Counts>> {
+  const counts = new Map<Item, Counts>();
+  for (let first = 0; first < items.length; first += MOST_PAIRS_AT_ONCE) {
+    const output = await git.withScratchFile((folder) => {
+      for (const side of ["a", "b"]) mkdirSync(join(folder, side), { recursive: true });
+      for (const [at, item] of items.slice(first, first + MOST_PAIRS_AT_ONCE).entries()) {
+        const [before, after] = sidesOf(item);
+        if (!before || !after) continue;
+        writeFileSync(join(folder, "a", String(first + at)), before);
+        writeFileSync(join(folder, "b", String(first + at)), after);
+      }
+      const command = ["diff", "--no-index", ...PLAIN_DIFF, "--numstat", "-z", "--", "a", "b"];
+      return git.text(command, { cwd: folder, env: ISOLATED, accept: [1] });
+    });
+    for (const [, added, deleted, at] of output.matchAll(/([\d-]+)\t([\d-]+)\t\0a\/(\d+)\0/g)) {
+      const lines = { additions: Number(added) || 0, deletions: Number(deleted) || 0, binary: added === "-" };
+      counts.set(items[Number(at)] as Item, lines);
+    }
+  }
+  return counts;
 }

@@ -7,7 +7,7 @@ import type { ViewedMarks } from "./viewed/viewed-marks.ts";
 const SOON_MS = 1000;
 const EVERY_MS = 6 * 60 * 60 * 1000;
 
-/** Forgets checkpoints, viewed marks and patches after 30 days, and then the copies of files that nothing refers to. */
+/** Forgets checkpoints, viewed marks, patches and comparisons after 30 days, and then the copies of files that nothing refers to. */
 export class Pruning {
   private timer: Timer | undefined;
 
@@ -31,6 +31,7 @@ export class Pruning {
     return this.core.store.transaction(() => {
       this.viewed.forgetOlderThan(time);
       this.core.worktree.sources.patches.forgetOlderThan(time);
+      this.core.worktree.sources.files.records.forgetOlderThan(time);
       return this.checkpoints.records.forgetOlderThan(time);
     });
   }

@@ -34,6 +34,7 @@ export const Scope = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("branch"), base: Revision.optional() }),
   z.object({ kind: z.literal("commit"), revision: Revision.describe("REV or REV..REV") }),
   z.object({ kind: z.literal("patch"), id: Version, name: z.string().max(4096) }),
+  z.object({ kind: z.literal("compare"), id: z.string().regex(/^[0-9a-z]{1,32}$/), name: z.string().max(4096) }),
 ]);
 export type Scope = z.infer<typeof Scope>;
 

@@ -84,6 +84,11 @@ export const FileDiff = FileEntry.extend({
 });
 export type FileDiff = z.infer<typeof FileDiff>;
 
+const AbsolutePath = z
+  .string()
+  .max(4096)
+  .regex(/^\/[^\0]*$/, "must be an absolute path");
+
 export const reviewRequests = {
   "review/snapshot": {
     summary: "The changed files of a scope. Checks git first, unless `live`.",
@@ -133,6 +138,17 @@ export const reviewRequests = {
   "patch/load": {
     summary: "Keeps a patch so that it can be reviewed, and returns its scope.",
     params: z.object({ text: z.string(), name: z.string().max(4096) }),
+    result: z.object({ scope: Scope }),
+  },
+  "compare/load": {
+    summary: "Opens two files or two folders for review, and returns their scope. `/dev/null` stands for no file.",
+    params: z.object({
+      old: AbsolutePath,
+      new: AbsolutePath,
+      name: z.string().max(4096),
+      path: RepoPath.optional().describe("The path under which two files are listed. Left out: the new one's name"),
+      copy: z.boolean().default(false).describe("Review copies, since the files will soon be removed"),
+    }),
     result: z.object({ scope: Scope }),
   },
   "text/get": {

@@ -119,15 +119,7 @@ test("escape sequences and bidi controls are shown as marks, and stay exact in J
   const repo = new Repo({}).write({ [`a${hostile}\n.txt`]: `${hostile}\n` });
   const path = `a${hostile}\n.txt`;
   await repo.json(["comment", "add", `${path}:1`, hostile]);
-  for (const args of [
-    ["status"],
-    ["file", path],
-    ["file", path, "--patch"],
-    ["comment", "list"],
-    ["context"],
-    ["export"],
-    ["file", `${path}x`],
-  ]) {
+  for (const args of [["status"], ["file", path], ["comment", "list"], ["context"], ["export"], ["file", `${path}x`]]) {
     const { stdout, stderr } = await repo.run(args);
     expect(stdout + stderr).toMatch(/␛|\\(x1b|u001b|033)/);
     expect((stdout + stderr).replace(/[\n\t]/g, "")).not.toMatch(/[\p{Cc}\p{Bidi_Control}]/u);

@@ -6,7 +6,7 @@ import type { Client } from "../../shared/client/client.ts";
 import type { FileDiff, Scope, Snapshot } from "../../shared/protocol/index.ts";
 import { splitLines } from "../../shared/text/lines.ts";
 import { isNewerRelease } from "../../shared/wire.ts";
-import type { Repo } from "../support/repo.ts";
+import { type Files, Repo } from "../support/repo.ts";
 import { until } from "../support/wait.ts";
 
 export const WORKTREE: Scope = { kind: "worktree" };
@@ -82,3 +82,13 @@ export function gitFolderState(repo: Repo) {
     return `${name} ${name.startsWith("sharedindex") || stat.mtimeMs} ${stat.isFile() ? Bun.hash(readFileSync(join(dir, name))) : ""}`;
   });
 }
+
+/** A folder with these files that is in no repository. */
+export function plainFolder(files: Files = {}): Repo {
+  const repo = new Repo().write(files);
+  remove(repo, ".git");
+  return repo;
+}
+
+export const under = (folder: string, files: Files): Files =>
+  Object.fromEntries(Object.entries(files).map(([path, content]) => [`${folder}/${path}`, content]));

@@ -10,7 +10,7 @@ type Host = DialogHost & Needs<"review" | "viewer">;
 
 type Offer = [name: string, meaning: string, scope: Scope];
 
-const usual = (name: string, kind: Exclude<Scope["kind"], "commit" | "patch">): Offer => [
+const usual = (name: string, kind: Exclude<Scope["kind"], "commit" | "patch" | "compare">): Offer => [
   name,
   SCOPE_MEANINGS[kind],
   { kind },
@@ -33,6 +33,7 @@ export function chooseScope(host: Host): void {
   const seen = new Map(host.viewer.earlierScopes);
   if (snapshot) seen.set(snapshot.scopeLabel, current);
   const others = [...seen].filter(([, scope]) => !USUAL.some(([, , offered]) => sameScope(scope, offered)));
+  const offered = USUAL.filter(([, , { kind }]) => snapshot?.scopes?.includes(kind) ?? true);
   const choiceOf = ([name, meaning, scope]: Offer): Choice => ({
     text: name,
     before: [span(isCurrent(scope) ? "● " : "  ", "accent")],
@@ -52,7 +53,7 @@ export function chooseScope(host: Host): void {
       placeholder: "Choose, or type a commit, a range or a base branch",
       verb: "switch",
       staysOnFailure: true,
-      choices: [...USUAL, ...others.map(([label, scope]): Offer => [label, "", scope])].map(choiceOf),
+      choices: [...offered, ...others.map(([label, scope]): Offer => [label, "", scope])].map(choiceOf),
       typed,
     }),
   );

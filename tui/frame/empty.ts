@@ -1,4 +1,5 @@
 import type { Scope } from "../../shared/protocol/index.ts";
+import { showsWorkInProgress } from "../../shared/sides.ts";
 import type { Needs } from "../diff/view/context.ts";
 import { centred, type Painter, type Rect } from "../draw/painter.ts";
 import { type Row, rowWidth, span, wrap } from "../draw/text.ts";
@@ -12,6 +13,7 @@ const HEADLINES: Record<Scope["kind"], string> = {
   branch: "No changes on this branch",
   commit: "No changes in these commits",
   patch: "No changes in this patch",
+  compare: "The two sides are the same",
   "since-look": "Nothing has changed since your last look",
   "since-plan": "Nothing has changed since the plan was approved",
 };
@@ -23,7 +25,7 @@ export function drawEmpty(painter: Painter, { review, viewer, keymap }: Host, ar
     span(keymap.press(command).padEnd(3), { fg: "accent", bold: true }),
     span(words, "muted"),
   ];
-  const live = kind === "commit" || kind === "patch" ? [] : [[span("Edits show up here as they are saved.", "muted")]];
+  const live = showsWorkInProgress(review.scope) ? [[span("Edits show up here as they are saved.", "muted")]] : [];
   const home = viewer.homeScope.kind === "worktree" ? "the working tree" : "what you were reviewing";
   const back = kind === "since-look" || kind === "since-plan" ? [offer(kind, `back to ${home}`)] : [];
   const moved = review.coverage?.headMoved && kind !== "since-plan";

@@ -162,7 +162,10 @@ export class Diffs {
   ): Promise<FileDiff> {
     const skipped = listing.skipped.get(path);
     if (skipped)
-      throw new Failure("limit", `${path} is left out of the review (${skipped}); git add it to see it here`);
+      throw new Failure(
+        "limit",
+        `${path} is left out of the review (${skipped})${source === this.worktree.source ? "; git add it to see it here" : ""}`,
+      );
     const content = await listing.unchanged(path);
     if (!content) {
       const renamed = [...listing.rows.values()].find((row) => row.oldPath === path);

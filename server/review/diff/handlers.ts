@@ -29,6 +29,7 @@ export function reviewHandlers(
     "review/reload": () => worktree.reload().then(() => ({})),
     "review/markViewed": (request) => viewing.mark(request).then(() => ({})),
     "patch/load": async ({ text, name }) => ({ scope: await worktree.sources.patches.load(text, name) }),
+    "compare/load": async (request) => ({ scope: await worktree.sources.files.load(request) }),
     "text/get": ({ version }) => ({ text: sendable(diffs.texts.get(version).text) }),
     "text/put": ({ text }) => ({ version: diffs.texts.put(text).version }),
   };

@@ -17,6 +17,8 @@ export interface Row {
   counts?: Counts;
   /** In a patch, which has no whole files: the file's part from its first `@@` on. */
   hunks?: string;
+  /** What the source has to say of the file, in place of what its modes and counts would say. */
+  note?: string;
 }
 
 /** The files that differ between two states. */
@@ -50,13 +52,17 @@ export function rowOf(fields: Omit<Row, "stamp">): Row {
 }
 
 /** A listing whose sides cannot change. */
-export function fixedListing(rows: Row[], unchanged: Listing["unchanged"]): Listing {
+export function fixedListing(
+  rows: Row[],
+  unchanged: Listing["unchanged"],
+  skipped: Listing["skipped"] = new Map(),
+): Listing {
   const done = async (): Promise<void> => {};
   return {
     rows: new Map(rows.map((row) => [row.path, row])),
     counted: true,
     revision: 0,
-    skipped: new Map(),
+    skipped,
     unlisted: 0,
     renamesInDoubt: false,
     findRenames: done,
@@ -97,5 +103,5 @@ function noteOf({ old, new: now, conflicted, counts }: Row): string | undefined 
 export function entryOf(row: Row): FileEntry {
   const { additions, deletions, binary } = row.counts ?? NO_LINES;
   const { path, oldPath, stamp } = row;
-  return { path, oldPath, status: statusOf(row), additions, deletions, binary, note: noteOf(row), stamp };
+  return { path, oldPath, status: statusOf(row), additions, deletions, binary, note: row.note ?? noteOf(row), stamp };
 }

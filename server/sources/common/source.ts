@@ -40,6 +40,11 @@ export type State =
 export const WORKING_TREE: State = { kind: "working-tree" };
 export const HEAD: State = { kind: "head" };
 
+export const loadedStates = (id: string): { from: State; to: State } => ({
+  from: { kind: "loaded", id, side: "old" },
+  to: { kind: "loaded", id, side: "new" },
+});
+
 export interface ResolvedScope {
   from: State;
   to: State;
@@ -158,6 +163,8 @@ export interface WorktreeSource extends Source {
   readonly copies: FileCopies;
   /** Left out by a source that has only one review. */
   trackReviews?(reviews: ReviewRecords): ReviewTracker;
+  /** Whether the folder now needs another kind of source, as after `git init`. The server then starts afresh. */
+  isSuperseded?(): boolean;
   inHead(path: string): Promise<StoredFile | undefined>;
   /** Every file that is not ignored. */
   allPaths(): Promise<string[]>;
