@@ -11,6 +11,7 @@ import { once } from "../common/once.ts";
 import type { Listing, Row } from "../common/rows.ts";
 import { fixedListing } from "../common/rows.ts";
 import type { ScopeResolvers, Source, State } from "../common/source.ts";
+import { loadedStates } from "../common/source.ts";
 
 function changesMoreThanWhitespace({ lines }: Block): boolean {
   const side = (other: string): string =>
@@ -34,8 +35,7 @@ function fromPatch(row: Row, hunks: string, mostBytes: number): LoadedDiff {
 export class PatchSource implements Source {
   readonly scopes: ScopeResolvers = {
     patch: ({ id, name }) => ({
-      from: { kind: "loaded", id, side: "old" },
-      to: { kind: "loaded", id, side: "new" },
+      ...loadedStates(id),
       label: `Patch ${name}`,
     }),
   };
@@ -81,8 +81,9 @@ export class PatchSource implements Source {
         given ?? this.store.db.query<{ text: string }, [string]>("SELECT text FROM patches WHERE id = ?").get(id)?.text;
       if (text === undefined)
         throw new Failure("not-found", "that patch is no longer kept; load it again with --patch-file");
-      const { rowsOfPatch } = await import("./patch-text.ts");
-      return fixedListing(rowsOfPatch(text), async () => undefined);
+      const { readPatch } = await import("./patch-text.ts");
+      const { rows, skipped } = readPatch(text);
+      return fixedListing(rows, async () => undefined, skipped);
     });
   }
 }

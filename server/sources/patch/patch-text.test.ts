@@ -5,7 +5,9 @@ import { RepoPath } from "../../../shared/protocol/common.ts";
 import { quoted, unquoted } from "../../files/names.ts";
 import { blocksOf, parseHunks, partialText } from "../common/blocks.ts";
 import { entryOf } from "../common/rows.ts";
-import { rowsOfPatch } from "./patch-text.ts";
+import { readPatch } from "./patch-text.ts";
+
+const rowsOfPatch = (text: string) => readPatch(text).rows;
 
 const read = (text: string) =>
   rowsOfPatch(text)
@@ -29,10 +31,7 @@ test.each([
   ["with spaces after its header's lines", CLEAN.replace(/^.*src\/x$/gm, "$& ")],
   ["in colour", CLEAN.replace(/^(.+)$/gm, "\x1b[1m$1\x1b[m")],
   ["as a mail", `From 1 Mon\nSubject: x\n\n- a list\n---\n src/x | 2\n\n${CLEAN}-- \n2.39.5\n\n`],
-  [
-    "from diff -ru",
-    `Only in new: y\ndiff -ru old/src/x new/src/x\n--- old/src/x\t2026-01-01\n+++ new/src/x\t2026-01-02\n${HUNK}`,
-  ],
+  ["from diff -ru", `diff -ru old/src/x new/src/x\n--- old/src/x\t2026-01-01\n+++ new/src/x\t2026-01-02\n${HUNK}`],
   ["from diff -u of a backup", `--- src/x.orig\n+++ src/x\n${HUNK}`],
   ["with names outside the worktree", `--- ../src/x\n+++ ../src/x\n${HUNK}`],
 ])("a patch %s reads the same", (_, text) => {
