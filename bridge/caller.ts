@@ -1,5 +1,4 @@
 // Which agent session is behind an MCP call or a shell command, by the records that the hooks keep.
-import { isatty } from "node:tty";
 import type { SessionRef } from "../shared/protocol/index.ts";
 import { liveRecords, recordAbove, type SessionRecord } from "../shared/sessions/records.ts";
 import type { Agent } from "./agents/agent.ts";
@@ -14,9 +13,12 @@ export function callerRecord(agent: string, id: string | undefined): SessionReco
 
 const isSet = (variable: string): boolean => Boolean(process.env[variable]);
 
+// Loaded here, since every hook imports this file and none needs it.
+const inTerminal = (): boolean => process.getBuiltinModule("node:tty").isatty(0);
+
 function shellOwner(): Agent | undefined {
   return AGENTS.find(
-    ({ shell }) => shell.marks.some(isSet) || (shell.inheritedMarks?.some(isSet) === true && !isatty(0)),
+    ({ shell }) => shell.marks.some(isSet) || (shell.inheritedMarks?.some(isSet) === true && !inTerminal()),
   );
 }
 

@@ -1,7 +1,7 @@
-import { createHash } from "node:crypto";
 import { existsSync, lstatSync, mkdirSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, relative, resolve } from "node:path";
+import { sha256 } from "#sha256";
 import { Failure } from "./errors.ts";
 
 /** Where one worktree's review lives. No XDG or TMPDIR variable moves these: agents strip the environment. */
@@ -37,7 +37,7 @@ export const rootFile = (stateDir: string): string => join(stateDir, "worktree")
 /** Holds the process id of the server that started last. */
 export const pidFile = (stateDir: string): string => join(stateDir, "server.pid");
 
-const shortHash = (text: string): string => createHash("sha256").update(text).digest("hex").slice(0, 20);
+const shortHash = (text: string): string => sha256(text).slice(0, 20);
 
 export function placesFor(root: string, env: Environment = process.env): Places {
   const stateDir = join(worktreesDir(env), shortHash(root));

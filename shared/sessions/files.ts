@@ -1,8 +1,9 @@
 // Where a session's files are. Hooks and the servers of all worktrees share them, so that none needs another running.
-import { createHash } from "node:crypto";
+
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type * as z from "zod/mini";
+import { sha256 } from "#sha256";
 import { stateHome } from "../places.ts";
 
 export interface SessionName {
@@ -13,7 +14,7 @@ export interface SessionName {
 
 /** An ordinary id stays as it is, so that a hook's shell line can look for a file's name in the hook's input. */
 function fileName(text: string): string {
-  return /^[\w-]{1,100}$/.test(text) ? text : `=${createHash("sha256").update(text).digest("hex").slice(0, 32)}`;
+  return /^[\w-]{1,100}$/.test(text) ? text : `=${sha256(text).slice(0, 32)}`;
 }
 
 export const sessionKey = ({ agent, id }: SessionName): string => `${fileName(agent)}.${fileName(id)}`;

@@ -1,34 +1,39 @@
 // What servers publish about a session's plan, so that its hooks know without asking whether it is held, and where.
+// Most sessions have no plan, so the schemas are built only when there is a file to read.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { heldFile, planPlaceFile, readJson, type SessionName } from "./files.ts";
 
 /** The denials that stand while the server in `root` cannot be asked. */
-export const Held = z.object({ root: z.string(), edit: z.string(), shell: z.optional(z.string()) });
+export const Held = z.lazy(() => z.object({ root: z.string(), edit: z.string(), shell: z.optional(z.string()) }));
 export type Held = z.infer<typeof Held>;
 
 /** A plan whose decision its session has heard. The worktree that the session moves to takes it over. */
-const SettledPlan = z.object({
-  title: z.string(),
-  markdown: z.string(),
-  state: z.enum(["approved", "edited", "rejected", "closed"]),
-  released: z.boolean(),
-  exitAgent: z.string(),
-  switchable: z.boolean(),
-  submittedAt: z.number(),
-  decidedAt: z.optional(z.number()),
-  decidedIn: z.optional(z.string()),
-});
+const SettledPlan = z.lazy(() =>
+  z.object({
+    title: z.string(),
+    markdown: z.string(),
+    state: z.enum(["approved", "edited", "rejected", "closed"]),
+    released: z.boolean(),
+    exitAgent: z.string(),
+    switchable: z.boolean(),
+    submittedAt: z.number(),
+    decidedAt: z.optional(z.number()),
+    decidedIn: z.optional(z.string()),
+  }),
+);
 export type SettledPlan = z.infer<typeof SettledPlan>;
 
-const PlanPlace = z.object({
-  /** The worktree whose server has the session's latest plan. */
-  root: z.string(),
-  /** The session's start when this was written, since an approval does not outlast its session. */
-  startedAt: z.nullable(z.number()),
-  settled: z.optional(SettledPlan),
-});
+const PlanPlace = z.lazy(() =>
+  z.object({
+    /** The worktree whose server has the session's latest plan. */
+    root: z.string(),
+    /** The session's start when this was written, since an approval does not outlast its session. */
+    startedAt: z.nullable(z.number()),
+    settled: z.optional(SettledPlan),
+  }),
+);
 export type PlanPlace = z.infer<typeof PlanPlace>;
 
 export const isHeld = (name: SessionName): boolean => existsSync(heldFile(name));
