@@ -41,6 +41,11 @@ export class Box {
     return withoutFiller(this.editor.document.getText());
   }
 
+  /** Without even the filler. */
+  get isEmpty(): boolean {
+    return this.editor.document.getText() === "";
+  }
+
   get isOpen(): boolean {
     return window.visibleTextEditors.includes(this.editor);
   }
@@ -52,8 +57,7 @@ export class Box {
   /** Tried once: if a keystroke overtakes it, the box has text anyway. */
   async addFiller(): Promise<void> {
     const { editor } = this;
-    if (editor.document.getText() === "")
-      await editor.edit((change) => change.insert(new Position(0, 0), FILLER), QUIETLY);
+    if (this.isEmpty) await editor.edit((change) => change.insert(new Position(0, 0), FILLER), QUIETLY);
   }
 
   async removeFiller(): Promise<void> {
@@ -122,10 +126,11 @@ export class CommentBoxes {
     return this.focused?.isOpen && window.activeTextEditor?.document !== this.released ? this.focused : undefined;
   }
 
-  /** Whether a comment box got the keyboard, or a key, a moment ago. */
+  /** Whether a comment box got the keyboard, or a key, a moment ago, or one's thread is still being found out. */
   get areInUse(): boolean {
     const document = window.activeTextEditor?.document;
-    return this.pause !== undefined && document !== undefined && isCommentBox(document) && document !== this.released;
+    const isRecent = this.pause !== undefined || this.probing;
+    return isRecent && document !== undefined && isCommentBox(document) && document !== this.released;
   }
 
   get holdText(): boolean {
@@ -209,6 +214,7 @@ export class CommentBoxes {
       .finally(() => {
         this.probing = false;
         if (this.focused !== box) this.probeFocused();
+        if (this.pause === undefined) this.pauses.fire();
       });
   }
 
@@ -232,7 +238,8 @@ export class CommentBoxes {
     // VS Code has read a reply's text by now, so one with later keys is the person's, even if the probe came to nothing.
     const probed = box.text;
     this.isNewerThanProbe = (text) => text !== probed && text === box.text;
-    await Promise.race([answered, roundTrips()]);
+    // An empty box was not submitted, so no answer will come.
+    if (!box.isEmpty) await Promise.race([answered, roundTrips()]);
     this.answerProbe = undefined;
     this.isNewerThanProbe = undefined;
   }

@@ -32,6 +32,8 @@ export class Gutter {
   private readonly controller = comments.createCommentController(CONTROLLER_ID, "Lookover");
   readonly drafts = new DraftThreads(this.controller);
   private readonly widgets = new Map<string, ThreadWidget>();
+  /** Replaced widgets too: a slow window can still submit a reply from one. */
+  private readonly byNative = new WeakMap<CommentThread, ThreadWidget>();
   private offeredFor: string | undefined;
   private readonly listeners: Disposable;
 
@@ -66,7 +68,7 @@ export class Gutter {
   }
 
   widgetOf(native: CommentThread): ThreadWidget | undefined {
-    return this.all().find((widget) => widget.native === native);
+    return this.byNative.get(native);
   }
 
   dispose(): void {
@@ -136,6 +138,7 @@ export class Gutter {
       earlier?.native.dispose();
       widget = new ThreadWidget(this.controller, uri, review, thread, placed, earlier);
       this.widgets.set(key, widget);
+      this.byNative.set(widget.native, widget);
     }
     widget.showDraft(draft);
   }
