@@ -35,7 +35,7 @@ export interface Spot {
 export function messageMarkdown(thread: Thread, message: Message, isAwayFromCode = false): string {
   const parts = [bodyWithDiffs(message.body, thread.quote)];
   if (message.id === thread.id && thread.quote.length > 0) {
-    if (thread.stale && thread.now) parts.push("*Was and now:*", fencedDiff(wasNow(thread)));
+    if (thread.now) parts.push("*Was and now:*", fencedDiff(wasNow(thread)));
     else if (thread.stale) parts.push("*Was:*", fenced(thread.quote));
     else if (isAwayFromCode) parts.push(fenced(thread.quote));
   }

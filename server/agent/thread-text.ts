@@ -24,7 +24,7 @@ export function threadHeading(thread: Thread, mostCodeLines: number, lineBytes =
   ].filter(Boolean);
   return [
     `- ${inertLine(thread.id, 64)} on ${place}${marks.length > 0 ? ` (${marks.join(", ")})` : ""}`,
-    ...codeLines(thread.quote, mostCodeLines, lineBytes, thread.stale ? "was |" : "|"),
+    ...codeLines(thread.quote, mostCodeLines, lineBytes, thread.stale || thread.now ? "was |" : "|"),
     ...codeLines(thread.now ?? [], mostCodeLines, lineBytes, "now |"),
   ];
 }

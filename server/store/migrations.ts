@@ -1,3 +1,4 @@
+import { BASELINES } from "./schema/baselines.ts";
 import { MANY_CHECKPOINTS } from "./schema/checkpoints.ts";
 import { DIFF_TABLES } from "./schema/diff.ts";
 import { EARLIER_PLANS } from "./schema/earlier-plans.ts";
@@ -16,5 +17,5 @@ const CORE_TABLES = `
 /** Step N takes a database from format N to N + 1. A released step never changes: add another. */
 export const MIGRATIONS: string[] = [
   CORE_TABLES + DIFF_TABLES + THREAD_TABLES + PLAN_TABLES,
-  [EARLIER_PLANS, MANY_CHECKPOINTS, SESSION_CHANGES, REVIEWS, HISTORY, VIEWED_CHANGES].join(""),
+  [EARLIER_PLANS, MANY_CHECKPOINTS, SESSION_CHANGES, REVIEWS, HISTORY, VIEWED_CHANGES, BASELINES].join(""),
 ];

@@ -71,7 +71,7 @@ export const Thread = Message.extend({
     .optional()
     .describe("Its code is in that scope alone, so its lines do not count in the working tree"),
   quote: z.array(z.string()).describe("The code it was written about"),
-  now: z.array(z.string()).optional().describe("What replaced that code"),
+  now: z.array(z.string()).optional().describe("What replaced that code, or how it reads since it was reformatted"),
   surroundings: z
     .string()
     .optional()

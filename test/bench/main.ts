@@ -3,8 +3,10 @@ import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { cleanUp } from "../support/cleanup.ts";
 import { scoreAnchors } from "./anchors.ts";
+import { scoreEdits } from "./edit-score.ts";
 import { measureEndurance } from "./endurance.ts";
 import { measureGrowth } from "./growth.ts";
+import { measureHugeFile } from "./huge-file.ts";
 import { comparePeers } from "./peers.ts";
 import { endOffspring } from "./processes.ts";
 import { WORKLOADS } from "./workloads.ts";
@@ -22,6 +24,8 @@ const PARTS: Record<string, () => Promise<void>> = {
   peers: () => comparePeers(values.workload, runs),
   growth: () => measureGrowth(Math.min(runs, 3)),
   endurance: measureEndurance,
+  edits: scoreEdits,
+  huge: measureHugeFile,
   anchors: () => scoreAnchors(values.workload),
 };
 

@@ -14,7 +14,7 @@ export const WORKLOADS: Record<string, string> = {
 const TARBALLS = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "lookover-test", "tarballs");
 const PROBE_LINES = 120;
 
-function unpack(repo: Repo, name: string, version: string): void {
+export function unpack(repo: Repo, name: string, version: string): void {
   const tarball = join(TARBALLS, `${name.replace("@", "").replace("/", "-")}-${version}.tgz`);
   if (!existsSync(tarball)) {
     mkdirSync(TARBALLS, { recursive: true });

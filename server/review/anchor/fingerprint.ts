@@ -1,72 +1,151 @@
 /** What is kept of a text in place of the text: enough to find its lines again. One entry per line, from 0. */
 export interface Fingerprint {
-  /** Of the line without the space around it. `BLANK` for a blank line. */
+  /** Of each line's content, which is what no formatter changes. `BLANK` for a blank line. */
   hashes: Float64Array;
   /** How much a line says: its letters and digits. */
-  weights: Uint8Array;
+  weights: Uint16Array;
   /** Twice the indentation, and one more for a line such as `}` that continues what an earlier line began. */
   depths: Uint8Array;
+  /** A heading's level, `PREAMBLE`, or 0. */
+  roles: Uint8Array;
+  /** Its hashes are of whole lines, as storage format 1 has them. It can be compared only with another such. */
+  literal?: boolean;
 }
 
 export const BLANK = 0;
-const BYTES_PER_LINE = 10;
-const MOST = 255;
-const NOT_A_WORD = /[^\p{L}\p{N}_]+/gu;
-const CONTINUES = /^(?:[)\]}]|\{$|<\/|end\b)/;
+/** The role of a comment or an annotation, which belongs to the block below it. */
+export const PREAMBLE = 7;
+export const MOST_WEIGHT = 0xffff;
+const MOST_DEPTH = 255;
+const MOST_LENGTH = 2 ** 20;
+const HASHES = 2 ** 32;
+const MULTIPLIER = 0x01000193;
+const CONTINUES = /[)\]}]|\{\s*$|<\/|end\b/y;
+const STARTS_PREAMBLE = /[@#*]|\/[/*]/y;
+/** A function often gains this on its way to another file, and is still the same function. */
+const VISIBILITY = /(?:export|pub(?:\(\w+\))?) /y;
+const HEADING = /^(?:(#{1,6}) |\[[\w. "-]+\]\s*$)/;
+const OPENS_UNION = /[=:(<]\s*$/;
 
-/** 48 bits, which a number holds exactly. Stored fingerprints depend on this function. */
-export function hashLine(line: string): number {
+const [LAYOUT, SIGN, LETTER] = [0, 1, 2];
+const ASCII = Uint8Array.from({ length: 128 }, (_, code) => {
+  const character = String.fromCharCode(code);
+  return /\w/.test(character) ? LETTER : /[\s'";,()\\]/.test(character) ? LAYOUT : SIGN;
+});
+
+export function emptyFingerprint(count: number): Fingerprint {
+  return {
+    hashes: new Float64Array(count),
+    weights: new Uint16Array(count),
+    depths: new Uint8Array(count),
+    roles: new Uint8Array(count),
+  };
+}
+
+const packed = (length: number, hash: number): number => 1 + Math.min(length, MOST_LENGTH) * HASHES + (hash >>> 0);
+
+/** The number of characters in the content that has this hash. */
+export const contentLength = (hash: number): number => Math.floor((hash - 1) / HASHES);
+
+/** The hash that these lines would have if they were one line. */
+export function joinedHash(hashes: Iterable<number>): number {
+  let [length, joined] = [0, 0];
+  for (const hash of hashes) {
+    if (hash === BLANK) continue;
+    length += contentLength(hash);
+    for (let left = contentLength(hash); left > 0; left--) joined = Math.imul(joined, MULTIPLIER);
+    joined = (joined + ((hash - 1) % HASHES)) | 0;
+  }
+  return packed(length, joined);
+}
+
+function isAt(pattern: RegExp, line: string, index: number): boolean {
+  pattern.lastIndex = index;
+  return pattern.test(line);
+}
+
+function roleOf(line: string, start: number, above: string): number {
+  const heading = start === 0 && (line[0] === "#" || line[0] === "[") && above.trim() === "" && HEADING.exec(line);
+  if (heading) return heading[1]?.length ?? 1;
+  return isAt(STARTS_PREAMBLE, line, start) ? PREAMBLE : 0;
+}
+
+function contentStart(line: string, start: number, above: string): number {
+  // A union type that is wrapped gains a leading bar.
+  if (line[start] === "|" && OPENS_UNION.test(above.slice(-8))) return start + 1;
+  return isAt(VISIBILITY, line, start) ? VISIBILITY.lastIndex : start;
+}
+
+/** Stored fingerprints depend on this function. A line's content leaves out space, quotes and `;,()\`. */
+export function fingerprintOf(lines: readonly string[]): Fingerprint {
+  const print = emptyFingerprint(lines.length);
+  for (let index = 0, above = ""; index < lines.length; index++) {
+    const line = lines[index] ?? "";
+    let [start, columns, length, weight, hash] = [0, 0, 0, 0, 0];
+    for (; line[start] === " " || line[start] === "\t"; start++) columns += line[start] === "\t" ? 4 : 1;
+    if (line[start] === "\ufeff") start++;
+    for (let at = contentStart(line, start, above); at < line.length; at++) {
+      const code = line.charCodeAt(at);
+      const kind = code < 128 ? ASCII[code] : LETTER;
+      if (kind === LAYOUT) continue;
+      hash = (Math.imul(hash, MULTIPLIER) + code) | 0;
+      length++;
+      if (kind === LETTER) weight++;
+    }
+    print.hashes[index] = length === 0 && line.trim() === "" ? BLANK : packed(length, hash);
+    print.weights[index] = Math.min(weight, MOST_WEIGHT);
+    print.depths[index] = Math.min(MOST_DEPTH, 2 * columns + (isAt(CONTINUES, line, start) ? 1 : 0));
+    print.roles[index] = roleOf(line, start, above);
+    above = line;
+  }
+  return print;
+}
+
+/** Of a whole line without the space around it, in 48 bits. Format 1 and exported comments depend on this function. */
+export function literalHash(line: string): number {
   const bare = line.trim();
   return bare === "" ? BLANK : Number(Bun.hash.xxHash64(bare) >> 16n) + 1;
 }
 
-export function weightOf(line: string): number {
-  return Math.min(MOST, line.slice(0, 4 * MOST).replace(NOT_A_WORD, "").length);
+/** A text's fingerprint, of the kind that can be compared with `other`. */
+export function fingerprintLike(other: Fingerprint, lines: readonly string[]): Fingerprint {
+  if (!other.literal) return fingerprintOf(lines);
+  const roles = new Uint8Array(lines.length);
+  return { ...fingerprintOf(lines), hashes: Float64Array.from(lines, literalHash), roles, literal: true };
 }
 
-function depthOf(line: string): number {
-  let columns = 0;
-  let index = 0;
-  for (; line[index] === " " || line[index] === "\t"; index++) columns += line[index] === "\t" ? 4 : 1;
-  return Math.min(MOST, 2 * columns + (CONTINUES.test(line.slice(index)) ? 1 : 0));
-}
-
-export function fingerprintOf(lines: readonly string[]): Fingerprint {
-  return {
-    hashes: Float64Array.from(lines, hashLine),
-    weights: Uint8Array.from(lines, weightOf),
-    depths: Uint8Array.from(lines, depthOf),
-  };
-}
-
-export function encodeFingerprint({ hashes, weights, depths }: Fingerprint): Uint8Array {
-  return Buffer.concat([new Uint8Array(hashes.buffer, hashes.byteOffset, hashes.byteLength), weights, depths]);
+/** Twelve bytes for each line, and one more. That odd length tells it from format 1, which has ten for each line. */
+export function encodeFingerprint({ hashes, weights, depths, roles }: Fingerprint): Uint8Array {
+  const parts = [hashes, weights, depths, roles, Uint8Array.of(2)];
+  return Buffer.concat(parts.map((part) => new Uint8Array(part.buffer, part.byteOffset, part.byteLength)));
 }
 
 export function decodeFingerprint(bytes: Uint8Array): Fingerprint {
-  const count = bytes.length / BYTES_PER_LINE;
   const { buffer } = new Uint8Array(bytes);
+  if (bytes.length % 2 === 0) return decodeLiteral(buffer);
+  const count = (bytes.length - 1) / 12;
   return {
     hashes: new Float64Array(buffer, 0, count),
-    weights: new Uint8Array(buffer, 8 * count, count),
-    depths: new Uint8Array(buffer, 9 * count, count),
+    weights: new Uint16Array(buffer, 8 * count, count),
+    depths: new Uint8Array(buffer, 10 * count, count),
+    roles: new Uint8Array(buffer, 11 * count, count),
   };
 }
 
-/** From 0 to 1: how much of the larger text the two have in common, in any order. */
-export function likeness(one: Fingerprint, other: Fingerprint): number {
-  const unused = new Map<number, number>();
-  let [oneSize, otherSize, shared] = [0, 0, 0];
-  one.hashes.forEach((hash, index) => {
-    unused.set(hash, (unused.get(hash) ?? 0) + 1);
-    oneSize += one.weights[index] ?? 0;
-  });
-  other.hashes.forEach((hash, index) => {
-    const [left, weight] = [unused.get(hash) ?? 0, other.weights[index] ?? 0];
-    otherSize += weight;
-    if (left === 0) return;
-    unused.set(hash, left - 1);
-    shared += weight;
-  });
-  return shared / Math.max(oneSize, otherSize, 1);
+function decodeLiteral(buffer: ArrayBuffer): Fingerprint {
+  const count = buffer.byteLength / 10;
+  return {
+    hashes: new Float64Array(buffer, 0, count),
+    weights: Uint16Array.from(new Uint8Array(buffer, 8 * count, count)),
+    depths: new Uint8Array(buffer, 9 * count, count),
+    roles: new Uint8Array(count),
+    literal: true,
+  };
+}
+
+/** The weight of the lines from `line` up to but without `end`, counted from 1. */
+export function weightBetween({ weights }: Fingerprint, line = 1, end = weights.length + 1): number {
+  let sum = 0;
+  for (let index = line - 1; index < end - 1; index++) sum += weights[index] ?? 0;
+  return sum;
 }

@@ -1,7 +1,8 @@
 import { splitLines } from "../../../shared/text/lines.ts";
 import { fingerprintOf } from "./fingerprint.ts";
 import { locate } from "./locate.ts";
-import { type Match, matchLines } from "./match.ts";
+import { matchLines } from "./match.ts";
+import type { Match } from "./pairing.ts";
 
 export interface FollowedLine {
   line: number;

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { decodeFingerprint, encodeFingerprint, fingerprintOf } from "./fingerprint.ts";
+import { decodeFingerprint, encodeFingerprint, fingerprintLike, fingerprintOf, literalHash } from "./fingerprint.ts";
 import { followLines } from "./follow.ts";
 import { locate } from "./locate.ts";
 import { matchLines } from "./match.ts";
@@ -19,7 +19,7 @@ function check(before, after) {
   const [was, { lines, ...expected }] = [parse(before), parse(after)];
   const stored = decodeFingerprint(encodeFingerprint(fingerprintOf(was.lines)));
   const quote = was.lines.slice(was.line - 1, was.endLine);
-  const found = locate(matchLines(stored, fingerprintOf(lines)), was, { quote, lines });
+  const { reformatted: _, ...found } = locate(matchLines(stored, fingerprintOf(lines)), was, { quote, lines });
   if (expected.state) expect(found).toEqual(expected);
   else expect(found.state).not.toBe("live");
 }
@@ -63,7 +63,7 @@ test("a reworded line is edited, on its replacement", () =>
 test("space inside a line is an edit, as it may be in a string", () =>
   check(lines(A, 'print("a b"); ◀', C), lines(A, 'print("a  b"); ≈', C)));
 test("a line that became three is shown beside all three", () =>
-  check(lines(A, `${B} ◀`, C), lines(A, "validate( ≈", "  user, rules", "); ≈", C)));
+  check(lines(A, `${B} ◀`, C), lines(A, "validate( ≈", "  user, rules, true", "); ≈", C)));
 test("in a longer rewrite the most alike line is the replacement", () =>
   check(lines(A, `${B} ◀`, C, D), lines(A, "lock();", "begin();", "validate(user, rules, true); ≈", "log();", D)));
 test("a deleted line is removed, not edited", () => check(lines(A, `${B} ◀`, C), lines(A, `${C} ∅`)));
@@ -106,6 +106,69 @@ test("a line is not on a copy that was made before it was reworded", () =>
   check(lines(A, `${B} ◀`, C, D), lines(A, "validate(user); ≈", C, D, "function other() {", `  ${B}`, "}")));
 test("a closing brace goes with its own block", () =>
   check(lines(user, team.replace(/}\n$/, "} ◀\n"), role), lines(user, role)));
+
+const method = (name, mark = "") =>
+  lines(
+    `  async ${name}(id) {`,
+    "    try {",
+    `      return await this.api.${name}(id);`,
+    "    } catch (error) {",
+    `      this.logger.error(error);${mark}`,
+    "      throw new ServiceError(error);",
+    "    }",
+    "  }",
+  );
+const entry = (name, mark = "") =>
+  lines(`  ${name}:`, `    restart: always${mark}`, "    networks:", "      - backend");
+const testOf = (title, mark = "") => lines(`test("${title}", () => {`, `  ${A}`, `  ${B}${mark}`, `  ${C}`, "});", "");
+
+test("a line goes with its method when two with the same error handling change places", () =>
+  check(
+    lines("class A {", method("load", " ◀"), method("save"), "}"),
+    lines("class A {", method("save"), method("load", " ◀"), "}"),
+  ));
+test("a line goes with its entry when two like YAML entries change places", () =>
+  check(
+    lines("services:", entry("web", " ◀"), entry("db"), entry("mail")),
+    lines("services:", entry("db"), entry("web", " ◀"), entry("mail")),
+  ));
+test("a line stays in its test when that is copied above it under a new name", () =>
+  check(lines(D, testOf("one", " ◀")), lines(D, testOf("two"), testOf("one", " ◀"))));
+test("a line stays in its test when that is copied below it under a new name", () =>
+  check(lines(testOf("one", " ◀"), D), lines(testOf("one", " ◀"), testOf("two"), D)));
+test("a line that was deleted from its test is not in a copy of that test", () =>
+  check(lines(D, testOf("one", " ◀")), lines(D, testOf("two"), testOf("one").replace(`  ${B}\n`, ""))));
+
+test("a line stays live when quotes and semicolons change", () =>
+  check(lines("open('a')", "log('it\\'s') ◀", "close()"), lines('open("a");', 'log("it\'s"); ◀', "close();")));
+test("a wrapped line is live on all its parts", () =>
+  check(lines(A, `${B} ◀`, C), lines(A, "validate( ◀", "  user,", "  rules,", "); ◀", C)));
+test("a part of a line that was joined is live on that line", () =>
+  check(lines(A, "validate(", "  user,", "  rules, ◀", ");", C), lines(A, `${B} ◀`, C)));
+test.each([
+  ["total = (a + b) * c;", "total = a + b * c;"],
+  ["return file.close;", "return file.close();"],
+  ["print('total');", "print(total);"],
+  ["split('a,b');", "split('a;b');"],
+  ["call(first(a), b);", "call(first(a, b));"],
+])("from %s to %s is an edit, not a matter of style", (was, now) =>
+  check(lines(A, `${was} ◀`, C), lines(A, `${now} ≈`, C)),
+);
+
+test("a fingerprint of storage format 1 still finds its lines", () => {
+  const hashes = Float64Array.from([A, B, C], literalHash);
+  const stored = decodeFingerprint(Buffer.concat([new Uint8Array(hashes.buffer), Uint8Array.of(15, 17, 15, 0, 0, 0)]));
+  const match = matchLines(stored, fingerprintLike(stored, [D, A, B, C]));
+  expect(locate(match, { line: 2, endLine: 2 })).toEqual({ state: "live", line: 3, endLine: 3 });
+});
+
+test("in a huge file, twins near an edit and far from it keep to their functions", () => {
+  const many = Array.from({ length: 2000 }, (_, index) => finder(`thing${index}`));
+  for (const index of [3, 1000, 1001, 1500]) {
+    const before = many.with(index, finder(`thing${index}`, " ◀"));
+    check(lines(...before), lines(A, ...before.toSpliced(1000, 2, before[1001], before[1000]).toSpliced(1200, 1)));
+  }
+});
 
 test("a cursor on a deleted line goes to the nearest place", () => {
   expect(followLines(lines(A, B, C), lines(D, A, C), [1, 2, 9])).toEqual([

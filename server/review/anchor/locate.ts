@@ -1,10 +1,14 @@
 import type { Lines } from "../../../shared/text/lines.ts";
 import { BLANK, type Fingerprint } from "./fingerprint.ts";
-import { type Match, UNMATCHED } from "./match.ts";
+import { type Match, UNMATCHED } from "./pairing.ts";
+import { quotable } from "./quote.ts";
+import { differsOnlyInStyle } from "./reformatting.ts";
 
 /** Where a range is now: on its own code, on what replaced that, or at the nearest line to where it was. */
 export interface Location extends Lines {
   state: "live" | "edited" | "removed";
+  /** Live, in another style. Known only with the wording. */
+  reformatted?: true;
 }
 
 /** The range's text and the new text, with which the replacement is picked out of a larger rewrite. */
@@ -52,6 +56,30 @@ function findWhole(match: Match, range: Lines): Lines | undefined {
     if (!fits(line, target)) return undefined;
   }
   return { line: first + shift, endLine: target };
+}
+
+/** For a range with lines that were split or joined: all its content, if nothing came between. */
+function findRewrapped(match: Match, range: Lines): Lines | undefined {
+  let whole: Lines | undefined;
+  for (const line of linesIn(range).filter((one) => !isBlank(match.from, one))) {
+    const target = targetOf(match, line);
+    const now = match.rewrapped.get(line) ?? { line: target, endLine: target };
+    if (target === UNMATCHED || now.line < (whole?.line ?? 0)) return undefined;
+    const between = whole ? linesIn({ line: whole.endLine + 1, endLine: now.line - 1 }) : [];
+    if (between.some((one) => match.to.weights[one - 1])) return undefined;
+    whole = { line: whole?.line ?? now.line, endLine: Math.max(whole?.endLine ?? 0, now.endLine) };
+  }
+  return whole;
+}
+
+/** Lines with equal hashes may still differ, in a string's spaces or in their parentheses. */
+function judged(found: Lines, rewrapped: boolean, { quote, lines }: Wording): Location {
+  const solid = (some: readonly string[]): string[] => some.map((line) => line.trim()).filter(Boolean);
+  const [was, now] = [solid(quote), solid(lines.slice(found.line - 1, found.endLine).map(quotable))];
+  if (Bun.deepEquals(was, now)) return { state: "live", ...found };
+  return differsOnlyInStyle(was, now, rewrapped)
+    ? { state: "live", ...found, reformatted: true }
+    : { state: "edited", ...found };
 }
 
 /** The nearest line in that direction that is matched and not blank. The file's start and end always are. */
@@ -146,8 +174,9 @@ function remainsOf(match: Match, range: Lines, held: number[], wording?: Wording
 }
 
 export function locate(match: Match, range: Lines, wording?: Wording): Location {
-  const whole = findWhole(match, range);
-  if (whole) return { state: "live", ...whole };
+  const rewrapped = match.rewrapped.size > 0 && linesIn(range).some((line) => match.rewrapped.has(line));
+  const whole = rewrapped ? findRewrapped(match, range) : findWhole(match, range);
+  if (whole) return wording ? judged(whole, rewrapped, wording) : { state: "live", ...whole };
   const held = linesIn(range).filter((line) => targetOf(match, line) !== UNMATCHED && match.from.weights[line - 1]);
   return held.length > 0 ? remainsOf(match, range, held, wording) : rewriteOf(match, range, wording);
 }

@@ -1,18 +1,13 @@
 import { credibleRuns, runsInGaps } from "./evidence.ts";
-import type { Fingerprint } from "./fingerprint.ts";
+import { type Fingerprint, joinedHash } from "./fingerprint.ts";
+import { matchJoined } from "./joining.ts";
 import { Outline } from "./outline.ts";
-import { type Found, findRuns, type Run } from "./runs.ts";
+import { linesInCopies, separateTwins } from "./owners.ts";
+import { emptyMatch, type Match, pairLines, UNMATCHED } from "./pairing.ts";
+import { rewrapsBetween } from "./rewraps.ts";
+import { type Found, findRuns, type Run, uniquelyFramed } from "./runs.ts";
 import { straysIn } from "./strays.ts";
-
-export const UNMATCHED = -1;
-
-/** Which lines of two texts are the same code. Indexed by line; the file's start and end match each other. */
-export interface Match {
-  from: Fingerprint;
-  to: Fingerprint;
-  forward: Int32Array;
-  backward: Int32Array;
-}
+import { unchangedStretches } from "./unchanged.ts";
 
 /** A run, with the offsets of the part that no other run has a better claim to. */
 interface Claim extends Run {
@@ -77,28 +72,21 @@ function confirm(from: Outline, to: Outline, claims: Claim[], found: Found, matc
       if (from.weight(line) > 0 && framedElsewhere) continue;
       if (match.forward[line] !== UNMATCHED || match.backward[target] !== UNMATCHED) continue;
       if (!withItsParent && !vouchedBlocks.has(parent)) continue;
-      match.forward[line] = target;
-      match.backward[target] = line;
+      pairLines(match, line, target);
     }
   }
 }
 
-/** Finds the lines of one text in another. A line is left unmatched rather than matched to what may be other code. */
-export function matchLines(fromPrint: Fingerprint, toPrint: Fingerprint): Match {
-  const [fromEnd, toEnd] = [fromPrint.hashes.length + 1, toPrint.hashes.length + 1];
-  const match: Match = {
-    from: fromPrint,
-    to: toPrint,
-    forward: new Int32Array(fromEnd + 1).fill(UNMATCHED),
-    backward: new Int32Array(toEnd + 1).fill(UNMATCHED),
-  };
-  if (fromEnd === toEnd && fromPrint.hashes.every((hash, index) => hash === toPrint.hashes[index])) {
-    const identity = match.forward.map((_, line) => line);
-    return { ...match, forward: identity, backward: identity };
+function matchEqualLines(fromPrint: Fingerprint, toPrint: Fingerprint): Match {
+  const match = emptyMatch(fromPrint, toPrint);
+  if (Bun.deepEquals(fromPrint.hashes, toPrint.hashes)) {
+    pairLines(match, 1, 1, fromPrint.hashes.length);
+    return match;
   }
-  [match.forward[0], match.backward[0], match.forward[fromEnd], match.backward[toEnd]] = [0, 0, toEnd, fromEnd];
   const [from, to] = Outline.pair(fromPrint, toPrint);
-  const found = findRuns(from, to, { from: 0, fromEnd: fromEnd + 1, to: 0, toEnd: toEnd + 1 });
+  const framedAlone = uniquelyFramed(from);
+  const owners = separateTwins(from, to);
+  const found = findRuns(from, to, { from: 0, fromEnd: from.end + 1, to: 0, toEnd: to.end + 1 });
   const credible = credibleRuns(from, to, found);
   const claims = [
     ...credible.map((run) => ({ ...run, first: 0, end: run.length, local: false })),
@@ -107,9 +95,25 @@ export function matchLines(fromPrint: Fingerprint, toPrint: Fingerprint): Match 
   settleOverlaps(claims, "from", to);
   settleOverlaps(claims, "to", from);
   confirm(from, to, claims, found, match);
-  for (const line of straysIn(from, to, match, found.framed)) {
+  const vouching = new Map([...found.framed].filter(([line]) => framedAlone.has(line)));
+  for (const line of new Set([...straysIn(from, to, match, vouching), ...linesInCopies(match, owners)])) {
     match.backward[match.forward[line] ?? 0] = UNMATCHED;
     match.forward[line] = UNMATCHED;
   }
   return match;
+}
+
+function matchRewrapped(from: Fingerprint, to: Fingerprint): Match {
+  const groups = (from.literal ? [] : rewrapsBetween(from, to)).map((region) => ({
+    ...region,
+    hash: joinedHash(from.hashes.subarray(region.from - 1, region.fromEnd - 1)),
+  }));
+  return matchJoined(from, to, groups, matchEqualLines);
+}
+
+/** Finds the lines of one text in another. A line is left unmatched rather than matched to what may be other code. */
+export function matchLines(from: Fingerprint, to: Fingerprint): Match {
+  // No line's hash is negative, and the outline takes -1 and -2 for a file's ends.
+  const groups = unchangedStretches(from, to).map((region, index) => ({ ...region, hash: -3 - index }));
+  return matchJoined(from, to, groups, matchRewrapped);
 }

@@ -13,7 +13,7 @@ export class Outline {
   private readonly ids: Int32Array;
   private readonly depths: Uint8Array;
   private readonly parents: Int32Array;
-  private readonly counts: Int32Array;
+  private readonly counts: number[] = [];
 
   /** Equal lines get equal ids in both. */
   static pair(from: Fingerprint, to: Fingerprint): [Outline, Outline] {
@@ -41,7 +41,6 @@ export class Outline {
       }
       this.ids[index + 1] = id;
     });
-    this.counts = new Int32Array(idsByHash.size);
     for (const id of this.ids) this.counts[id] = this.countOf(id) + 1;
     this.depths = new Uint8Array(this.end + 1);
     for (let line = this.end - 1; line > 0; line--) {
@@ -58,6 +57,17 @@ export class Outline {
 
   id(line: number): number {
     return this.ids[line] ?? -1;
+  }
+
+  /** Gives a line another id. Its former twins still count it, and with `keepsTwins` it still counts them. */
+  rename(line: number, id: number, keepsTwins: boolean): void {
+    const former = keepsTwins ? this.countOf(this.id(line)) : 0;
+    this.ids[line] = id;
+    this.counts[id] = Math.max(former, this.countOf(id) + 1);
+  }
+
+  role(line: number): number {
+    return this.fingerprint.roles[line - 1] ?? 0;
   }
 
   countOf(id: number): number {

@@ -83,3 +83,9 @@ export function findRuns(from: Outline, to: Outline, region: Region): Found {
   found.runs = [...kept].sort((a, b) => a.from - b.from);
   return found;
 }
+
+/** The lines that, with their two neighbours, occur once in the text. */
+export function uniquelyFramed(text: Outline): Set<number> {
+  const starts = [...windowStarts(text, 0, text.end + 1, FRAME).values()];
+  return new Set(starts.filter((start) => start !== SEVERAL).map((start) => start + 1));
+}

@@ -1,3 +1,5 @@
+import { ALIKE } from "./likeness.ts";
+
 /** A file that appeared after a commented one was last seen, and so may be it under a new name. */
 export interface Candidate {
   path: string;
@@ -10,9 +12,10 @@ export interface Candidate {
   /** git calls it a rename. */
   paired: boolean;
   sameName: boolean;
+  /** Asked only of a file that would otherwise be chosen. */
+  isLookalike(): boolean;
 }
 
-export const ALIKE = 0.5;
 const MUCH_ALIKE = 0.8;
 /** Two smaller files can be equal by chance. */
 const LEAST_WEIGHT = 24;
@@ -28,6 +31,7 @@ export function successorAmong(candidates: readonly Candidate[]): string | undef
       ({ likeness, weight, paired, sameName }) =>
         paired || (sameName ? likeness >= ALIKE : likeness >= MUCH_ALIKE && weight >= LEAST_WEIGHT),
     )
+    .filter((candidate) => !candidate.isLookalike())
     .map(({ path, likeness, paired, sameName }) => ({ path, score: likeness + (+paired + +sameName) * HINT }))
     .sort((a, b) => b.score - a.score);
   return best && (!second || best.score - second.score >= CLEAR_LEAD) ? best.path : undefined;

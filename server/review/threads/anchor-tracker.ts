@@ -1,4 +1,4 @@
-import type { Stats } from "node:fs";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { SerialQueue } from "../../../shared/serial-queue.ts";
 import type { Core } from "../../core.ts";
 import { statWithin } from "../../files/disk.ts";
@@ -6,7 +6,7 @@ import { Signal } from "../../signal.ts";
 import type { Diffs } from "../diff/diffs.ts";
 import type { Anchor } from "./anchor.ts";
 import type { Archive } from "./archive.ts";
-import { CachedReader } from "./cached-reader.ts";
+import { CachedReader, stampOf } from "./cached-reader.ts";
 import type { FingerprintCache } from "./fingerprint-cache.ts";
 import type { Records } from "./records.ts";
 import type { RenameTracker } from "./rename-tracker.ts";
@@ -23,6 +23,9 @@ interface Entry extends Tracked {
   stamp: string;
   outdated: boolean;
 }
+
+/** After so long, other requests get their turn, such as the gate's. */
+const SLICE_MS = 10;
 
 /** Keeps each thread outside the archive resolved, and resolves again only those that a change can have touched. */
 export class AnchorTracker {
@@ -51,7 +54,7 @@ export class AnchorTracker {
   /** Notices saves that git does not report, as of an ignored file. */
   checkFiles(): void {
     const stamps = new Map([...this.entries.values()].map((entry) => [entry.current.path, entry.stamp]));
-    this.invalidate([...stamps].filter(([path, stamp]) => this.stampOf(path) !== stamp).map(([path]) => path));
+    this.invalidate([...stamps].filter(([path, stamp]) => this.stampNow(path) !== stamp).map(([path]) => path));
   }
 
   /** The review's threads, each where it is now. */
@@ -70,16 +73,21 @@ export class AnchorTracker {
     const reader = await CachedReader.begin(this.core.worktree, this.diffs);
     const entries = new Map<number, Entry>();
     const moved = new Set<string>();
+    let sliceBegan = performance.now();
     for (const number of records.numbersOn(reader.position.review)) {
       const known = this.entries.get(number);
       if (known && !known.outdated) {
         entries.set(number, known);
         continue;
       }
+      if (performance.now() - sliceBegan > SLICE_MS) {
+        await nextTurn();
+        sliceBegan = performance.now();
+      }
       const anchor = known?.anchor ?? records.anchor(number);
       const current = await resolveAnchor({ reader, fingerprints, renames }, anchor);
-      const stamp = stampFrom(reader.stat(current.path));
-      entries.set(number, { number, anchor, current, stamp, outdated: false });
+      const stamp = stampOf(reader.stat(current.path));
+      entries.set(number, { number, anchor, current, stamp, outdated: current.failed === true });
       if (known && !Bun.deepEquals(known.current, current)) moved.add(known.current.path).add(current.path);
     }
     for (const path of this.archive(entries)) moved.add(path);
@@ -93,8 +101,8 @@ export class AnchorTracker {
     if (changed !== "all" && changed.size === 0) return;
     this.changedPaths = new Set();
     for (const entry of this.entries.values()) {
-      // Any new file may be a missing one, renamed.
-      const missing = entry.stamp === "" && !entry.anchor.absent;
+      // Any file may be a missing one, renamed, or have been given code that is missing.
+      const missing = (entry.stamp === "" && !entry.anchor.absent) || entry.current.departed === true;
       entry.outdated ||=
         changed === "all" || missing || changed.has(entry.current.path) || changed.has(entry.anchor.path);
     }
@@ -115,11 +123,7 @@ export class AnchorTracker {
       });
   }
 
-  private stampOf(path: string): string {
-    return stampFrom(statWithin(this.core.places.root, path));
+  private stampNow(path: string): string {
+    return stampOf(statWithin(this.core.places.root, path));
   }
-}
-
-function stampFrom(stat: Stats | undefined): string {
-  return stat ? `${stat.ino} ${stat.size} ${stat.ctimeMs}` : "";
 }

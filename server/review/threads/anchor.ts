@@ -1,5 +1,6 @@
 import type { Scope, Side, StaleReason } from "../../../shared/protocol/index.ts";
 import type { Lines } from "../../../shared/text/lines.ts";
+import { quotable } from "../anchor/quote.ts";
 
 /** What a comment was written about. It is stored once, and never changes. */
 export interface Anchor {
@@ -26,13 +27,6 @@ export interface Anchor {
   absent?: boolean;
   /** Imported without its code, so `lines` is only a place near it. */
   lost?: StaleReason;
-}
-
-const LONGEST_QUOTED_LINE = 2000;
-
-/** A minified line would otherwise fill every list of threads. */
-export function quotable(line: string): string {
-  return line.length > LONGEST_QUOTED_LINE ? `${line.slice(0, LONGEST_QUOTED_LINE - 1).toWellFormed()}…` : line;
 }
 
 export function quoteOf(lines: readonly string[], range: Lines): string[] {

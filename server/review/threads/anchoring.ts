@@ -3,11 +3,10 @@ import type { Imported, Place } from "../../../shared/protocol/index.ts";
 import { endsInWorkingTree, otherSide, versionOf } from "../../../shared/sides.ts";
 import { type Lines, plural } from "../../../shared/text/lines.ts";
 import type { VersionedText } from "../../files/texts.ts";
-import { fingerprintOf } from "../anchor/fingerprint.ts";
 import { locate } from "../anchor/locate.ts";
 import { matchLines } from "../anchor/match.ts";
-import { findQuote } from "../anchor/quote.ts";
-import { type Anchor, quotable, quoteOf } from "./anchor.ts";
+import { findQuote, quotable } from "../anchor/quote.ts";
+import { type Anchor, quoteOf } from "./anchor.ts";
 import { type CachedReader, WORKTREE } from "./cached-reader.ts";
 import type { FingerprintCache } from "./fingerprint-cache.ts";
 import type { RenameTracker } from "./rename-tracker.ts";
@@ -105,8 +104,9 @@ export class Anchoring {
     const text = await (inWorkingTree ? reader.working(place.path) : textOf(reader, place));
     const lines = text ? reader.lines(text) : [];
     if (text && line && quote.length > 0 && (!stale || surroundings)) {
-      const fingerprint = reader.once(`quotable ${text.version}`, () => fingerprintOf(lines.map(quotable)));
-      const range = findQuote(fingerprint, { quote, line, surroundings });
+      const shortened = reader.once(`quotable ${text.version}`, () => lines.map(quotable));
+      // A live comment whose code was reformatted was exported with both wordings.
+      const range = findQuote(shortened, { quote: (!stale && comment.now) || quote, line, surroundings });
       if (range) return this.anchorOn(reader, place, { text, range });
     }
     const near = Math.min(line ?? 0, lines.length);

@@ -59,3 +59,8 @@ export class CachedReader {
     return this.once(`since ${head}`, between).catch(nothingIfGone);
   }
 }
+
+/** Changes whenever the file does. Empty if there is no file. */
+export function stampOf(stat: Stats | undefined): string {
+  return stat ? `${stat.ino} ${stat.size} ${stat.ctimeMs}` : "";
+}

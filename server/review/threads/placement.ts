@@ -3,27 +3,29 @@ import { otherSide } from "../../../shared/sides.ts";
 import type { Location } from "../anchor/locate.ts";
 import { shownRange } from "./anchor.ts";
 
-/** A thread's lines in each of the texts that a surface shows. */
-export type Locations = Partial<Record<Side, Location>>;
+/** Finds a thread's lines in one of the texts that a surface shows. In a large file that takes time. */
+export type Locator = (side: Side) => Location | undefined;
 
 /** Where a thread is drawn. Nothing for an archived one whose code is no part of this diff. */
-export function placementOf(thread: Thread, locations: Locations): Placement | undefined {
+export function placementOf(thread: Thread, locate: Locator): Placement | undefined {
   const { id, side } = thread;
   const opposite = otherSide(side);
-  const [own, other] = [locations[side], locations[opposite]];
+  const own = locate(side);
   const at = (where: Side, fit: Placement["fit"]): Placement => ({
     id,
     side: where,
     fit,
-    ...shownRange(locations[where]),
+    ...shownRange(locate(where)),
   });
-  if (thread.archived && (own?.state !== "live" || other?.state === "live")) return undefined;
+  if (thread.archived && (own?.state !== "live" || locate(opposite)?.state === "live")) return undefined;
   if (own?.state === "live") return at(side, "on");
+  const other = locate(opposite);
   // A diff may show a text older than the thread's code, so only a stale thread is drawn as replaced there.
   // An editor's buffer (one text alone) is always newer.
-  if (own?.state === "edited" && (thread.now || (!other && !thread.pinned))) return at(side, "replacement");
+  if (own?.state === "edited" && ((thread.stale && thread.now) || (!other && !thread.pinned)))
+    return at(side, "replacement");
   if (other?.state === "live") return at(opposite, "on");
   const nearSide = own ? side : opposite;
-  const near = locations[nearSide];
+  const near = own ?? other;
   return near ? { id, side: nearSide, fit: "near", line: near.line } : { id, side, fit: "file" };
 }

@@ -12,6 +12,7 @@ export function pruneThreads(db: Database, now: number): void {
   db.run("DELETE FROM drafts WHERE text = '' AND updated_at < ?", [now - KEPT_MS]);
   db.run(unreferenced("trails", "id", `SELECT anchor ->> 'trail' AS name FROM ${ANCHORS}`));
   db.run(unreferenced("listings", "id", "SELECT trail ->> 'listing' AS name FROM trails"));
+  db.run(unreferenced("baselines", "id", "SELECT trail ->> 'baseline' AS name FROM trails"));
   db.run(
     unreferenced(
       "fingerprints",
@@ -19,6 +20,7 @@ export function pruneThreads(db: Database, now: number): void {
       `SELECT anchor ->> '$.lines.version' AS name FROM ${ANCHORS}`,
       "SELECT trail ->> 'version' FROM trails",
       "SELECT trail ->> 'seen' FROM trails",
+      "SELECT value FROM baselines, json_each(versions)",
     ),
   );
 }

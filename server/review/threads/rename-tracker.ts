@@ -5,27 +5,13 @@ import { nothingIfGone } from "../../../shared/errors.ts";
 import type { FileEntry } from "../../../shared/protocol/index.ts";
 import type { VersionedText } from "../../files/texts.ts";
 import { attempt } from "../../log.ts";
-import { likeness } from "../anchor/fingerprint.ts";
-import { ALIKE, type Candidate, successorAmong } from "../anchor/successor.ts";
+import { weightBetween } from "../anchor/fingerprint.ts";
+import { ALIKE, isLookalike, likeness, sharedWeight } from "../anchor/likeness.ts";
+import { type Candidate, successorAmong } from "../anchor/successor.ts";
 import { type CachedReader, WORKTREE } from "./cached-reader.ts";
 import type { FingerprintCache } from "./fingerprint-cache.ts";
-
-/** What is known of a commented file, by which it is recognised under another name. */
-interface Trail {
-  /** Its name when it was commented, and where it was seen last. */
-  origin: string;
-  at: string;
-  /** Its name in HEAD at the time, if that was another. */
-  before?: string;
-  head?: string;
-  startedAt: number;
-  /** The id of a stored list of the files that were already new when it was commented. None can be its new name. */
-  listing: string;
-  identity?: string;
-  /** The versions of its text when it was commented, and when it last differed much from the one on record. */
-  version?: string;
-  seen?: string;
-}
+import type { MoveTracker } from "./move-tracker.ts";
+import { CLOCK_SLACK_MS, isNew, type Trail } from "./trail.ts";
 
 export interface StartedTrail {
   id: string;
@@ -35,10 +21,6 @@ export interface StartedTrail {
 const MOST_CANDIDATES = 200;
 /** Below this likeness to the text on record, the record is renewed. */
 const DRIFTED = 0.9;
-/** File times come from a coarser clock than ours. */
-const CLOCK_SLACK_MS = 50;
-
-const isNew = (file: FileEntry): boolean => ["added", "untracked", "renamed"].includes(file.status);
 
 /** Survives `mv`. The inode's number alone would not do, as the next new file reuses it. */
 function identityOf(stat?: Stats): string | undefined {
@@ -50,6 +32,7 @@ export class RenameTracker {
   constructor(
     private readonly db: Database,
     private readonly fingerprints: FingerprintCache,
+    readonly moves: MoveTracker,
   ) {}
 
   async start(reader: CachedReader, path: string): Promise<StartedTrail> {
@@ -58,6 +41,7 @@ export class RenameTracker {
       const paths = JSON.stringify([...files.values()].filter(isNew).map((file) => file.path));
       return { id: Bun.hash(paths).toString(36), paths };
     });
+    const baseline = await reader.once("baseline", () => this.moves.recordBaseline(reader, path));
     const identity = identityOf(reader.stat(path));
     // Another file may take the name later, with the same text or with none.
     const id = `${identity ?? ""} ${text?.version ?? ""} ${path}`;
@@ -68,6 +52,7 @@ export class RenameTracker {
       head: reader.position.head,
       startedAt: Date.now(),
       listing: listing.id,
+      baseline: baseline.id,
       identity,
       version: text?.version,
       seen: text?.version,
@@ -76,6 +61,7 @@ export class RenameTracker {
       reader.once(listing, () =>
         this.db.run("INSERT OR IGNORE INTO listings VALUES (?, ?)", [listing.id, listing.paths]),
       );
+      reader.once(baseline, baseline.save);
       reader.once(`saved ${id}`, () => this.write(id, trail, text));
     };
     return { id, save };
@@ -85,17 +71,21 @@ export class RenameTracker {
     return this.read(id).at;
   }
 
-  /** The file's name now, or its last one if it is gone. */
-  follow(reader: CachedReader, id: string): Promise<string> {
+  /** The trail, with `at` as the file's name now, or its last one if it is gone. */
+  follow(reader: CachedReader, id: string): Promise<Trail> {
     return reader.once(`trail ${id}`, async () => {
       const trail = this.read(id);
       const at = await this.find(reader, trail);
       const text = await reader.working(at);
-      const drifted = text !== undefined && text.text !== "" && this.likeness(trail.seen, text) < DRIFTED;
+      const drifted =
+        text !== undefined &&
+        text.text !== "" &&
+        this.likeness(trail.seen, text) < DRIFTED &&
+        (identityOf(reader.stat(at)) === trail.identity || this.grewFrom(trail.seen, text));
       if (at !== trail.at || (drifted && text.version !== trail.seen)) {
         attempt(() => this.write(id, { ...trail, at, seen: text?.version ?? trail.seen }, text));
       }
-      return at;
+      return { ...trail, at };
     });
   }
 
@@ -145,12 +135,28 @@ export class RenameTracker {
     const candidates: Candidate[] = [];
     for (const clue of clues.length > MOST_CANDIDATES ? hinted.slice(0, MOST_CANDIDATES) : clues) {
       const text = await reader.working(clue.path);
-      const weight = text
-        ? this.fingerprints.of(text.version, text.text).weights.reduce((sum, one) => sum + one, 0)
-        : 0;
-      candidates.push({ ...clue, likeness: this.likenessToTrail(trail, text), weight });
+      const weight = text ? weightBetween(this.fingerprints.of(text.version, text.text)) : 0;
+      const isOther = (version?: string): boolean =>
+        Boolean(
+          text &&
+            version &&
+            isLookalike({ path: trail.at, print: this.fingerprints.of(version) }, clue.path, reader.lines(text)),
+        );
+      candidates.push({
+        ...clue,
+        likeness: this.likenessToTrail(trail, text),
+        weight,
+        isLookalike: () => isOther(trail.seen),
+      });
     }
     return candidates;
+  }
+
+  /** A file that has nothing of the old text may have only taken its name, a moment before git reports the rename. */
+  private grewFrom(version: string | undefined, text: VersionedText): boolean {
+    if (!version) return true;
+    const [old, now] = this.fingerprints.pair(version, text.version, text.text);
+    return sharedWeight(old, now) >= ALIKE * Math.min(weightBetween(old), weightBetween(now));
   }
 
   private likenessToTrail(trail: Trail, text?: VersionedText): number {
@@ -159,9 +165,7 @@ export class RenameTracker {
 
   private likeness(version: string | undefined, text?: VersionedText): number {
     if (!version || !text) return 0;
-    return version === text.version
-      ? 1
-      : likeness(this.fingerprints.of(version), this.fingerprints.of(text.version, text.text));
+    return version === text.version ? 1 : likeness(...this.fingerprints.pair(version, text.version, text.text));
   }
 
   private read(id: string): Trail {

@@ -1,14 +1,17 @@
 import { nothingIfGone } from "../../../shared/errors.ts";
+import { LruCache } from "../../../shared/lru-cache.ts";
 import type { StaleReason } from "../../../shared/protocol/index.ts";
 import { showsWorkInProgress, sidesOf } from "../../../shared/sides.ts";
 import type { Lines } from "../../../shared/text/lines.ts";
 import type { VersionedText } from "../../files/texts.ts";
+import { logFault } from "../../log.ts";
 import { type Location, locate } from "../anchor/locate.ts";
 import { surroundingsOf } from "../anchor/quote.ts";
 import { type Anchor, quoteOf } from "./anchor.ts";
 import { type CachedReader, WORKTREE } from "./cached-reader.ts";
 import type { FingerprintCache } from "./fingerprint-cache.ts";
 import type { RenameTracker } from "./rename-tracker.ts";
+import type { Trail } from "./trail.ts";
 
 /** Where an anchor is now, and what has become of its code. Always derived. */
 export interface ResolvedAnchor {
@@ -18,6 +21,12 @@ export interface ResolvedAnchor {
   now?: string[];
   surroundings?: string;
   committed: boolean;
+  /** Its code has left its file, so a change to any file may concern it. */
+  departed?: true;
+  /** For code that is in another file now: an anchor on it there, and that file's text. */
+  arrived?: { anchor: Anchor; text: VersionedText };
+  /** It could not be placed this time, and counts as stale. */
+  failed?: true;
 }
 
 export interface AnchorContext {
@@ -26,16 +35,26 @@ export interface AnchorContext {
   renames: RenameTracker;
 }
 
+/** The last few texts' answers for each anchor: every drawing of a file asks again, and a large file's matches are not all kept. */
+const located = new WeakMap<Anchor, LruCache<Location>>();
+const MOST_LOCATED = 4;
+
 /** Where an anchor's lines are in a text. Nothing for a whole file, or without a text. */
 export function locateIn(
   fingerprints: FingerprintCache,
   anchor: Anchor,
   text?: VersionedText,
-  lines?: string[],
+  lines: string[] = [],
 ): Location | undefined {
   if (!anchor.lines || !text) return undefined;
-  const match = fingerprints.match(anchor.lines.version, text.version, text.text);
-  const location = locate(match, anchor.lines, lines && { quote: anchor.quote, lines });
+  const known = located.getOrInsertComputed(anchor, () => new LruCache(MOST_LOCATED));
+  const location =
+    known.get(text.version) ??
+    locate(fingerprints.match(anchor.lines.version, text.version, text.text), anchor.lines, {
+      quote: anchor.quote,
+      lines,
+    });
+  known.set(text.version, location);
   if (!anchor.lost) return location;
   return { ...location, state: anchor.lost === "edited" && location.state !== "removed" ? "edited" : "removed" };
 }
@@ -44,12 +63,13 @@ export function locateIn(
 async function referenceText(
   { reader, renames }: AnchorContext,
   anchor: Anchor,
-): Promise<{ path: string; text?: VersionedText }> {
+): Promise<{ path: string; text?: VersionedText; trail?: Trail }> {
   const { scope, side, pinned } = anchor;
   const unchanging = !showsWorkInProgress(scope) && (pinned || side === "old");
-  const path = unchanging ? anchor.path : await renames.follow(reader, anchor.trail);
+  const trail = unchanging ? undefined : await renames.follow(reader, anchor.trail);
+  const path = trail?.at ?? anchor.path;
   if (!anchor.lines) return { path };
-  if (side === "new" && !pinned) return { path, text: await reader.working(path) };
+  if (side === "new" && !pinned) return { path, text: await reader.working(path), trail };
   const inScope = (name: string) => reader.side(scope, name, side).catch(nothingIfGone);
   return { path, text: (await inScope(path)) ?? (await inScope(anchor.path)) };
 }
@@ -76,16 +96,51 @@ async function wasCommitted(context: AnchorContext, anchor: Anchor, path: string
   if (!showsWorkInProgress(anchor.scope)) return false;
   if (!(await differsInHead(reader, anchor, path))) return false;
   if (!live || !(await reader.files(WORKTREE)).has(path)) return true;
-  return (
-    anchor.side === "new" && locateIn(fingerprints, anchor, await reader.side(WORKTREE, path, "old"))?.state === "live"
-  );
+  const inHead = anchor.side === "new" ? await reader.side(WORKTREE, path, "old") : undefined;
+  return locateIn(fingerprints, anchor, inHead, inHead && reader.lines(inHead))?.state === "live";
 }
 
-export async function resolveAnchor(context: AnchorContext, anchor: Anchor): Promise<ResolvedAnchor> {
-  const { reader, fingerprints } = context;
-  const { path, text } = await referenceText(context, anchor);
+interface Whereabouts extends Pick<ResolvedAnchor, "path" | "departed" | "arrived"> {
+  lines: string[];
+  location?: Location;
+}
+
+/** Looks in the anchor's own file, and then, if its code has left that, in the others. */
+async function search(context: AnchorContext, anchor: Anchor): Promise<Whereabouts> {
+  const { reader, fingerprints, renames } = context;
+  const { path, text, trail } = await referenceText(context, anchor);
   const lines = text ? reader.lines(text) : [];
-  const location = locateIn(fingerprints, anchor, text, lines);
+  const here = { path, lines, location: locateIn(fingerprints, anchor, text, lines) };
+  if (here.location?.state === "live" || !anchor.lines || anchor.lost || !trail) return here;
+  const sought = { lines: anchor.lines, quote: anchor.quote, trail, own: text };
+  if (!renames.moves.isMissing(reader, sought)) return here;
+  const moved = await renames.moves.find(reader, sought);
+  if (!moved) return { ...here, departed: true };
+  const { line, endLine, state } = moved.location;
+  const there: Anchor = {
+    ...anchor,
+    lines: { line, endLine, version: moved.text.version },
+    quote: quoteOf(reader.lines(moved.text), moved.location),
+    lost: state === "live" ? undefined : state,
+  };
+  const arrived = { anchor: there, text: moved.text };
+  return { path: moved.path, lines: reader.lines(moved.text), location: moved.location, departed: true, arrived };
+}
+
+/** The anchor by which a thread's code is found in the texts of the file that it is in now. */
+export function anchorInItsFile(
+  fingerprints: FingerprintCache,
+  anchor: Anchor,
+  arrived: ResolvedAnchor["arrived"],
+): Anchor {
+  // That version's fingerprint is not stored, so it is brought to hand.
+  if (arrived) fingerprints.of(arrived.text.version, arrived.text.text);
+  return arrived?.anchor ?? anchor;
+}
+
+async function resolve(context: AnchorContext, anchor: Anchor): Promise<ResolvedAnchor> {
+  const { reader, fingerprints } = context;
+  const { path, lines, location, departed, arrived } = await search(context, anchor);
   const fileIsThere = anchor.absent || reader.stat(path) !== undefined;
   const state = location?.state ?? (anchor.lines || anchor.lost || !fileIsThere ? "removed" : "live");
   const leftDiff = anchor.lost === "left-diff" || (await hasLeftDiff(reader, anchor, path));
@@ -94,11 +149,22 @@ export async function resolveAnchor(context: AnchorContext, anchor: Anchor): Pro
     path,
     range: range && { line: range.line, endLine: range.endLine },
     staleReason: leftDiff ? "left-diff" : state === "live" ? undefined : state,
-    now: location?.state === "edited" ? quoteOf(lines, location) : undefined,
-    surroundings:
-      text && location?.state === "live"
-        ? surroundingsOf(fingerprints.of(text.version, text.text), location)
+    now:
+      location?.state === "edited" || (location?.state === "live" && location.reformatted)
+        ? quoteOf(lines, location)
         : undefined,
-    committed: await wasCommitted(context, anchor, path, state === "live"),
+    surroundings: location?.state === "live" ? surroundingsOf(lines, location) : undefined,
+    committed: await wasCommitted(context, anchorInItsFile(fingerprints, anchor, arrived), path, state === "live"),
+    departed,
+    arrived,
   };
+}
+
+/** An anchor that cannot be placed is stale where it was written, and does not take the other threads with it. */
+export function resolveAnchor(context: AnchorContext, anchor: Anchor): Promise<ResolvedAnchor> {
+  return resolve(context, anchor).catch((error: unknown) => {
+    logFault(error);
+    const range = anchor.lines && { line: anchor.lines.line, endLine: anchor.lines.endLine };
+    return { path: anchor.path, range, staleReason: "removed", committed: false, failed: true };
+  });
 }

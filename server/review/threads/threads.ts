@@ -15,10 +15,11 @@ import { goingAlong } from "./carrying.ts";
 import { Deliveries, type Recipient, type Unheard, type Wording, withoutHeld } from "./deliveries.ts";
 import { Drafts } from "./drafts.ts";
 import { FingerprintCache } from "./fingerprint-cache.ts";
+import { MoveTracker } from "./move-tracker.ts";
 import { placementOf } from "./placement.ts";
 import { Records, threadId, threadNumber, unknownComment } from "./records.ts";
 import { RenameTracker } from "./rename-tracker.ts";
-import { type AnchorContext, locateIn, resolveAnchor } from "./resolved-anchor.ts";
+import { type AnchorContext, anchorInItsFile, locateIn, resolveAnchor } from "./resolved-anchor.ts";
 import { Writes } from "./writes.ts";
 
 function byPlace(a: Tracked, b: Tracked): number {
@@ -55,7 +56,7 @@ export class Threads {
     this.deliveries = new Deliveries(db);
     this.drafts = new Drafts(db);
     this.fingerprints = new FingerprintCache(db, diffs.texts);
-    this.renames = new RenameTracker(db, this.fingerprints);
+    this.renames = new RenameTracker(db, this.fingerprints, new MoveTracker(db, this.fingerprints));
     this.archive = new Archive(core, this.records, viewed);
     this.tracker = new AnchorTracker(core, diffs, {
       records: this.records,
@@ -119,15 +120,18 @@ export class Threads {
     const [oldLines, newLines] = [oldText, newText].map((text) => text && splitLines(text.text));
     const archived = inArchive.flatMap((name) => this.archive.onLinesThatDiffer(name, oldLines, newLines));
     const tracked = [...current, ...(await this.resolveOnce(archived))];
-    const anchors = new Map(tracked.map(({ number, anchor }) => [threadId(number), anchor]));
+    const byId = new Map(tracked.map((one) => [threadId(one.number), one]));
     return this.present(tracked).flatMap((thread) => {
-      const anchor = anchors.get(thread.id);
-      const placement =
-        anchor &&
-        placementOf(thread, {
-          old: locateIn(this.fingerprints, anchor, oldText, oldLines),
-          new: locateIn(this.fingerprints, anchor, newText, newLines),
-        });
+      const { anchor, current } = byId.get(thread.id) as Tracked;
+      const sought = names.includes(current.path)
+        ? anchorInItsFile(this.fingerprints, anchor, current.arrived)
+        : anchor;
+      const placement = placementOf(thread, (side) => {
+        if (current.failed) return undefined;
+        return side === "old"
+          ? locateIn(this.fingerprints, sought, oldText, oldLines)
+          : locateIn(this.fingerprints, sought, newText, newLines);
+      });
       return placement ? [{ thread, placement }] : [];
     });
   }

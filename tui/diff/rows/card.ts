@@ -96,7 +96,7 @@ function diffRows(lines: SmallDiffLine[], path: string, labels: Record<string, s
 /** The code that a thread is about, where that is not the code above its card. */
 function quotedRows({ thread, placement }: MessageItem, style: CardStyle): Row[] {
   if (placement.fit === "on" && !thread.now) return [];
-  const lines = thread.stale ? wasNow(thread) : smallDiff(thread.quote, thread.quote);
+  const lines = thread.stale || thread.now ? wasNow(thread) : smallDiff(thread.quote, thread.quote);
   const changed = lines.some((line) => line.kind !== "context");
   return diffRows(lines, thread.path, { removed: "was", added: "now", context: changed ? "   " : "▎" }, style);
 }
