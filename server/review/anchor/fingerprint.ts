@@ -4,6 +4,8 @@ export interface Fingerprint {
   hashes: Float64Array;
   /** How much a line says: its letters and digits. */
   weights: Uint16Array;
+  /** A short hash of what a line declares or calls: its start, up to its arguments or value. 0 if not known. */
+  names: Uint16Array;
   /** Twice the indentation, and one more for a line such as `}` that continues what an earlier line began. */
   depths: Uint8Array;
   /** A heading's level, `PREAMBLE`, or 0. */
@@ -25,6 +27,9 @@ const STARTS_PREAMBLE = /[@#*]|\/[/*]/y;
 /** A function often gains this on its way to another file, and is still the same function. */
 const VISIBILITY = /(?:export|pub(?:\(\w+\))?) /y;
 const HEADING = /^(?:(#{1,6}) |\[[\w. "-]+\]\s*$)/;
+/** A branch or loop has no name but its keyword. A call has its first argument too if that is a string, as a test's title is. */
+const NAME =
+  /(?:\} ?)?(?:if|else|elif|for|while|try|catch|except|switch|with)\b|.[^(={<]*(?:\(\s*(?:"[^"]*|'[^']*|`[^`]*))?/y;
 const OPENS_UNION = /[=:(<]\s*$/;
 
 const [LAYOUT, SIGN, LETTER] = [0, 1, 2];
@@ -37,6 +42,7 @@ export function emptyFingerprint(count: number): Fingerprint {
   return {
     hashes: new Float64Array(count),
     weights: new Uint16Array(count),
+    names: new Uint16Array(count),
     depths: new Uint8Array(count),
     roles: new Uint8Array(count),
   };
@@ -84,16 +90,20 @@ export function fingerprintOf(lines: readonly string[]): Fingerprint {
     let [start, columns, length, weight, hash] = [0, 0, 0, 0, 0];
     for (; line[start] === " " || line[start] === "\t"; start++) columns += line[start] === "\t" ? 4 : 1;
     if (line[start] === "\ufeff") start++;
+    const nameEnd = isAt(NAME, line, start) ? NAME.lastIndex : start;
+    let name = 0;
     for (let at = contentStart(line, start, above); at < line.length; at++) {
       const code = line.charCodeAt(at);
       const kind = code < 128 ? ASCII[code] : LETTER;
       if (kind === LAYOUT) continue;
       hash = (Math.imul(hash, MULTIPLIER) + code) | 0;
       length++;
+      if (at < nameEnd) name = hash;
       if (kind === LETTER) weight++;
     }
     print.hashes[index] = length === 0 && line.trim() === "" ? BLANK : packed(length, hash);
     print.weights[index] = Math.min(weight, MOST_WEIGHT);
+    print.names[index] = name ^ (name >>> 16);
     print.depths[index] = Math.min(MOST_DEPTH, 2 * columns + (isAt(CONTINUES, line, start) ? 1 : 0));
     print.roles[index] = roleOf(line, start, above);
     above = line;
@@ -114,21 +124,22 @@ export function fingerprintLike(other: Fingerprint, lines: readonly string[]): F
   return { ...fingerprintOf(lines), hashes: Float64Array.from(lines, literalHash), roles, literal: true };
 }
 
-/** Twelve bytes for each line, and one more. That odd length tells it from format 1, which has ten for each line. */
-export function encodeFingerprint({ hashes, weights, depths, roles }: Fingerprint): Uint8Array {
-  const parts = [hashes, weights, depths, roles, Uint8Array.of(2)];
+/** Fourteen bytes for each line, and one more. That odd length tells it from format 1, which has ten for each line. */
+export function encodeFingerprint({ hashes, weights, names, depths, roles }: Fingerprint): Uint8Array {
+  const parts = [hashes, weights, names, depths, roles, Uint8Array.of(2)];
   return Buffer.concat(parts.map((part) => new Uint8Array(part.buffer, part.byteOffset, part.byteLength)));
 }
 
 export function decodeFingerprint(bytes: Uint8Array): Fingerprint {
   const { buffer } = new Uint8Array(bytes);
   if (bytes.length % 2 === 0) return decodeLiteral(buffer);
-  const count = (bytes.length - 1) / 12;
+  const count = (bytes.length - 1) / 14;
   return {
     hashes: new Float64Array(buffer, 0, count),
     weights: new Uint16Array(buffer, 8 * count, count),
-    depths: new Uint8Array(buffer, 10 * count, count),
-    roles: new Uint8Array(buffer, 11 * count, count),
+    names: new Uint16Array(buffer, 10 * count, count),
+    depths: new Uint8Array(buffer, 12 * count, count),
+    roles: new Uint8Array(buffer, 13 * count, count),
   };
 }
 
@@ -137,6 +148,7 @@ function decodeLiteral(buffer: ArrayBuffer): Fingerprint {
   return {
     hashes: new Float64Array(buffer, 0, count),
     weights: Uint16Array.from(new Uint8Array(buffer, 8 * count, count)),
+    names: new Uint16Array(count),
     depths: new Uint8Array(buffer, 9 * count, count),
     roles: new Uint8Array(count),
     literal: true,

@@ -30,6 +30,7 @@ function joined(text: Fingerprint, groups: Group[], side: "from" | "to"): Joined
     }
     print.hashes[index] = byStart.get(start)?.hash ?? text.hashes[start - 1] ?? BLANK;
     print.weights[index] = Math.min(MOST_WEIGHT, weightBetween(text, start, end));
+    print.names[index] = text.names[start - 1] ?? 0;
     print.depths[index] = depth;
     print.roles[index] = text.roles[start - 1] ?? 0;
   }

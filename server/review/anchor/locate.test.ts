@@ -139,6 +139,10 @@ test("a line stays in its test when that is copied below it under a new name", (
 test("a line that was deleted from its test is not in a copy of that test", () =>
   check(lines(D, testOf("one", " ◀")), lines(D, testOf("two"), testOf("one").replace(`  ${B}\n`, ""))));
 
+test("a twin stays when a renaming changes all the lines around it", () => {
+  const renamed = (text) => text.replace(/\bkey\b/g, "identifier");
+  check(lines(user, marked, role), renamed(lines(user, marked, role)));
+});
 test("a line stays live when quotes and semicolons change", () =>
   check(lines("open('a')", "log('it\\'s') ◀", "close()"), lines('open("a");', 'log("it\'s"); ◀', "close();")));
 test("a wrapped line is live on all its parts", () =>

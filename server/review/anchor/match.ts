@@ -1,5 +1,6 @@
 import { credibleRuns, runsInGaps } from "./evidence.ts";
 import { type Fingerprint, joinedHash } from "./fingerprint.ts";
+import { matchInStep } from "./in-step.ts";
 import { matchJoined } from "./joining.ts";
 import { Outline } from "./outline.ts";
 import { linesInCopies, separateTwins } from "./owners.ts";
@@ -100,6 +101,7 @@ function matchEqualLines(fromPrint: Fingerprint, toPrint: Fingerprint): Match {
     match.backward[match.forward[line] ?? 0] = UNMATCHED;
     match.forward[line] = UNMATCHED;
   }
+  matchInStep(from, to, match);
   return match;
 }
 

@@ -50,7 +50,7 @@ export class Departure {
   /** Whether enough code left with the range for it to be recognised elsewhere. */
   includes(range: Lines): boolean {
     const hasLeft = (line: number): boolean => this.hasLeft(line);
-    const unit = this.unitOf(range);
+    const unit = this.unitOf(range, hasLeft);
     return hasLeft(unit.line) && (this.isMostOf(unit, hasLeft) || this.isPiece(this.stretch(unit.line, hasLeft)));
   }
 
@@ -68,7 +68,7 @@ export class Departure {
 
   arrival(range: Lines, { match, newWeight }: Destination, wording: Wording): Arrival | undefined {
     const arrived = (line: number): boolean => match.forward[line] !== UNMATCHED;
-    const unit = this.unitOf(range);
+    const unit = this.unitOf(range, arrived);
     if (!arrived(unit.line)) return undefined;
     const location = locate(match, range, wording);
     const along = this.stretch(unit.line, arrived);
@@ -88,14 +88,14 @@ export class Departure {
     return weightBetween(this.stayed.from, line, endLine + 1);
   }
 
-  /** The outermost block that left with the range's start, or else that line. A block's comment counts as part of it. */
-  private unitOf(range: Lines): Lines {
+  /** The outermost block that left with the range's start, or else that line. A comment counts as part of the block below it, if that went too. */
+  private unitOf(range: Lines, went: (line: number) => boolean): Lines {
     const { text } = this;
     let line = text.neighbour(range.line - 1, 1);
     while (text.parent(line) > 0 && this.hasLeft(text.parent(line))) line = text.parent(line);
     let below = line;
     while (text.role(below) === PREAMBLE) below++;
-    if (this.hasLeft(below) && text.weight(below) > 0 && text.depth(below) === text.depth(line)) line = below;
+    if (went(below) && text.weight(below) > 0 && text.depth(below) === text.depth(line)) line = below;
     let endLine = line;
     while (endLine + 1 < text.end && text.depth(endLine + 1) > text.depth(line)) endLine++;
     return { line, endLine };

@@ -5,7 +5,8 @@ const TOKEN = new RegExp(`(?<!\\w\\w\\w)(?:${STRING})|[\\p{L}\\p{N}_$]+|\\S`, "g
 const NAME = /^[\p{L}\p{N}_$]+$/u;
 
 /** Words, signs and strings, with one kind of quotes, and none around a key. */
-function tokensOf(line: string): string[] {
+function tokensOf(written: string): string[] {
+  const line = written.replace(/'''|"""/g, "`");
   return [...line.matchAll(TOKEN)].map(({ 0: token, 1: double, 2: single, index }) => {
     const content = (double ?? single)?.replace(/\\(["'])/g, "$1");
     if (content === undefined) return token;
@@ -16,7 +17,7 @@ function tokensOf(line: string): string[] {
 /** A line without the separators and parentheses that are a matter of style. */
 function plainForm(line: string): string {
   return ` ${tokensOf(line).join(" ")} `
-    .replace(/ [;,](?= [)\]}]| $)|^ [;|]| \\(?= $)/g, "")
+    .replace(/ [;,](?= [)\]}#]| \/ [/*]| $)|^ [;|]| \\(?= $)/g, "")
     .replace(/ \( (\S+) \)(?= = >)/g, " $1")
     .replace(/( new \S+) \( \)/g, "$1")
     .replaceAll(" ( )", " ()")
