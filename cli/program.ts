@@ -6,6 +6,7 @@ import { addCommentCommands } from "./commands/comment.ts";
 import { addEndpointCommands } from "./commands/endpoints.ts";
 import { addPlanCommands } from "./commands/plan.ts";
 import { addReviewCommands } from "./commands/review.ts";
+import { addReviewsCommands } from "./commands/reviews.ts";
 import { addRoundCommands } from "./commands/rounds.ts";
 import { addServerCommands } from "./commands/server.ts";
 import { addSetupCommands } from "./commands/setup.ts";
@@ -47,6 +48,7 @@ export function commandTree(): Command {
   addCommentCommands(program);
   addPlanCommands(program);
   addRoundCommands(program);
+  addReviewsCommands(program);
   addAgentCommands(program);
   addSetupCommands(program.commandsGroup("Set up and maintain:"));
   addServerCommands(program);

@@ -1,8 +1,9 @@
 import { Database } from "bun:sqlite";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf } from "../shared/errors.ts";
 import { type Places, pidFile } from "../shared/places.ts";
+import { claimStateFolder } from "./store/state-folder.ts";
 
 // Kept referenced for the life of the process: a collected Database lets the lock go.
 const held: Database[] = [];
@@ -25,10 +26,11 @@ function takeLock(file: string): boolean {
  * Makes this process the worktree's one server, unless another is. One lock is beside the socket, where every release
  * looks. The other is beside the database, where no cleaner of temporary files removes it.
  */
-export function becomeServer({ lock, stateDir }: Places): boolean {
+export async function becomeServer(places: Places): Promise<boolean> {
+  const { lock, stateDir } = places;
   if (!takeLock(lock)) return false;
   try {
-    mkdirSync(stateDir, { recursive: true });
+    if (!(await claimStateFolder(places))) return false;
     if (!takeLock(join(stateDir, "server.lock"))) return false;
     writeFileSync(pidFile(stateDir), String(process.pid));
   } catch {

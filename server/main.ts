@@ -9,7 +9,7 @@ export async function runServer(root: string): Promise<void> {
   process.umask(0o077);
   const places = placesFor(root);
   ensurePrivateSocketDir(places);
-  if (!becomeServer(places)) return;
+  if (!(await becomeServer(places))) return;
   logTo(places.stateDir);
   process.on("uncaughtException", logFault);
   process.on("unhandledRejection", logFault);

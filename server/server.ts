@@ -1,8 +1,9 @@
 import { existsSync, rmSync, watch } from "node:fs";
 import { createServer, type Socket } from "node:net";
-import { basename, dirname } from "node:path";
+import { basename, dirname, join } from "node:path";
 import type { Places } from "../shared/places.ts";
 import type { EventParams } from "../shared/protocol/index.ts";
+import { areSameRepository, marksOf } from "../shared/repository-marks.ts";
 import { PROTOCOL_VERSION, RELEASE } from "../shared/wire.ts";
 import { logFault } from "./log.ts";
 import { type Host, serveClient } from "./rpc/serve-client.ts";
@@ -30,11 +31,13 @@ export class Server implements Host {
   private readonly sockets = new Set<Socket>();
   private opening: Promise<Workspace> | undefined;
   private opened: Workspace | undefined;
+  private readonly marks: string[];
   private stopping = false;
   private lastSeen = Date.now();
 
   constructor(readonly places: Places) {
     this.welcome = { protocol: PROTOCOL_VERSION, release: RELEASE, pid: process.pid, root: places.root };
+    this.marks = marksOf(places.root);
   }
 
   listen(): void {
@@ -43,7 +46,8 @@ export class Server implements Host {
       .on("error", () => process.exit(1))
       .listen(this.places.socket);
     setInterval(() => this.stopIfUnneeded(), CHECK_EVERY_MS);
-    for (const path of [this.places.root, this.places.socket]) this.watchForDeletion(path);
+    for (const path of [this.places.root, join(this.places.root, ".git"), this.places.socket])
+      this.watchForDeletion(path);
     for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, () => this.stop("asked"));
   }
 
@@ -52,6 +56,7 @@ export class Server implements Host {
     this.opening ??= Workspace.open(this.places, started).then(
       (workspace) => {
         this.opened = workspace;
+        workspace.reviews.replaced.listen(() => this.stop("gone"));
         setTimeout(() => tidy(workspace.core), FIRST_TIDY_MS);
         setInterval(() => tidy(workspace.core), TIDY_EVERY_MS);
         return workspace;
@@ -68,6 +73,8 @@ export class Server implements Host {
     // The client tries again, which starts a server with the right source.
     if (this.opened?.core.worktree.source.isSuperseded?.()) return void this.stop("idle");
     this.sockets.add(socket);
+    this.stopIfUnneeded();
+    if (this.stopping) return void socket.destroy();
     socket.on("close", () => {
       this.sockets.delete(socket);
       this.lastSeen = Date.now();
@@ -91,7 +98,7 @@ export class Server implements Host {
     if (this.stopping) return;
     const { root, socket, stateDir } = this.places;
     const gone = [root, socket, ...(this.opened ? [stateDir] : [])].some((path) => !existsSync(path));
-    if (gone) this.stop("gone");
+    if (gone || !areSameRepository(this.marks, marksOf(root))) this.stop("gone");
     else if (this.sockets.size === 0 && Date.now() - this.lastSeen > IDLE_MS) this.stop("idle");
   }
 

@@ -12,6 +12,8 @@ import { planHandlers } from "./plan/handlers.ts";
 import { Plans } from "./plan/plans.ts";
 import { Changes } from "./review/changes.ts";
 import { reviewHandlers } from "./review/diff/handlers.ts";
+import { LeftBehindNotice } from "./review/identity/left-behind-notice.ts";
+import { Reviews } from "./review/identity/reviews.ts";
 import { threadHandlers } from "./review/threads/handlers.ts";
 import { Threads } from "./review/threads/threads.ts";
 import type { Attached, Attachment } from "./rpc/attachment.ts";
@@ -20,7 +22,7 @@ import { Peers } from "./rpc/peers.ts";
 import { Sessions } from "./session/sessions.ts";
 import { openSources } from "./sources/sources.ts";
 import { type StartedSources, startSources } from "./sources/start.ts";
-import { openDatabase } from "./store/database.ts";
+import { closeDatabase, openDatabase } from "./store/database.ts";
 import { labelStateDir } from "./store/prune.ts";
 import { Store } from "./store/store.ts";
 import { viewHandlers } from "./view/handlers.ts";
@@ -31,6 +33,7 @@ import { Worktree } from "./worktree/worktree.ts";
 export class Workspace {
   readonly changes: Changes;
   readonly threads: Threads;
+  readonly reviews: Reviews;
   readonly views: Views;
   readonly sessions: Sessions;
   readonly plans: Plans;
@@ -57,6 +60,8 @@ export class Workspace {
     this.changes = new Changes(core);
     const { diffs, checkpoints, viewed, viewing } = this.changes;
     this.threads = new Threads(core, diffs, viewed);
+    this.reviews = new Reviews(core);
+    new LeftBehindNotice(core);
     this.views = new Views(core, diffs);
     this.sessions = new Sessions(core);
     this.plans = new Plans(core, diffs, checkpoints, this.sessions);
@@ -67,6 +72,8 @@ export class Workspace {
     void gatekeeper.publishAll();
     this.handlers = {
       ...reviewHandlers(core.worktree, diffs, viewing),
+      "review/list": () => this.reviews.list(),
+      "review/restore": ({ id }, call) => this.reviews.restore(id, call),
       ...threadHandlers(this.threads),
       ...viewHandlers(this.views, diffs, this.threads),
       ...planHandlers(plans, gatekeeper, core.store),
@@ -94,6 +101,6 @@ export class Workspace {
     this.views.save();
     this.sessions.close();
     this.agents.close();
-    this.core.store.db.close();
+    closeDatabase(this.core.store.db);
   }
 }

@@ -4,6 +4,7 @@ import type { Client } from "../../shared/client/client.ts";
 import { Failure, messageOf } from "../../shared/errors.ts";
 import { placesFor, rootAround } from "../../shared/places.ts";
 import type { Method, Params, Result, SessionRef } from "../../shared/protocol/index.ts";
+import { marksOf, stateLeftBehind } from "../../shared/repository-marks.ts";
 import type { SessionName } from "../../shared/sessions/files.ts";
 import { planRootOf } from "../../shared/sessions/gate-files.ts";
 import { endRecord, type Report, readRecord, report, type SessionRecord } from "../../shared/sessions/records.ts";
@@ -28,10 +29,12 @@ export interface Entry extends Pick<Report, "mode" | "wakes"> {
 
 export const causeOf = (error: unknown): string => visibleLine(messageOf(error));
 
-/** A server runs, or one left something behind. One that ends with nothing for an agent leaves `quiet`. */
+/** A server runs, or one left something behind, perhaps at the folder's old path. One that ends with nothing for an agent leaves `quiet`. */
 export function mayBeReviewed(root: string): boolean {
   const { socket, stateDir } = placesFor(root);
-  return existsSync(socket) || (existsSync(join(stateDir, "review.db")) && !existsSync(join(stateDir, "quiet")));
+  if (existsSync(socket)) return true;
+  const state = existsSync(stateDir) ? stateDir : stateLeftBehind(marksOf(root));
+  return state !== undefined && existsSync(join(state, "review.db")) && !existsSync(join(state, "quiet"));
 }
 
 /** One run of a hook: it keeps the session's record, and asks the review what every agent's adapter needs. */

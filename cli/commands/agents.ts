@@ -4,25 +4,15 @@ import type { AgentSession } from "../../shared/protocol/index.ts";
 import { sessionStateLabel } from "../../shared/sessions/labels.ts";
 import { visibleLine } from "../../shared/text/visible.ts";
 import { connect } from "../connection.ts";
+import { table } from "../format/table.ts";
 import { withJson } from "../options.ts";
 import { type JsonOption, report } from "../output.ts";
 
-function table(sessions: AgentSession[]): string[] {
-  const rows = sessions.map((each) => [each.id, agentLabel(each.agent), sessionStateLabel(each), each.title]);
-  const widthOf = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
-  return rows.map((row) =>
-    visibleLine(
-      row
-        .map((cell, column) => cell.padEnd(widthOf(column)))
-        .join("  ")
-        .trimEnd(),
-    ),
-  );
-}
+const rowOf = (each: AgentSession): string[] => [each.id, agentLabel(each.agent), sessionStateLabel(each), each.title];
 
 async function agents(options: JsonOption): Promise<void> {
   const { sessions, delivery } = await (await connect()).request("session/list", {});
-  const lines = sessions.length > 0 ? table(sessions) : ["No agent session is running in this worktree"];
+  const lines = sessions.length > 0 ? table(sessions.map(rowOf)) : ["No agent session is running in this worktree"];
   const outstanding = delivery && delivery.state !== "delivered" ? [visibleLine(delivery.text)] : [];
   await report(options, sessions, () => [...lines, ...outstanding]);
 }

@@ -1,7 +1,8 @@
 import { Database } from "bun:sqlite";
-import { existsSync, mkdirSync, renameSync } from "node:fs";
+import { existsSync, mkdirSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf, Failure, messageOf } from "../../shared/errors.ts";
+import { readIfThere } from "../../shared/repository-marks.ts";
 import { MIGRATIONS } from "./migrations.ts";
 
 export interface OpenedDatabase {
@@ -38,7 +39,21 @@ function refuseDamage(db: Database): void {
   if (finding !== "ok") throw Object.assign(new Error(finding), { code: "SQLITE_CORRUPT" });
 }
 
-function migrate(db: Database, file: string): void {
+/** The check reads the whole file, so it is skipped for one that nothing has touched since a server closed it. */
+const closedFile = (file: string): string => `${file}.closed`;
+
+function stampOf(file: string): string | undefined {
+  const stat = statSync(file, { throwIfNoEntry: false });
+  return stat && `${stat.ino} ${stat.size} ${stat.ctimeMs}`;
+}
+
+export function closeDatabase(db: Database): void {
+  db.run("PRAGMA wal_checkpoint(TRUNCATE)");
+  db.close();
+  writeFileSync(closedFile(db.filename), stampOf(db.filename) ?? "");
+}
+
+function migrate(db: Database, file: string, isAsClosed: boolean): void {
   const format = db.query<{ user_version: number }, []>("PRAGMA user_version").get()?.user_version ?? 0;
   if (format > MIGRATIONS.length) {
     throw new Failure(
@@ -46,7 +61,7 @@ function migrate(db: Database, file: string): void {
       `${file} was written by a newer Lookover (format ${format}); upgrade Lookover to open it`,
     );
   }
-  if (format > 0) refuseDamage(db);
+  if (format > 0 && !isAsClosed) refuseDamage(db);
   db.run("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON");
   if (format === MIGRATIONS.length) return;
   db.transaction(() => {
@@ -56,9 +71,10 @@ function migrate(db: Database, file: string): void {
 }
 
 function openAndMigrate(file: string): Database {
+  const isAsClosed = readIfThere(closedFile(file)) === stampOf(file) && !Bun.file(`${file}-wal`).size;
   const db = new Database(file, { strict: true });
   try {
-    migrate(db, file);
+    migrate(db, file, isAsClosed);
     return db;
   } catch (error) {
     db.close();

@@ -1,7 +1,8 @@
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { KEPT_MS } from "../../shared/limits.ts";
 import { type Places, rootFile } from "../../shared/places.ts";
+import { isInUse } from "../../shared/repository-marks.ts";
 
 const missingSinceFile = (stateDir: string): string => join(stateDir, "missing-since");
 
@@ -18,8 +19,11 @@ export function pruneDeletedWorktrees(worktreesDir: string, now: number): void {
     if (!root) continue;
     const mark = missingSinceFile(stateDir);
     const missingSince = existsSync(mark) && Number(readFileSync(mark, "utf8"));
-    if (existsSync(root)) rmSync(mark, { force: true });
+    if (isInUse(stateDir)) rmSync(mark, { force: true });
     else if (!missingSince) writeFileSync(mark, String(now));
     else if (now - missingSince > KEPT_MS) rmSync(stateDir, { recursive: true, force: true });
   }
+  const marksDir = join(dirname(worktreesDir), "marks");
+  for (const mark of existsSync(marksDir) ? readdirSync(marksDir) : [])
+    if (!existsSync(join(worktreesDir, readFileSync(join(marksDir, mark), "utf8")))) rmSync(join(marksDir, mark));
 }

@@ -2,6 +2,7 @@
 import type * as z from "zod";
 import { agentEvents, agentRequests } from "./agent.ts";
 import { bufferRequests } from "./buffer.ts";
+import { identityRequests } from "./identity.ts";
 import { planEvents, planRequests } from "./plan.ts";
 import { reviewEvents, reviewRequests } from "./review.ts";
 import { serverEvents, serverRequests } from "./server.ts";
@@ -11,6 +12,7 @@ import { viewEvents, viewRequests } from "./view.ts";
 
 export type * from "./agent.ts";
 export type * from "./common.ts";
+export type * from "./identity.ts";
 export type * from "./plan.ts";
 export type * from "./review.ts";
 export type * from "./server.ts";
@@ -21,6 +23,7 @@ export type * from "./view.ts";
 export const requests = {
   ...serverRequests,
   ...reviewRequests,
+  ...identityRequests,
   ...threadRequests,
   ...viewRequests,
   ...planRequests,

@@ -1,4 +1,4 @@
-// `npm run bench [-- PART...] [--runs N] [--workload NAME]...` prints the tables of docs/performance.md.
+// `npm run bench [-- PART...] [--runs N] [--rounds N] [--workload NAME]...` prints the tables of docs/performance.md.
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { cleanUp } from "../support/cleanup.ts";
@@ -7,6 +7,7 @@ import { scoreEdits } from "./edit-score.ts";
 import { measureEndurance } from "./endurance.ts";
 import { measureGrowth } from "./growth.ts";
 import { measureHugeFile } from "./huge-file.ts";
+import { measureHistory } from "./history.ts";
 import { comparePeers } from "./peers.ts";
 import { endOffspring } from "./processes.ts";
 import { WORKLOADS } from "./workloads.ts";
@@ -15,6 +16,7 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     runs: { type: "string", default: "5" },
+    rounds: { type: "string", default: "2000" },
     workload: { type: "string", multiple: true, default: Object.keys(WORKLOADS) },
   },
 });
@@ -23,6 +25,7 @@ const runs = Number(values.runs);
 const PARTS: Record<string, () => Promise<void>> = {
   peers: () => comparePeers(values.workload, runs),
   growth: () => measureGrowth(Math.min(runs, 3)),
+  history: () => measureHistory(runs, Number(values.rounds)),
   endurance: measureEndurance,
   edits: scoreEdits,
   huge: measureHugeFile,
@@ -30,7 +33,9 @@ const PARTS: Record<string, () => Promise<void>> = {
 };
 
 if (!(runs >= 1) || positionals.some((part) => !Object.hasOwn(PARTS, part))) {
-  console.error(`usage: npm run bench -- [${Object.keys(PARTS).join("|")}]... [--runs N] [--workload NAME]...`);
+  console.error(
+    `usage: npm run bench -- [${Object.keys(PARTS).join("|")}]... [--runs N] [--rounds N] [--workload NAME]...`,
+  );
   process.exit(2);
 }
 

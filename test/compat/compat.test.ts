@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { MIGRATIONS } from "../../server/store/migrations.ts";
 import { interfaceFacts, RECORDED } from "./interface.ts";
 import { finishWork, readBack, storyRepo } from "./story.ts";
+import { playTwoBranches, readBothBranches } from "./two-branches.ts";
 
 /** A fixture grows old, and what is 30 days old is pruned. */
 function makeRecent(stateDir: string): void {
@@ -27,4 +28,13 @@ test.each(MIGRATIONS.map((_, step) => step + 1))("a review stored in format %d o
   cpSync(join(fixture, "state"), repo.places.stateDir, { recursive: true });
   makeRecent(repo.places.stateDir);
   expect(await readBack(repo)).toMatchObject(JSON.parse(readFileSync(join(fixture, "holds.json"), "utf8")));
+});
+
+test("format 1 opens whole with threads and marks on two branches, an approved plan and a pending one", async () => {
+  const fixture = join(import.meta.dir, "formats", "1-two-branches");
+  const repo = storyRepo();
+  await playTwoBranches(repo, false);
+  cpSync(join(fixture, "state"), repo.places.stateDir, { recursive: true });
+  makeRecent(repo.places.stateDir);
+  expect(await readBothBranches(repo)).toMatchObject(JSON.parse(readFileSync(join(fixture, "holds.json"), "utf8")));
 });

@@ -10,7 +10,8 @@ async function recordFormat(folder: string): Promise<void> {
   const repo = storyRepo();
   await playStory(repo);
   await repo.stopServer();
-  const filter = (path: string) => !/\/(worktree|server\.log)$/.test(path);
+  const filter = (path: string) =>
+    !/\/(worktree|marks|repository|review\.db\.closed|server\.(log|lock|pid))$/.test(path);
   cpSync(repo.places.stateDir, join(folder, "state"), { recursive: true, filter });
   writeFileSync(join(folder, "holds.json"), `${JSON.stringify(await readBack(repo), null, 2)}\n`);
 }

@@ -215,6 +215,20 @@ test("untracked files past 20,000 are counted", async () => {
   expect([files.length, unlisted]).toEqual([20_000, 3]);
 });
 
+test("a folder that takes the untracked files past the limit is summed up, and the files beside it are shown", async () => {
+  const repo = new Repo({ a: "a\n" }).write({
+    "src/mine.js": "mine\n",
+    "src/generated/a/0": "",
+    "src/generated/b/0": "",
+  });
+  for (let at = 1; at < 10_001; at++)
+    for (const part of "ab") writeFileSync(join(repo.root, `src/generated/${part}/${at}`), "");
+  expect(await repo.client().request("review/snapshot", {})).toMatchObject({
+    files: [{ path: "src/mine.js" }],
+    skipped: [{ path: "src/generated/", reason: expect.stringContaining("20,002 untracked files") }],
+  });
+});
+
 test("a patch over 5 MiB is listed and loaded on request, and one that cannot be sent says so", async () => {
   const line = `${"x".repeat(1023)}\n`;
   const repo = new Repo({ big: "a\n", huge: "a\n" }).write({ big: line.repeat(6000), huge: line.repeat(33_000) });

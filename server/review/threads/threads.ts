@@ -1,3 +1,4 @@
+import { Failure } from "../../../shared/errors.ts";
 import type { Draft, Result, Thread, ValidParams } from "../../../shared/protocol/index.ts";
 import { splitLines } from "../../../shared/text/lines.ts";
 import type { Core } from "../../core.ts";
@@ -84,6 +85,8 @@ export class Threads {
   async list({ path, includeArchived, review }: ThreadFilter = {}): Promise<Thread[]> {
     const tracked = await this.tracker.resolveAll();
     const { review: current } = this.core.worktree;
+    if (review && review !== current && !this.core.worktree.reviews.byId(review))
+      throw new Failure("not-found", `this worktree has no review ${review}; \`lookover reviews\` lists them`);
     const isCurrent = (review ?? current) === current;
     const others = [
       ...(review && !isCurrent ? this.records.numbersOn(review) : []),

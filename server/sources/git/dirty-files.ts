@@ -7,6 +7,7 @@ import { MODES } from "../../files/modes.ts";
 import { isWithin } from "../../files/names.ts";
 import type { Git } from "../../git/git.ts";
 import type { Status, TrackedStatus } from "../../git/status.ts";
+import { withoutCrowdedFolders } from "./crowded-folders.ts";
 
 /** A file that may not be the same in HEAD, the index and the working tree. */
 export interface DirtyFile {
@@ -56,14 +57,20 @@ export class DirtyFiles {
     this.untrackedBytes = untrackedBytes;
     const found = new Map<string, DirtyFile>();
     for (const entry of status.tracked) found.set(entry.path, this.tracked(entry));
-    for (const listed of status.untracked.slice(0, LIMITS.untrackedFiles)) {
+    const untracked = withoutCrowdedFolders(status.untracked, LIMITS.untrackedFiles);
+    for (const [folder, count] of untracked.folders)
+      found.set(`${folder}/`, {
+        untracked: true,
+        skipped: `${count.toLocaleString("en")} untracked files; ignore or add them`,
+      });
+    for (const listed of untracked.listed) {
       const path = listed.replace(/\/$/, "");
       const head = found.get(path)?.head;
       const file = listed === path ? this.untracked(path, head, limitMoved) : undefined;
       if (file) found.set(path, file);
       else if (listed !== path && !head) found.set(path, { untracked: true, skipped: "a nested repository" });
     }
-    this.unlisted = Math.max(0, status.untracked.length - LIMITS.untrackedFiles);
+    this.unlisted = status.untracked.length - untracked.listed.length;
     const gone = [...this.all.keys()].filter((path) => !found.has(path) && (!places || isWithin(path, places)));
     return [...gone, ...found.keys()].filter((path) => this.set(path, found.get(path)));
   }
