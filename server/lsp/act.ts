@@ -37,7 +37,9 @@ export async function act(editor: Editor, buffer: OpenBuffer, intent: Intent): P
       await editor.ask("review/markViewed", { path: intent.path, viewed: intent.viewed, stamp: intent.stamp });
       return editor.tell(intent.viewed ? "Marked viewed" : "Marked not viewed");
     case "send": {
-      const { delivery } = await editor.ask("verdict/send", { verdict: intent.verdict, to: intent.to });
+      const { verdict, to } = intent;
+      const { delivery, unseen } = await editor.ask("verdict/send", { verdict, to, shown: [...editor.shown.values()] });
+      if (unseen) editor.tell(`${plural(unseen, "file")} not seen`);
       if (delivery) editor.tell(delivery.text);
       return;
     }

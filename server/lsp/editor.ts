@@ -1,7 +1,7 @@
 import { pathToFileURL } from "node:url";
 import { type Connection, MessageType, ShowMessageNotification } from "vscode-languageserver";
 import { Failure, messageOf } from "../../shared/errors.ts";
-import type { Method, Params, Result } from "../../shared/protocol/index.ts";
+import type { Method, Params, Result, ShownFile } from "../../shared/protocol/index.ts";
 import { visibleLine } from "../../shared/text/visible.ts";
 import { logFault } from "../log.ts";
 import { dispatch } from "../rpc/dispatch.ts";
@@ -25,6 +25,8 @@ export class Editor {
   readonly alwaysFocuses: boolean;
   /** Whether the last thing done here was a deletion, so that undoing it is worth a place in the menu. */
   canUndo = false;
+  /** By path: the diff that was last opened here. */
+  readonly shown = new Map<string, ShownFile>();
   private readonly connection: Connection;
 
   constructor(

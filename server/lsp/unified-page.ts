@@ -21,6 +21,7 @@ export async function openUnifiedDiff(editor: Editor, path: string): Promise<voi
   const scope = { kind: "worktree" } as const;
   const diff = await editor.ask("review/file", { scope, path, force: true });
   const { oldPath, oldVersion, newVersion, stamp, blocks } = diff;
+  editor.shown.set(path, { scope, path, stamp });
   const title = visibleLine(
     [path, changeLabel(diff), oldPath && `was ${oldPath}`, diff.note].filter(Boolean).join("  "),
   );

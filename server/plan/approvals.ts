@@ -48,7 +48,7 @@ export class Approvals {
     const { review, head } = await this.core.worktree.position();
     const plan = this.records.baselineOf(review);
     // A later approval whose checkpoint is not this review's leaves nothing to hold a plan against.
-    if (!plan || this.records.hasLaterApproval(review, plan)) return undefined;
+    if (!plan || !this.records.isLatestApproval(review, plan)) return undefined;
     const changed = await this.diffs.files({ kind: "since-plan" }).catch(nothingIfGone);
     if (!changed) return undefined;
     if (this.read?.number !== plan.number)

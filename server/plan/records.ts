@@ -110,10 +110,11 @@ export class PlanRecords {
     return this.heads(inReview("listed"), review);
   }
 
-  /** Whether another of the review's plans was approved after this one. */
-  hasLaterApproval(review: string, { number, decidedAt }: PlanHead): boolean {
-    const query = `SELECT 1 FROM plan_revisions r CROSS JOIN review_plans l ON l.review = ? AND l.plan = r.plan
-      WHERE state = 'approved' AND (decided_at, r.plan) > (?, ?) AND listed`;
+  /** Whether the plan is one of the review's, and none of the others was approved after it. */
+  isLatestApproval(review: string, { number, decidedAt }: PlanHead): boolean {
+    const query = `SELECT 1 FROM review_plans WHERE review = ?1 AND plan = ?3 AND listed AND NOT EXISTS (
+      SELECT 1 FROM plan_revisions r CROSS JOIN review_plans l ON l.review = ?1 AND l.plan = r.plan
+      WHERE state = 'approved' AND (decided_at, r.plan) > (?2, ?3) AND l.listed)`;
     return this.db.query(query).get(review, decidedAt ?? 0, number) !== null;
   }
 

@@ -75,7 +75,8 @@ export async function reviewAt(
 
 /** The record of a review that is now at this position. */
 export function placed(review: ReviewRecord, { branch, head }: Position, born: ReflogEntry | undefined): ReviewRecord {
-  const birth = born ? birthOf(born) : (review.birth ?? (head ? LONG_AGO : null));
+  const isLatest = born && born.at >= Number.parseInt(review.birth ?? LONG_AGO, 10);
+  const birth = isLatest ? birthOf(born) : (review.birth ?? (head ? LONG_AGO : null));
   const name = branch === DETACHED ? `detached at ${head?.slice(0, 7)}` : branch;
   return { ...review, name, branch, birth, head: head ?? null };
 }

@@ -13,6 +13,9 @@ local review
 --- Counts what is put on screen, so that a slow refresh cannot undo a later step.
 local generation = 0
 
+--- By root, then by path: the diff that was last on screen.
+local shown = {}
+
 local function is_open() return review ~= nil and review.tab ~= nil and vim.api.nvim_tabpage_is_valid(review.tab) end
 
 local function is_current() return is_open() and review.tab == vim.api.nvim_get_current_tabpage() end
@@ -22,6 +25,12 @@ function M.folder()
   if is_current() then return review.root end
   local file = vim.bo.buftype == "" and vim.api.nvim_buf_get_name(0) or ""
   return file ~= "" and vim.fs.dirname(file) or vim.fn.getcwd()
+end
+
+--- What a send counts as seen.
+function M.on_screen(folder)
+  local root = client.request(folder, "server/status").root
+  return { shown = vim.tbl_values(shown[root] or {}), scope = review and review.root == root and review.scope or nil }
 end
 
 local function load_overview(folder, scope, live)
@@ -79,6 +88,10 @@ local function put(diff)
   generation = generation + 1
   review.buffers = diffs.show(review.windows, diff)
   review.diff = diff
+  if is_current() then
+    shown[review.root] = shown[review.root] or {}
+    shown[review.root][diff.path] = { scope = review.scope, path = diff.path, stamp = diff.stamp }
+  end
   draw_list()
 end
 

@@ -1,12 +1,15 @@
 -- Sending the review. The server words the choices: a verdict, and the agent session that gets it.
 local client = require("lookover.client")
+local review = require("lookover.review")
 
 local M = {}
 
 M.VERDICTS = { "request-changes", "approve" }
 
 local function send(folder, choice, summary)
-  local sent = client.request(folder, "verdict/send", { verdict = choice.verdict, to = choice.to, summary = summary })
+  local params = { verdict = choice.verdict, to = choice.to, summary = summary }
+  local sent = client.request(folder, "verdict/send", vim.tbl_extend("error", params, review.on_screen(folder)))
+  if (sent.unseen or 0) > 0 then client.tell(("Files not seen: %d"):format(sent.unseen)) end
   if sent.delivery then client.tell(sent.delivery.text) end
 end
 
