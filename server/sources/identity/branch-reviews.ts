@@ -10,20 +10,26 @@ const LONG_AGO = "0";
 
 export const birthOf = ({ at, commit }: ReflogEntry): string => `${at} ${commit}`;
 
-/** Reflogs expire, so only a later birth than the one on record shows another branch. */
-export function isSameBranch({ birth }: ReviewRecord, born: ReflogEntry | undefined): boolean {
-  return !birth || !born || birthOf(born) === birth || born.at < Number.parseInt(birth, 10);
+/** A branch's reflog, and the entry that made it. A detached HEAD is made anew by each checkout. */
+export interface Life {
+  log: ReflogEntry[];
+  born?: ReflogEntry;
 }
 
-/** A branch's own reflog. That of a detached HEAD starts again with each checkout. */
-export async function lifeOf(
-  git: Git,
-  { branch, head }: Position,
-): Promise<{ log: ReflogEntry[]; born?: ReflogEntry }> {
-  const whole = await readReflog(git, branch === DETACHED ? "HEAD" : `refs/heads/${branch}`);
+export function isSameBranch({ birth, head, usedAt }: ReviewRecord, { log, born }: Life): boolean {
+  // Reflogs expire, so only a later birth than the one on record shows another branch.
+  if (!birth || !born || born.at < Number.parseInt(birth, 10)) return true;
+  // A script can make a name twice within the second that a reflog counts in.
+  const isSettled = usedAt >= born.at + 1000 || log.some(({ commit }) => commit === head);
+  return birthOf(born) === birth && isSettled;
+}
+
+export async function lifeOf(git: Git, { branch, head }: Position): Promise<Life> {
+  const log = await readReflog(git, branch === DETACHED ? "HEAD" : `refs/heads/${branch}`);
+  if (branch !== DETACHED) return { log, born: log.findLast(isBirth) };
   // git may have gone on since the position was read.
-  const log = whole.slice(0, whole.findLastIndex(({ commit }) => commit === head) + 1 || undefined);
-  return { log, born: log.findLast(branch === DETACHED ? checkoutIn : isBirth) };
+  const untilThen = log.slice(0, log.findLastIndex(({ commit }) => commit === head) + 1 || undefined);
+  return { log, born: untilThen.findLast(checkoutIn) };
 }
 
 /** Whether the branch has this commit and no other does, so that the commit's work can be nowhere else. */
@@ -60,7 +66,7 @@ export async function reviewAt(
   reviews: ReviewRecords,
   last: ReviewRecord,
   position: Position,
-  { log, born }: Awaited<ReturnType<typeof lifeOf>>,
+  { log, born }: Life,
 ): Promise<ReviewRecord> {
   const { branch, head = null } = position;
   const isDetached = branch === DETACHED;
@@ -69,7 +75,7 @@ export async function reviewAt(
     review.branch === DETACHED && (review.head === null || review.head === head || review.head === born?.commit);
   const found = isDetached
     ? [last, ...known].find(wasHere)
-    : (known.find((review) => isSameBranch(review, born)) ?? (await inherited(git, reviews, last, position, born)));
+    : (known.find((review) => isSameBranch(review, { log, born })) ?? (await inherited(git, reviews, last, position, born)));
   return placed(found ?? (last.branch === "" ? last : newReview()), position, born);
 }
 

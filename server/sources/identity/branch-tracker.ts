@@ -60,7 +60,7 @@ export class BranchTracker implements ReviewTracker {
     if (!moved && pathsRevision === this.pathsRevision) return;
     const dirty = new Set(status.dirty.all.keys());
     const { review, departure, born } = moved ? await this.find(position) : { review: reviews.current };
-    if (moved) await stashes.update([departure?.review ?? reviews.current, review]);
+    await stashes.update([departure?.review ?? reviews.current, review]);
     const arrivedAt = departure ? departure.checkouts.at(-1)?.commit : this.seen.head;
     const mayHaveBrought = departure !== undefined || stashes.anyGone;
     const committed = mayHaveBrought ? await this.changedPaths(arrivedAt ?? born?.commit, position.head) : [];
@@ -85,7 +85,7 @@ export class BranchTracker implements ReviewTracker {
     const { current } = this.reviews;
     const life = await lifeOf(this.git, position);
     const { born } = life;
-    if (current.branch === "" || (current.branch === position.branch && isSameBranch(current, born)))
+    if (current.branch === "" || (current.branch === position.branch && isSameBranch(current, life)))
       return { review: placed(current, position, born) };
     const departure = await this.departureFrom(current);
     const review = await reviewAt(this.git, this.reviews, departure.review, position, life);
@@ -102,8 +102,8 @@ export class BranchTracker implements ReviewTracker {
     const left = log[at - 1];
     if (left && (log[at]?.at ?? 0) >= toTheSecond(this.seen.at))
       return { review: { ...review, head: left.commit }, checkouts: log.slice(at).filter(checkoutIn) };
-    const { born } = await lifeOf(this.git, { branch: review.branch });
-    const tip = isSameBranch(review, born) ? await findCommit(this.git, `refs/heads/${review.branch}`) : undefined;
+    const life = await lifeOf(this.git, { branch: review.branch });
+    const tip = isSameBranch(review, life) ? await findCommit(this.git, `refs/heads/${review.branch}`) : undefined;
     return { review: { ...review, head: tip ?? review.head }, checkouts: [] };
   }
 
