@@ -5,7 +5,8 @@ import type { Scope } from "../shared/protocol/index.ts";
 import { loadComparison, pathInComparison } from "./compare.ts";
 import { connect, typedPath } from "./connection.ts";
 import { inputName, readBytes } from "./input.ts";
-import { rootOrFolder } from "./root.ts";
+import { UsageError } from "./output.ts";
+import { repositoryRoot, rootOrFolder } from "./root.ts";
 
 export interface ScopeOptions {
   staged?: boolean;
@@ -16,6 +17,8 @@ export interface ScopeOptions {
   compare?: string[];
   sinceLook?: boolean;
   sincePlan?: boolean;
+  round?: boolean;
+  turn?: string | true;
 }
 
 const SCOPE_FLAGS: [flags: string, description: string][] = [
@@ -27,6 +30,8 @@ const SCOPE_FLAGS: [flags: string, description: string][] = [
   ["--compare <old> <new>", "two files or two folders"],
   ["--since-look", "what changed since you viewed files or sent the review"],
   ["--since-plan", "what changed since the plan was approved"],
+  ["--round", "what changed since you sent the review"],
+  ["--turn [number]", "an agent's last turn, turn N, or the turns N..M"],
 ];
 
 const SCOPE_HEADING = "Scope (default: the working tree against HEAD):";
@@ -49,12 +54,27 @@ export function withScope(command: Command): Command {
   return command;
 }
 
+export function givenScopeOption(command: Command): string | undefined {
+  const isGiven = (option: Option): boolean => command.getOptionValue(option.attributeName()) !== undefined;
+  return command.options.find((option) => option.helpGroupHeading === SCOPE_HEADING && isGiven(option))?.long;
+}
+
+function turnScope(typed: string | true): Scope {
+  if (typed === true) return { kind: "turn" };
+  const [, first, last] = /^([1-9]\d{0,8})(?:(?:\.\.|-)([1-9]\d{0,8}))?$/.exec(typed) ?? [];
+  if (!first)
+    throw new UsageError(`--turn takes a number or a run such as 2..4, not '${typed}'; \`lookover turns\` lists them`);
+  return { kind: "turn", number: Number(first), through: last ? Number(last) : undefined };
+}
+
 export function withJson(command: Command): Command {
   return command.option("--json", "print JSON");
 }
 
 /** A patch and a comparison need no repository. */
 export const isLoadedScope = ({ patchFile, compare }: ScopeOptions): boolean => (patchFile ?? compare) !== undefined;
+
+export const rootFor = (options: ScopeOptions): string => (isLoadedScope(options) ? rootOrFolder() : repositoryRoot());
 
 /** A client for a command that takes a scope. */
 export const connectFor = (options: ScopeOptions & { agent?: string }): Promise<Client> =>
@@ -69,6 +89,8 @@ export async function chosenScope(client: Client, options: ScopeOptions): Promis
   if (options.unstaged) return { kind: "unstaged" };
   if (options.sinceLook) return { kind: "since-look" };
   if (options.sincePlan) return { kind: "since-plan" };
+  if (options.round) return { kind: "round" };
+  if (options.turn !== undefined) return turnScope(options.turn);
   if (options.commit !== undefined) return { kind: "commit", revision: options.commit };
   if (options.branch !== undefined)
     return { kind: "branch", base: options.branch === true ? undefined : options.branch };

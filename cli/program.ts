@@ -5,6 +5,7 @@ import { addAgentCommands } from "./commands/agents.ts";
 import { addCommentCommands } from "./commands/comment.ts";
 import { addEndpointCommands } from "./commands/endpoints.ts";
 import { addPlanCommands } from "./commands/plan.ts";
+import { addReadingCommands } from "./commands/reading.ts";
 import { addReviewCommands } from "./commands/review.ts";
 import { addReviewsCommands } from "./commands/reviews.ts";
 import { addRoundCommands } from "./commands/rounds.ts";
@@ -20,6 +21,7 @@ ${scopeHelp()}
 Examples:
   lookover                                  review the working tree
   lookover --branch                         review the whole branch
+  lookover main..topic -- server            review a range, in one folder
   lookover comment add src/a.ts:12 "Why?"   comment from the shell
   lookover setup claude                     connect an agent
 
@@ -48,6 +50,7 @@ export function commandTree(): Command {
   addCommentCommands(program);
   addPlanCommands(program);
   addRoundCommands(program);
+  addReadingCommands(program);
   addReviewsCommands(program);
   addAgentCommands(program);
   addSetupCommands(program.commandsGroup("Set up and maintain:"));
@@ -77,14 +80,24 @@ function throwUsageErrors(command: Command, path: string): void {
     throwUsageErrors(child, child.name() === "changes" ? path : `${path} ${child.name()}`);
 }
 
+/** In `lookover -- server`, Commander would take the path for a command. */
+function withCommandBeforePaths(args: string[]): string[] {
+  let at = 0;
+  while (args[at]?.startsWith("-C")) at += args[at] === "-C" ? 2 : 1;
+  return args[at] === "--" ? args.toSpliced(at, 0, "changes") : args;
+}
+
 /** A command that ends in anything but success sets `process.exitCode`. */
 export async function runProgram(args: string[]): Promise<number> {
   const program = commandTree();
   throwUsageErrors(program, program.name());
   try {
-    await program.parseAsync(args[0] === "help" ? [...args.slice(1), "--help"] : withComparePaired(args), {
-      from: "user",
-    });
+    await program.parseAsync(
+      args[0] === "help" ? [...args.slice(1), "--help"] : withCommandBeforePaths(withComparePaired(args)),
+      {
+        from: "user",
+      },
+    );
     return Number(process.exitCode ?? EXIT.ok);
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;

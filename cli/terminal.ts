@@ -1,9 +1,13 @@
 import { Client } from "../shared/client/client.ts";
 import { loadConfig } from "../shared/config/load.ts";
-import type { Scope } from "../shared/protocol/index.ts";
+import type { Pathspec, Scope } from "../shared/protocol/index.ts";
 
 /** Opens the terminal UI on the review of a worktree, or of a plain folder. */
-export async function openTerminal(root: string, scopeFor: (client: Client) => Promise<Scope> | Scope): Promise<void> {
+export async function openTerminal(
+  root: string,
+  scopeFor: (client: Client) => Promise<Scope> | Scope,
+  pathspec?: Pathspec,
+): Promise<void> {
   const client = new Client({ root, hello: { role: "user", surface: "terminal" } });
   await client.launch();
   const [config, scope, { runTerminal }] = await Promise.all([
@@ -11,6 +15,6 @@ export async function openTerminal(root: string, scopeFor: (client: Client) => P
     scopeFor(client),
     import("../tui/main.ts"),
   ]);
-  await runTerminal({ client, scope, config });
+  await runTerminal({ client, scope, config, pathspec });
   client.close();
 }

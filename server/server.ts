@@ -4,8 +4,9 @@ import { basename, dirname, join } from "node:path";
 import type { Places } from "../shared/places.ts";
 import type { EventParams } from "../shared/protocol/index.ts";
 import { areSameRepository, marksOf } from "../shared/repository-marks.ts";
+import { forgetUse } from "../shared/sessions/used-repositories.ts";
 import { PROTOCOL_VERSION, RELEASE } from "../shared/wire.ts";
-import { logFault } from "./log.ts";
+import { attempt, logFault } from "./log.ts";
 import { type Host, serveClient } from "./rpc/serve-client.ts";
 import type { StartedSources } from "./sources/start.ts";
 import { tidy } from "./tidy.ts";
@@ -99,7 +100,12 @@ export class Server implements Host {
     const { root, socket, stateDir } = this.places;
     const gone = [root, socket, ...(this.opened ? [stateDir] : [])].some((path) => !existsSync(path));
     if (gone || !areSameRepository(this.marks, marksOf(root))) this.stop("gone");
-    else if (this.sockets.size === 0 && Date.now() - this.lastSeen > IDLE_MS) this.stop("idle");
+    else if (this.isIdle()) this.stop("idle");
+  }
+
+  private isIdle(): boolean {
+    if (this.sockets.size > 0 || Date.now() - this.lastSeen <= IDLE_MS) return false;
+    return !this.opened?.reading.turns.recorder.expectsMore();
   }
 
   stop(reason: StopReason): { pid: number } {
@@ -116,7 +122,10 @@ export class Server implements Host {
     } catch (error) {
       logFault(error);
     }
-    if (reason === "reset") rmSync(this.places.stateDir, { recursive: true, force: true });
+    if (reason === "reset") {
+      rmSync(this.places.stateDir, { recursive: true, force: true });
+      attempt(() => forgetUse(this.places.root));
+    }
     process.exit(0);
   }
 }

@@ -10,6 +10,7 @@ import { attachEditor } from "./lsp/attach.ts";
 import { Gatekeeper } from "./plan/gatekeeper.ts";
 import { planHandlers } from "./plan/handlers.ts";
 import { Plans } from "./plan/plans.ts";
+import { Reading } from "./reading/reading.ts";
 import { Changes } from "./review/changes.ts";
 import { reviewHandlers } from "./review/diff/handlers.ts";
 import { LeftBehindNotice } from "./review/identity/left-behind-notice.ts";
@@ -36,6 +37,7 @@ export class Workspace {
   readonly reviews: Reviews;
   readonly views: Views;
   readonly sessions: Sessions;
+  readonly reading: Reading;
   readonly plans: Plans;
   readonly agents: Agents;
   readonly handlers: Handlers<Exclude<Method, keyof typeof serverRequests | keyof typeof bufferRequests>>;
@@ -64,16 +66,19 @@ export class Workspace {
     new LeftBehindNotice(core);
     this.views = new Views(core, diffs);
     this.sessions = new Sessions(core);
+    this.reading = new Reading(core, this.changes, this.threads, this.sessions);
+    const { rounds } = this.reading;
     this.plans = new Plans(core, diffs, checkpoints, this.sessions);
     const { threads, views, sessions, plans } = this;
     const gatekeeper = new Gatekeeper(core, sessions, plans);
-    this.agents = new Agents(core, { diffs, viewing, threads, views, sessions, plans, gatekeeper });
+    this.agents = new Agents(core, { diffs, viewing, threads, views, sessions, plans, gatekeeper, rounds });
     sessions.check();
     void gatekeeper.publishAll();
     this.handlers = {
       ...reviewHandlers(core.worktree, diffs, viewing),
       "review/list": () => this.reviews.list(),
       "review/restore": ({ id }, call) => this.reviews.restore(id, call),
+      ...this.reading.handlers,
       ...threadHandlers(this.threads),
       ...viewHandlers(this.views, diffs, this.threads),
       ...planHandlers(plans, gatekeeper, core.store),

@@ -37,7 +37,7 @@ export const rootFile = (stateDir: string): string => join(stateDir, "worktree")
 /** Holds the process id of the server that started last. */
 export const pidFile = (stateDir: string): string => join(stateDir, "server.pid");
 
-const shortHash = (text: string): string => sha256(text).slice(0, 20);
+export const shortHash = (text: string): string => sha256(text).slice(0, 20);
 
 export function placesFor(root: string, env: Environment = process.env): Places {
   const stateDir = join(worktreesDir(env), shortHash(root));

@@ -16,6 +16,9 @@ const SIDES: Record<Scope["kind"], Record<Side, StateKind>> = {
   branch: { old: "commit", new: "working-tree" },
   "since-look": { old: "checkpoint", new: "working-tree" },
   "since-plan": { old: "checkpoint", new: "working-tree" },
+  round: { old: "checkpoint", new: "working-tree" },
+  "since-commit": { old: "commit", new: "working-tree" },
+  turn: { old: "checkpoint", new: "checkpoint" },
   commit: { old: "commit", new: "commit" },
   patch: { old: "loaded", new: "loaded" },
   compare: { old: "loaded", new: "loaded" },
@@ -29,4 +32,4 @@ export const endsInWorkingTree = (scope: Scope): boolean => sidesOf(scope).new =
 
 /** Whether the scope's new side is work that a commit could still take, as opposed to history or a patch. */
 export const showsWorkInProgress = (scope: Scope): boolean =>
-  endsInWorkingTree(scope) || sidesOf(scope).new === "index";
+  ["working-tree", "index", "checkpoint"].includes(sidesOf(scope).new);

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import type { Client } from "../shared/client/client.ts";
 import type { Config } from "../shared/config/load.ts";
-import type { Scope } from "../shared/protocol/index.ts";
+import type { Pathspec, Scope } from "../shared/protocol/index.ts";
 import { prepareLexer } from "./draw/lexer.ts";
 import { Review } from "./model/review.ts";
 
@@ -9,12 +9,13 @@ export interface TerminalOptions {
   /** A terminal surface's client. It is connecting already, so the server starts while this module loads. */
   client: Client;
   scope: Scope;
+  pathspec?: Pathspec;
   config: Config;
 }
 
 /** Shows the review until the person leaves, and restores the terminal. */
-export async function runTerminal({ client, scope, config }: TerminalOptions): Promise<void> {
-  const review = new Review(client, scope);
+export async function runTerminal({ client, scope, pathspec, config }: TerminalOptions): Promise<void> {
+  const review = new Review(client, scope, pathspec);
   const started = Promise.all([review.start(), prepareLexer()]).then(([place]) => place);
   // The app reports a failure, once it has loaded.
   started.catch(() => {});

@@ -10,7 +10,8 @@ import { planRootOf } from "../../shared/sessions/gate-files.ts";
 import { endRecord, type Report, readRecord, report, type SessionRecord } from "../../shared/sessions/records.ts";
 import { visibleLine } from "../../shared/text/visible.ts";
 import { within } from "../../shared/within.ts";
-import { ANSWER_PATIENCE_SECONDS, NEWS_PATIENCE_SECONDS } from "./timing.ts";
+import { ANSWER_PATIENCE_SECONDS, NEWS_PATIENCE_SECONDS, TURN_PATIENCE_SECONDS } from "./timing.ts";
+import { beginsOrEndsTurn, recordsTurns, storedPrompt } from "./turns.ts";
 
 export interface News extends Omit<Result<"session/event">, "receipt"> {
   /** For the person: why the server could not be asked. */
@@ -40,6 +41,8 @@ export function mayBeReviewed(root: string): boolean {
 /** One run of a hook: it keeps the session's record, and asks the review what every agent's adapter needs. */
 export class Hook {
   session: SessionRef;
+  /** Settles once a turn that began or ended is recorded, or cannot be. The agent must not go on before that. */
+  turnRecorded: Promise<void> = Promise.resolve();
   private worktree: string | undefined;
   private entry: Entry = {};
   private readonly connections = new Map<string, Client>();
@@ -90,7 +93,12 @@ export class Hook {
     const paths = edited.map((path) => relative(root, resolve(root, path))).filter((path) => !path.startsWith("../"));
     const ofEvent = subagent ? { subagent: subagent === true ? undefined : subagent } : { step, prompt, mode, wakes };
     try {
-      return name && report({ ...name, root, pid: this.session.pid, edited: paths, ...ofEvent });
+      if (!name) return undefined;
+      const before = readRecord(name);
+      const record = report({ ...name, root, pid: this.session.pid, edited: paths, ...ofEvent }, before);
+      if (beginsOrEndsTurn(before, record))
+        this.turnRecorded = this.turnRecorded.then(() => this.recordTurn(prompt)).catch(() => {});
+      return record;
     } catch {
       // On a full disk the session is known only to a running server, which must not stop the agent.
       return undefined;
@@ -168,6 +176,12 @@ export class Hook {
   /** An agent that gives up on a hook may kill only the shell around it. Nobody reads the output then. */
   exitIfAbandoned(): void {
     if (process.ppid !== this.parent) process.exit(1);
+  }
+
+  private async recordTurn(prompt: string | undefined): Promise<void> {
+    if (!(await recordsTurns(this.root))) return;
+    const asked = this.request("turn/record", { session: this.session, prompt: storedPrompt(prompt) });
+    await within(TURN_PATIENCE_SECONDS, asked);
   }
 
   /** Servers notice that the record is gone. One of an earlier release's sessions has none, and is told of instead. */

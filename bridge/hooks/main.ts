@@ -12,13 +12,18 @@ function readPayload(): unknown {
   }
 }
 
-export const runWaiter = (agent: string, wait: Waiter, pid: number): Promise<number> =>
-  wait(readPayload(), new Hook(agent, pid));
+export async function runWaiter(agent: string, wait: Waiter, pid: number): Promise<number> {
+  const hook = new Hook(agent, pid);
+  const code = await wait(readPayload(), hook);
+  await hook.turnRecorded;
+  return code;
+}
 
 /** Answers one hook event, from stdin to stdout, and returns the exit code. `pid` is the agent's process. */
 export async function answerEvent(agent: string, answer: Adapter, pid: number): Promise<number> {
   const hook = new Hook(agent, pid);
   const output = await answer(readPayload(), hook);
+  await hook.turnRecorded;
   if (output === undefined) return 0;
   hook.exitIfAbandoned();
   await Bun.write(Bun.stdout, `${JSON.stringify(output)}\n`);

@@ -4,6 +4,8 @@
 export const ANSWER_PATIENCE_SECONDS = 40;
 /** For an answer that the agent can go on without. */
 export const NEWS_PATIENCE_SECONDS = 15;
+/** For the copy of the working tree at a turn's start or stop. */
+export const TURN_PATIENCE_SECONDS = 5;
 export const HOOK_TIMEOUT_SECONDS = 120;
 
 /** Four days. In milliseconds it still fits the 32 bits of an agent's timer. */

@@ -29,11 +29,22 @@ function blockLine(block: Block): string {
 /** One page of a file's summary, or of its patch if the diff holds one. */
 export function fileReport(diff: FileDiff, page: number): string {
   const from = diff.oldPath === undefined ? "" : ` from ${diff.oldPath}`;
-  const facts = [`${diff.status}${from}`, changeLabel(diff), plural(diff.blocks.length, "diff block"), diff.note];
+  const facts = [
+    `${diff.status}${from}`,
+    changeLabel(diff),
+    plural(diff.blocks.length, "diff block"),
+    diff.note,
+    diff.sizes?.text,
+  ];
   const heading = visibleLine(`${diff.path}: ${facts.filter(Boolean).join(", ")}`);
   if (diff.tooLarge)
     return `${heading}\nIts patch is over the limit of ${describeBytes(LIMITS.patchBytes)}. Pass includePatch to page through it all the same.`;
-  const pages = paginate(diff.patch ?? diff.blocks.map(blockLine).join("\n"));
+  return [heading, pageOf(diff.patch ?? diff.blocks.map(blockLine).join("\n"), page)].filter(Boolean).join("\n");
+}
+
+/** With a line that says how to get the next, where there are several. */
+export function pageOf(text: string, page: number): string {
+  const pages = paginate(text);
   if (page > Math.max(1, pages.length)) {
     throw new Failure(
       "invalid",
@@ -41,7 +52,5 @@ export function fileReport(diff: FileDiff, page: number): string {
     );
   }
   const more = page < pages.length ? `; pass page: ${page + 1} for the next` : "";
-  return [heading, pages.length > 1 && `Page ${page} of ${pages.length}${more}.`, pages[page - 1]]
-    .filter(Boolean)
-    .join("\n");
+  return [pages.length > 1 && `Page ${page} of ${pages.length}${more}.`, pages[page - 1]].filter(Boolean).join("\n");
 }

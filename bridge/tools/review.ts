@@ -1,12 +1,13 @@
 import * as z from "zod";
 import { waitForVerdict } from "../../shared/client/waiting.ts";
 import { Failure } from "../../shared/errors.ts";
-import { placeLabel } from "../../shared/labels.ts";
+import { changeLabel, placeLabel, STATUS_MARKS } from "../../shared/labels.ts";
 import { pathInWorktree } from "../../shared/places.ts";
 import type { Selection } from "../../shared/protocol/index.ts";
+import { flagLines, roundLines, turnLines } from "../../shared/reading-text.ts";
 import { plural } from "../../shared/text/lines.ts";
 import { visibleLine } from "../../shared/text/visible.ts";
-import { fileReport } from "./file-report.ts";
+import { fileReport, pageOf } from "./file-report.ts";
 import { defineTool, handOver, type ToolCall } from "./tool.ts";
 
 const ACTION_HELP = {
@@ -20,6 +21,9 @@ const ACTION_HELP = {
   comment_reply: "reply to thread id with body",
   comment_resolve: "resolve thread id, with an optional last reply in body",
   comment_clear: "delete all threads, one path's, or staleOnly",
+  turns: "the recorded turns, the latest first; with turn, the files that it changed",
+  flags: "changes that may weaken a check, such as a skipped test; with turn, only that turn's",
+  round: "since the user sent the review: which threads you changed, and the changes that nobody asked for",
   wait: "wait until the user sends the review (approve or request changes)",
 };
 type Action = keyof typeof ACTION_HELP;
@@ -38,7 +42,8 @@ const Input = z.object({
   direction: z.enum(["next-file", "previous-file", "next-block", "previous-block"]).optional(),
   staleOnly: z.boolean().optional(),
   includePatch: z.boolean().optional(),
-  page: count.describe("For file and comment_list"),
+  turn: count.describe("A turn's number, for turns, flags and file"),
+  page: count.describe("For a long answer"),
 });
 type Args = z.infer<typeof Input>;
 
@@ -49,7 +54,8 @@ function needed(args: Args, name: "id" | "body"): string {
 }
 
 /** The named file in the scope that the person is looking at, or else their selection. */
-async function target({ path }: Args, { client }: ToolCall): Promise<Selection> {
+async function target({ path, turn }: Args, { client }: ToolCall): Promise<Selection> {
+  if (path !== undefined && turn) return { scope: { kind: "turn", number: turn }, path };
   const selection = await client.request("view/selection", {});
   if (path !== undefined) return { scope: selection?.scope ?? { kind: "worktree" }, path };
   if (selection) return selection;
@@ -112,6 +118,19 @@ const ACTIONS: Record<Action, (args: Args, call: ToolCall) => Promise<string>> =
       throw new Failure("invalid", "comment_clear takes no `id`; use comment_resolve for one thread");
     const { count, spared } = await client.request("thread/clear", { path, staleOnly });
     return `Cleared ${plural(count, "thread")}.${spared ? ` Kept ${spared} not yet delivered; comment_list shows them.` : ""}`;
+  },
+  async turns({ turn, page = 1 }, { client }) {
+    if (!turn) return pageOf(turnLines((await client.request("turn/list", {})).reverse()).join("\n"), page);
+    const { scopeLabel, files } = await client.request("review/snapshot", { scope: { kind: "turn", number: turn } });
+    const lines = files.map((file) => `${STATUS_MARKS[file.status]} ${file.path}  ${changeLabel(file)}`);
+    return pageOf([scopeLabel, ...(lines.length > 0 ? lines : ["No changes"])].map(visibleLine).join("\n"), page);
+  },
+  async flags({ turn, page = 1 }, { client }) {
+    const found = await client.request("flag/list", { scope: turn ? { kind: "turn", number: turn } : undefined });
+    return pageOf(flagLines(found).join("\n"), page);
+  },
+  async round({ page = 1 }, { client }) {
+    return pageOf(roundLines(await client.request("round/get", {})).join("\n"), page);
   },
   async wait(_, call) {
     const sent = await waitForVerdict(call.client, call);

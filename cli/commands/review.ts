@@ -2,23 +2,17 @@ import { existsSync, statSync } from "node:fs";
 import { isatty } from "node:tty";
 import type { Command } from "commander";
 import { NOT_READY } from "../../shared/client/server-process.ts";
+import { Failure } from "../../shared/errors.ts";
+import { rootAround } from "../../shared/places.ts";
 import { nearestName } from "../../shared/text/nearest.ts";
 import { shellWord } from "../../shared/text/shell.ts";
 import { within } from "../../shared/within.ts";
 import { connect, shellSession } from "../connection.ts";
 import { fileLines, statusLines } from "../format/diff.ts";
-import {
-  chosenScope,
-  connectFor,
-  isLoadedScope,
-  pathInScope,
-  type ScopeOptions,
-  withJson,
-  withScope,
-} from "../options.ts";
+import { chosenScope, connectFor, pathInScope, rootFor, type ScopeOptions, withJson, withScope } from "../options.ts";
 import { type JsonOption, print, report, UsageError, write } from "../output.ts";
 import { patchBytes } from "../patch-bytes.ts";
-import { repositoryRoot, rootOrFolder } from "../root.ts";
+import { gitArguments, withGitArguments } from "../revisions.ts";
 
 const LIKE_A_REVISION = /^HEAD|[~^]|\.\.|^[\da-f]{7,}$/;
 
@@ -30,11 +24,10 @@ interface FileOptions extends ScopeOptions, JsonOption {
 
 const STATUS_PATIENCE_SECONDS = 10;
 
-const rootFor = (options: ScopeOptions): string => (isLoadedScope(options) ? rootOrFolder() : repositoryRoot());
-
-async function status(options: ScopeOptions & JsonOption): Promise<void> {
+async function status(_: string[], options: ScopeOptions & JsonOption, command: Command): Promise<void> {
+  const { scope: named, pathspec } = gitArguments(command);
   const client = await connect(undefined, rootFor(options));
-  const reading = client.request("review/snapshot", { scope: await chosenScope(client, options) });
+  const reading = client.request("review/snapshot", { scope: named ?? (await chosenScope(client, options)), pathspec });
   const snapshot = await within(STATUS_PATIENCE_SECONDS, reading, NOT_READY);
   const [selection, threads, plans, coverage] = await Promise.all([
     client.request("view/selection", { live: true }),
@@ -42,9 +35,9 @@ async function status(options: ScopeOptions & JsonOption): Promise<void> {
     client.request("plan/list", {}),
     client.request("plan/coverage", { live: true }),
   ]);
-  const { root, scope, scopeLabel, branch, head, stats, files, skipped, unlisted } = snapshot;
+  const { root, scope, scopeLabel, branch, head, stats, hidden, files, skipped, unlisted } = snapshot;
   const json = {
-    ...{ root, scope: scope.kind, scopeLabel, branch, head, stats, skipped, unlisted },
+    ...{ root, scope: scope.kind, scopeLabel, branch, head, stats, hidden, skipped, unlisted },
     files: files.map(({ stamp: _, ...file }) => file),
     selection: selection ? { ...selection, scope: selection.scope.kind } : undefined,
     planCoverage: coverage ?? undefined,
@@ -59,6 +52,7 @@ async function file(path: string, options: FileOptions): Promise<void> {
     scope,
     path: pathInScope(client, options, path),
     includePatch: options.patch,
+    includeMoves: options.json,
     ignoreWhitespace: options.ignoreWhitespace,
     force: options.force,
   });
@@ -75,38 +69,46 @@ async function context(): Promise<void> {
   if (session) await client.request("context/delivered", { receipt });
 }
 
-/** People type a path or a revision here, as they would after `git diff`. */
-function adviceFor(word: string, commands: readonly Command[]): string {
+/** A word that is neither a command nor a revision. */
+function adviceFor(word: string, commands: readonly Command[]): string | undefined {
   if (existsSync(word)) {
-    const command = statSync(word).isDirectory() ? "-C" : "file";
+    const command = statSync(word).isDirectory() ? "--" : "file";
     return `did you mean \`lookover ${command} ${shellWord(word)}\`?`;
   }
-  if (LIKE_A_REVISION.test(word)) return `did you mean \`lookover --commit ${shellWord(word)}\`?`;
   const meant = nearestName(
     word,
     commands.map((known) => known.name()),
   );
-  return meant ? `did you mean '${meant}'?` : "see `lookover --help`";
+  return meant && `did you mean '${meant}'?`;
 }
 
-async function review(options: ScopeOptions, command: Command): Promise<void> {
-  const [stray] = command.args;
-  if (stray !== undefined) {
-    throw new UsageError(`unknown command '${stray}'; ${adviceFor(stray, command.parent?.commands ?? [])}`);
-  }
-  if (!isatty(1) || !(isatty(0) || options.patchFile === "-")) return status(options);
+async function show(words: string[], options: ScopeOptions, command: Command): Promise<void> {
+  if (!isatty(1) || !(isatty(0) || options.patchFile === "-")) return status(words, options, command);
+  const { scope, pathspec } = gitArguments(command);
   const { openTerminal } = await import("../terminal.ts");
-  await openTerminal(rootFor(options), (client) => chosenScope(client, options));
+  await openTerminal(rootFor(options), (client) => scope ?? chosenScope(client, options), pathspec);
+}
+
+async function review(words: string[], options: ScopeOptions, command: Command): Promise<void> {
+  try {
+    await show(words, options, command);
+  } catch (error) {
+    const [word = ""] = words;
+    const isUnknown = error instanceof Failure && error.kind === "not-found" && gitArguments(command).scope;
+    if (!isUnknown || LIKE_A_REVISION.test(word) || words.length > 1) throw error;
+    const advice = adviceFor(word, command.parent?.commands ?? []);
+    if (!advice && !rootAround(".")) throw error;
+    throw new UsageError(`unknown command or revision '${word}'; ${advice ?? "see `lookover --help`"}`);
+  }
 }
 
 export function addReviewCommands(program: Command): void {
-  withScope(program.command("changes", { isDefault: true }))
+  withGitArguments(withScope(program.command("changes", { isDefault: true })))
     .aliases(["diff", "review-changes"])
     .summary("open the review (the default command)")
     .description("Open the review in the terminal. Without a terminal, print the status.")
-    .allowExcessArguments()
     .action(review);
-  withScope(withJson(program.command("status")))
+  withGitArguments(withScope(withJson(program.command("status"))))
     .description("list the changed files")
     .action(status);
   withScope(withJson(program.command("file <path>")))

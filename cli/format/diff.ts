@@ -1,6 +1,7 @@
 import { blockHeader, changeLabel, LINE_SIGNS, STATUS_MARKS } from "../../shared/labels.ts";
 import { describeBytes, LIMITS } from "../../shared/limits.ts";
 import type { FileDiff, FileEntry, PlanCoverage, PlanSummary, Snapshot, Thread } from "../../shared/protocol/index.ts";
+import { statsLabel } from "../../shared/reading-text.ts";
 import { plural } from "../../shared/text/lines.ts";
 import { visibleLine } from "../../shared/text/visible.ts";
 import { isOpen, openCounts } from "../../shared/threads/open.ts";
@@ -19,15 +20,13 @@ function entryLine(file: Omit<FileEntry, "stamp">, marks: (string | false | unde
 }
 
 export function statusLines({ snapshot, threads, plans, coverage }: Status): string[] {
-  const { stats, files, skipped, unlisted } = snapshot;
+  const { stats, files, hidden, skipped, unlisted } = snapshot;
   const open = threads.filter(isOpen);
   const openByPath = openCounts(threads);
   const unplanned = new Set(coverage?.changedNotNamed);
   const unsure = new Set(coverage?.unsure);
   const viewed = files.filter((file) => file.viewed).length;
   const stale = open.filter((thread) => thread.stale).length;
-  const totals =
-    stats.files === 0 ? "no changes" : `${plural(stats.files, "file")}, +${stats.additions} -${stats.deletions}`;
   const fileLine = (file: FileEntry): string => {
     const comments = openByPath.get(file.path);
     return entryLine(file, [
@@ -41,8 +40,9 @@ export function statusLines({ snapshot, threads, plans, coverage }: Status): str
       `Plan ${plan.id} "${plan.title}" is ${plan.state}${plan.state === "pending" && !plan.popsUp ? ", and nobody is listening" : ""}${plan.holdsGate ? `; ${plan.agent}'s edits are denied` : ""}`,
     );
   return [
-    visibleLine(`${snapshot.scopeLabel}: ${totals}${viewed ? `, ${viewed} viewed` : ""}`),
+    visibleLine(`${snapshot.scopeLabel}: ${statsLabel(stats)}${viewed ? `, ${viewed} viewed` : ""}`),
     ...files.map(fileLine),
+    ...(hidden?.files ? [`Outside these paths: ${statsLabel(hidden)}`] : []),
     ...skipped.map(({ path, reason }) => visibleLine(`! ${path}  skipped: ${reason}`)),
     ...(unlisted ? [`! ${plural(unlisted, "more untracked file")} past the limit, not listed`] : []),
     ...(open.length ? [`${plural(open.length, "open comment")}${stale ? `, ${stale} stale` : ""}`] : []),
@@ -62,10 +62,11 @@ export function fileLines(diff: Omit<FileDiff, "stamp">): string[] {
   const width = last ? String(Math.max(last.oldStart + last.oldCount, last.newStart + last.newCount)).length : 0;
   const number = (line: number | undefined): string => String(line ?? "").padStart(width);
   return [
-    entryLine(diff),
+    entryLine(diff, [diff.sizes?.text]),
     ...diff.blocks.flatMap((block) => [
       "",
       `diff block ${block.index} of ${diff.blocks.length}  ${blockHeader(block)}`,
+      ...(diff.unseen ?? []).flatMap((note) => (note.block === block.index ? `(${note.text})` : [])),
       ...block.lines.map(
         (line) =>
           `${number(line.oldLine)} ${number(line.newLine)} ${LINE_SIGNS[line.kind]}${line.text}${line.noNewline ? "\n\\ no newline at the end of the file" : ""}`,

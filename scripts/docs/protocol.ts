@@ -4,9 +4,12 @@ import * as common from "../../shared/protocol/common.ts";
 import type { EventDeclaration, RequestDeclaration } from "../../shared/protocol/declare.ts";
 import { events, requests } from "../../shared/protocol/index.ts";
 import * as plan from "../../shared/protocol/plan.ts";
+import * as reading from "../../shared/protocol/reading.ts";
 import * as review from "../../shared/protocol/review.ts";
+import * as round from "../../shared/protocol/round.ts";
 import * as server from "../../shared/protocol/server.ts";
 import * as thread from "../../shared/protocol/thread.ts";
+import * as turn from "../../shared/protocol/turn.ts";
 import * as view from "../../shared/protocol/view.ts";
 import { code, paragraphs, table } from "./markdown.ts";
 import { fieldRows, type Schema, typeOf } from "./schema.ts";
@@ -16,7 +19,18 @@ const isRecord = (value: unknown): value is z.ZodType =>
 
 /** Every exported object schema is a named type, which other schemas link to instead of repeating. */
 const NAMES = new Map<unknown, string>(
-  Object.entries({ ...server, ...common, ...review, ...thread, ...view, ...plan, ...agent })
+  Object.entries({
+    ...server,
+    ...common,
+    ...review,
+    ...reading,
+    ...round,
+    ...turn,
+    ...thread,
+    ...view,
+    ...plan,
+    ...agent,
+  })
     .filter(([, value]) => isRecord(value))
     .map(([name, value]) => [value, name]),
 );

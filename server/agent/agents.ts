@@ -7,6 +7,7 @@ import { planStamp } from "../plan/gate.ts";
 import type { Gatekeeper } from "../plan/gatekeeper.ts";
 import { planRequirement } from "../plan/settings.ts";
 import { bytesOf } from "../prompt/prompt-text.ts";
+import type { Rounds } from "../reading/round/rounds.ts";
 import { withoutHeld } from "../review/threads/deliveries.ts";
 import { unknownComment } from "../review/threads/records.ts";
 import type { Viewing } from "../review/viewed/viewing.ts";
@@ -33,6 +34,7 @@ interface Parts extends Reviewed {
   sessions: Sessions;
   gatekeeper: Gatekeeper;
   viewing: Viewing;
+  rounds: Rounds;
 }
 
 /** What agents are told, and when. */
@@ -49,7 +51,7 @@ export class Agents {
     const { viewing, threads, sessions, plans } = parts;
     this.inbox = new Inbox(core, sessions, threads, plans);
     this.dispatcher = new Dispatcher(core, sessions, threads, plans, this.inbox);
-    this.sending = new Sending(core, viewing, threads, sessions, this.inbox, this.dispatcher);
+    this.sending = new Sending(core, viewing, threads, parts.rounds, sessions, this.inbox, this.dispatcher);
     this.briefings = new Briefings(parts, sessions, this.inbox);
     clearQuiet(core);
   }

@@ -2,6 +2,7 @@ import { messageOf, nothingIfGone } from "../../shared/errors.ts";
 import type { Result, SentReview, ValidParams } from "../../shared/protocol/index.ts";
 import type { Core } from "../core.ts";
 import { logFault } from "../log.ts";
+import type { Rounds } from "../reading/round/rounds.ts";
 import type { Threads } from "../review/threads/threads.ts";
 import type { Viewing } from "../review/viewed/viewing.ts";
 import type { Call } from "../rpc/handlers.ts";
@@ -25,6 +26,7 @@ export class Sending {
     private readonly core: Core,
     private readonly viewing: Viewing,
     private readonly threads: Threads,
+    private readonly rounds: Rounds,
     private readonly sessions: Sessions,
     private readonly inbox: Inbox,
     private readonly dispatcher: Dispatcher,
@@ -52,12 +54,14 @@ export class Sending {
   ): Promise<Result<"verdict/send">> {
     const { store, peers } = this.core;
     let unseen: number | undefined;
+    let beginRound: ((review: SentReview) => void) | undefined;
     const prepare = async (): Promise<Session[]> => {
       this.sessions.check();
       // A name that is wrong is refused before anything moves.
       const chosen = to === undefined ? undefined : this.dispatcher.named(to);
       unseen = await this.unseen(onScreen);
       await this.look(onScreen, verdict === "approve");
+      beginRound = await this.rounds.prepare().catch((error) => void logFault(error));
       return chosen ?? this.suggested();
     };
     const { to: ids, ...review } = await store.prepareAndWriteOnce(call.writeId, prepare, (chosen) => {
@@ -66,9 +70,11 @@ export class Sending {
         this.inbox.addressees.set(thread, chosen);
       }
       const stored = this.inbox.verdicts.add(verdict, summary, chosen);
+      beginRound?.(sentReviewOf(stored));
       return { ...sentReviewOf(stored), to: chosen.map((session) => this.dispatcher.idOf(session)) };
     });
     this.threads.changed.emit({});
+    this.core.worktree.changed.emit({});
     this.sent.emit(review);
     peers.broadcast("verdict/sent", { review });
     return { ...review, to: ids, delivery: this.dispatcher.list().delivery, unseen };

@@ -14,10 +14,16 @@ export const messagesOf = (thread: Thread): Message[] => [thread, ...thread.repl
 export const awaitsAnswer = (thread: Thread): boolean =>
   isOpen(thread) && messagesOf(thread).at(-1)?.author.kind === "user";
 
+const commitsLabel = (revision: string): string =>
+  `${revision.includes("..") ? "commits" : "commit"} ${inertLine(revision.replace(/\b([0-9a-f]{12})[0-9a-f]{28,}/g, "$1"), 80)}`;
+
 export function threadHeading(thread: Thread, mostCodeLines: number, lineBytes = CODE_LINE_BYTES): string[] {
   const place = placeLabel({ ...thread, path: inertLine(thread.path, 2 * lineBytes) });
   const marks = [
     thread.line === undefined && "the whole file",
+    thread.scope.kind === "commit" && `written on ${commitsLabel(thread.scope.revision)}`,
+    thread.scope.kind === "turn" &&
+      `written on turn ${thread.scope.number}${thread.scope.through ? ` to ${thread.scope.through}` : ""}`,
     thread.pinned && `lines as in the ${thread.scope.kind} scope`,
     thread.staleReason && STALE_LABELS[thread.staleReason],
     thread.resolved && "resolved",

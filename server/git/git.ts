@@ -33,7 +33,7 @@ const INHERITED = [
  * These may expand a sparse index, which makes tree objects, so they take the private object directory for the main one.
  * `status` must not: its clean filters would too, and git-annex's then points a branch at commits that only we have.
  */
-const EXPANDS_INDEX = ["check-attr", "diff-index", "diff-tree", "ls-files"];
+const EXPANDS_INDEX = ["check-attr", "diff-index", "diff-tree", "grep", "ls-files"];
 
 export interface RunOptions {
   cwd?: string;

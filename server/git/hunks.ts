@@ -18,7 +18,7 @@ const ISOLATED = {
   XDG_CONFIG_HOME: "/dev/null",
 };
 
-function hunksIn(patch: string): string {
+export function hunksIn(patch: string): string {
   const start = patch.indexOf("\n@@ ");
   return start === -1 ? "" : patch.slice(start + 1);
 }

@@ -6,7 +6,7 @@ import type { StoredFile } from "../files/content.ts";
 import { quoted } from "../files/names.ts";
 import type { RawChange } from "./changes.ts";
 import { changesBetween, pathsBetween } from "./changes.ts";
-import type { Git } from "./git.ts";
+import type { Git, RunOptions } from "./git.ts";
 import type { IndexEntry } from "./index-file.ts";
 import { withIndex } from "./index-file.ts";
 import { filesInTree } from "./revisions.ts";
@@ -36,7 +36,15 @@ async function differingFiles(git: Git, from: EditedTree, to: EditedTree): Promi
 export async function changesBetweenTrees(git: Git, from: EditedTree, to: EditedTree): Promise<RawChange[]> {
   if (from.files.size + to.files.size === 0)
     return changesBetween(git, from.base ?? git.emptyTree, to.base ?? git.emptyTree);
-  const sides = await differingFiles(git, from, to);
+  return withTrees(git, await differingFiles(git, from, to), (trees, run) => changesBetween(git, ...trees, run));
+}
+
+/** Lends two trees that hold just these files, and the options under which git can read them. */
+export function withTrees<T>(
+  git: Git,
+  sides: IndexEntry[][],
+  use: (trees: [string, string], run: RunOptions) => Promise<T>,
+): Promise<T> {
   return git.withScratchFile(async (objects) => {
     mkdirSync(objects);
     // With no other objects in sight, git cannot renew the time of one in the repository.
@@ -49,6 +57,6 @@ export async function changesBetweenTrees(git: Git, from: EditedTree, to: Edited
       ),
     );
     const others = [join(git.commonDir, "objects"), objects].map(quoted).join(":");
-    return changesBetween(git, before, after, { env: { GIT_ALTERNATE_OBJECT_DIRECTORIES: others } });
+    return use([before, after], { env: { GIT_ALTERNATE_OBJECT_DIRECTORIES: others } });
   });
 }

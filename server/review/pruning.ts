@@ -32,6 +32,7 @@ export class Pruning {
       this.viewed.forgetOlderThan(time);
       this.core.worktree.sources.patches.forgetOlderThan(time);
       this.core.worktree.sources.files.records.forgetOlderThan(time);
+      for (const user of this.checkpoints.otherUsers) user.forgetOlderThan(time);
       return this.checkpoints.records.forgetOlderThan(time);
     });
   }

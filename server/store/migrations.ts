@@ -4,6 +4,7 @@ import { DIFF_TABLES } from "./schema/diff.ts";
 import { EARLIER_PLANS } from "./schema/earlier-plans.ts";
 import { HISTORY } from "./schema/history.ts";
 import { PLAN_TABLES } from "./schema/plans.ts";
+import { READING_TABLES } from "./schema/reading.ts";
 import { REVIEWS } from "./schema/reviews.ts";
 import { SESSION_CHANGES } from "./schema/sessions.ts";
 import { THREAD_TABLES } from "./schema/threads.ts";
@@ -17,5 +18,7 @@ const CORE_TABLES = `
 /** Step N takes a database from format N to N + 1. A released step never changes: add another. */
 export const MIGRATIONS: string[] = [
   CORE_TABLES + DIFF_TABLES + THREAD_TABLES + PLAN_TABLES,
-  [EARLIER_PLANS, MANY_CHECKPOINTS, SESSION_CHANGES, REVIEWS, HISTORY, VIEWED_CHANGES, BASELINES].join(""),
+  [EARLIER_PLANS, MANY_CHECKPOINTS, SESSION_CHANGES, REVIEWS, HISTORY, VIEWED_CHANGES, BASELINES, READING_TABLES].join(
+    "",
+  ),
 ];

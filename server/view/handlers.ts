@@ -7,7 +7,7 @@ import type { Views } from "./views.ts";
 
 export function viewHandlers(views: Views, diffs: Diffs, threads: Threads): Handlers<keyof typeof viewRequests> {
   return {
-    "view/open": ({ scope }) => openView(diffs, threads, views, scope),
+    "view/open": (request) => openView(diffs, threads, views, request),
     "view/select": (chosen, { peer }) => {
       views.select(chosen, peer);
       return {};

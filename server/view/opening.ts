@@ -1,4 +1,4 @@
-import type { Result, Scope } from "../../shared/protocol/index.ts";
+import type { Result, Scope, ValidParams } from "../../shared/protocol/index.ts";
 import type { Diffs } from "../review/diff/diffs.ts";
 import type { Threads } from "../review/threads/threads.ts";
 import type { Views } from "./views.ts";
@@ -17,8 +17,16 @@ async function firstFile(diffs: Diffs, threads: Threads, scope: Scope, path: str
 }
 
 /** All that a view's first frame needs. It begins where the person last was, if that is in its scope. */
-export async function openView(diffs: Diffs, threads: Threads, views: Views, scope: Scope): Promise<Opening> {
-  const [snapshot, last] = await Promise.all([diffs.snapshot(scope, { live: true }), views.selection({ live: true })]);
+export async function openView(
+  diffs: Diffs,
+  threads: Threads,
+  views: Views,
+  { scope, pathspec }: ValidParams<"view/open">,
+): Promise<Opening> {
+  const [snapshot, last] = await Promise.all([
+    diffs.snapshot(scope, { live: true, pathspec }),
+    views.selection({ live: true }),
+  ]);
   const resumed = last && Bun.deepEquals(last.scope, scope) && snapshot.files.find(({ path }) => path === last.path);
   const entry = resumed || snapshot.files[0];
   const opening = { snapshot, selection: resumed ? last : undefined };

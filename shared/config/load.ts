@@ -10,6 +10,7 @@ export const DEFAULT_CONFIG: Config = {
   planExitAgent: "build",
   requirePlan: false,
   deliver: "next-step",
+  recordTurns: true,
   openPane: true,
   maxUntrackedFileBytes: LIMITS.untrackedFileBytes,
   theme: "auto",

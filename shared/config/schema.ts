@@ -15,6 +15,10 @@ export const ConfigFile = z.strictObject({
     .enum(["next-step", "on-send"])
     .optional()
     .describe("When a comment reaches the agent: at its next step, or only once the review is sent"),
+  recordTurns: z
+    .boolean()
+    .optional()
+    .describe("Keep each prompt and what its turn changed, in repositories where you have used Lookover"),
   openPane: z
     .boolean()
     .optional()

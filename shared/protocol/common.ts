@@ -30,7 +30,13 @@ export type Author = z.infer<typeof Author>;
 export const Revision = z.string().min(1).max(1024);
 
 export const Scope = z.discriminatedUnion("kind", [
-  z.object({ kind: z.enum(["worktree", "staged", "unstaged", "since-look", "since-plan"]) }),
+  z.object({ kind: z.enum(["worktree", "staged", "unstaged", "since-look", "since-plan", "round"]) }),
+  z.object({ kind: z.literal("since-commit"), revision: Revision.describe("From here to the working tree") }),
+  z.object({
+    kind: z.literal("turn"),
+    number: Ordinal.optional().describe("Left out: the last, whichever that is at the time"),
+    through: Ordinal.optional().describe("The last of a run of turns"),
+  }),
   z.object({ kind: z.literal("branch"), base: Revision.optional() }),
   z.object({ kind: z.literal("commit"), revision: Revision.describe("REV or REV..REV") }),
   z.object({ kind: z.literal("patch"), id: Version, name: z.string().max(4096) }),
@@ -39,6 +45,19 @@ export const Scope = z.discriminatedUnion("kind", [
 export type Scope = z.infer<typeof Scope>;
 
 export const ScopeOrWorktree = Scope.default({ kind: "worktree" });
+
+const PathText = z
+  .string()
+  .max(4096)
+  .regex(/^[^\0]*$/, "cannot hold a NUL");
+
+export const Pathspec = z
+  .object({
+    folder: z.union([z.literal(""), RepoPath]).describe("Where the patterns were typed; empty at the root"),
+    patterns: z.array(PathText).min(1).max(10_000),
+  })
+  .describe("Narrows a list of files, as git's arguments after `--` do");
+export type Pathspec = z.infer<typeof Pathspec>;
 
 export const SessionRef = z
   .object({

@@ -4,20 +4,26 @@ import { agentEvents, agentRequests } from "./agent.ts";
 import { bufferRequests } from "./buffer.ts";
 import { identityRequests } from "./identity.ts";
 import { planEvents, planRequests } from "./plan.ts";
+import { readingRequests } from "./reading.ts";
 import { reviewEvents, reviewRequests } from "./review.ts";
+import { roundRequests } from "./round.ts";
 import { serverEvents, serverRequests } from "./server.ts";
 import { sessionEvents, sessionRequests } from "./session.ts";
 import { threadEvents, threadRequests } from "./thread.ts";
+import { turnEvents, turnRequests } from "./turn.ts";
 import { viewEvents, viewRequests } from "./view.ts";
 
 export type * from "./agent.ts";
 export type * from "./common.ts";
 export type * from "./identity.ts";
 export type * from "./plan.ts";
+export type * from "./reading.ts";
 export type * from "./review.ts";
+export type * from "./round.ts";
 export type * from "./server.ts";
 export type * from "./session.ts";
 export type * from "./thread.ts";
+export type * from "./turn.ts";
 export type * from "./view.ts";
 
 export const requests = {
@@ -29,6 +35,9 @@ export const requests = {
   ...planRequests,
   ...agentRequests,
   ...sessionRequests,
+  ...readingRequests,
+  ...turnRequests,
+  ...roundRequests,
   ...bufferRequests,
 };
 
@@ -40,6 +49,7 @@ export const events = {
   ...planEvents,
   ...agentEvents,
   ...sessionEvents,
+  ...turnEvents,
 };
 
 export type Method = keyof typeof requests;

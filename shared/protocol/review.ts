@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { Nothing, Ordinal, RepoPath, Scope, ScopeOrWorktree, Side, Version } from "./common.ts";
+import { Nothing, Ordinal, Pathspec, RepoPath, Scope, ScopeOrWorktree, Side, Version } from "./common.ts";
 import type { Events, Requests } from "./declare.ts";
 
 export const FileStatus = z.enum([
@@ -48,6 +48,7 @@ export const Snapshot = z.object({
   counted: z.boolean().describe("False while line counts are still being taken; `review/changed` follows"),
   stats: Stats,
   files: z.array(FileEntry).describe("In git's path order"),
+  hidden: Stats.optional().describe("What the pathspec left out of `files` and `stats`"),
   skipped: z.array(SkippedFile),
   unlisted: z.int().describe("Untracked files past the limit, which are only counted"),
 });
@@ -59,6 +60,10 @@ export const DiffLine = z.object({
   newLine: Ordinal.optional(),
   text: z.string().describe("Without its line ending"),
   noNewline: z.boolean().optional().describe("The file ends here, with no final newline"),
+  moved: z
+    .object({ path: RepoPath, line: Ordinal })
+    .optional()
+    .describe("With `includeMoves`: where the same code left, or arrived"),
 });
 export type DiffLine = z.infer<typeof DiffLine>;
 
@@ -74,6 +79,13 @@ export const Block = z.object({
 });
 export type Block = z.infer<typeof Block>;
 
+export const BinarySide = z.object({
+  bytes: z.int().optional().describe("Left out where it is too large to read"),
+  width: z.int().optional(),
+  height: z.int().optional(),
+});
+export type BinarySide = z.infer<typeof BinarySide>;
+
 export const FileDiff = FileEntry.extend({
   blocks: z.array(Block),
   oldVersion: Version.optional().describe("Left out where that side has no text"),
@@ -81,6 +93,14 @@ export const FileDiff = FileEntry.extend({
   partial: z.boolean().optional().describe("The texts hold only the blocks' lines, as in a patch; the rest is blank"),
   tooLarge: z.boolean().optional().describe("Past the patch limit, so `blocks` is empty; ask again with `force`"),
   patch: z.string().optional(),
+  unseen: z
+    .array(z.object({ block: Ordinal, text: z.string() }))
+    .optional()
+    .describe("What changed in a diff block that its lines do not show: `line endings LF → CRLF on 3 lines`"),
+  sizes: z
+    .object({ old: BinarySide.optional(), new: BinarySide.optional(), text: z.string() })
+    .optional()
+    .describe("Of a binary file, with an image's dimensions"),
 });
 export type FileDiff = z.infer<typeof FileDiff>;
 
@@ -95,6 +115,7 @@ export const reviewRequests = {
     params: z.object({
       scope: ScopeOrWorktree,
       live: z.boolean().default(false).describe("For surfaces: trust the watcher, and do not wait for line counts"),
+      pathspec: Pathspec.optional(),
     }),
     result: Snapshot,
   },
@@ -106,6 +127,7 @@ export const reviewRequests = {
       live: z.boolean().default(false),
       ignoreWhitespace: z.boolean().default(false),
       includePatch: z.boolean().default(false),
+      includeMoves: z.boolean().default(false).describe("It reads the whole scope; a surface uses `move/list`"),
       force: z.boolean().default(false),
     }),
     result: FileDiff,

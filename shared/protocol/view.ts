@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { Nothing, Ordinal, RepoPath, Scope, Side, Version } from "./common.ts";
+import { Nothing, Ordinal, Pathspec, RepoPath, Scope, Side, Version } from "./common.ts";
 import type { Events, Requests } from "./declare.ts";
 import { FileDiff, Snapshot } from "./review.ts";
 import { SurfaceKind } from "./server.ts";
@@ -18,7 +18,7 @@ export type Selection = z.infer<typeof Selection>;
 export const viewRequests = {
   "view/open": {
     summary: "What a view needs for its first frame, in one answer. Like other `live` reads, it trusts the watcher.",
-    params: z.object({ scope: Scope }),
+    params: z.object({ scope: Scope, pathspec: Pathspec.optional() }),
     result: z.object({
       snapshot: Snapshot,
       selection: Selection.optional().describe("Where the person last was, if that is in this scope"),

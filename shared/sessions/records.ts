@@ -72,7 +72,7 @@ function hasEnded({ pid, processStart, activeAt }: SessionRecord): boolean {
   return pid === undefined ? Date.now() - activeAt > KEPT_MS : runningProcess(pid)?.start !== processStart;
 }
 
-function titleFrom(prompt = ""): string {
+export function titleFrom(prompt = ""): string {
   const oneLine = prompt.trimStart().slice(0, 1000).replace(/\s+/g, " ");
   return [...oneLine].slice(0, TITLE_CHARACTERS).join("").trimEnd();
 }
@@ -88,10 +88,10 @@ function newRecord({ agent, id, root }: Report, now: number): SessionRecord {
   return { agent, id, root, ...times, state: "idle", title: "", turns: 0, steps: 0, edited: [] };
 }
 
-export function report(event: Report): SessionRecord {
+export function report(event: Report, earlier = readRecord(event)): SessionRecord {
   const { step, root, edited = [] } = event;
   const now = Date.now();
-  const before = readRecord(event) ?? newRecord(event, now);
+  const before = earlier ?? newRecord(event, now);
   // A question in an idle session is a background task's, and no later step of the session would end the wait.
   const state = (step === "waiting" && before.state === "idle" ? undefined : step && STATE_AFTER[step]) ?? before.state;
   const steps = before.steps + Number(step !== undefined && step !== "waiting");

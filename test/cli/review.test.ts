@@ -84,7 +84,7 @@ test.each([
   [["statsu"], 2, "did you mean 'status'"],
   [["status", "--jsno"], 2, "--json"],
   [["file"], 2, "missing required argument 'path'; see `lookover file --help`"],
-  [["HEAD~1"], 2, "`lookover --commit 'HEAD~1'`"],
+  [["HEAD~99"], 1, "is not a commit"],
   [["b.txt"], 2, "`lookover file b.txt`"],
   [["comment", "add", "b.txt:1", "two", "words"], 2, "in quotes, or see `lookover comment add --help`"],
   [["comment", "add", "b.txt:1", "- a list"], 2, "put -- before"],

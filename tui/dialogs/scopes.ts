@@ -10,7 +10,7 @@ type Host = DialogHost & Needs<"review" | "viewer">;
 
 type Offer = [name: string, meaning: string, scope: Scope];
 
-const usual = (name: string, kind: Exclude<Scope["kind"], "commit" | "patch" | "compare">): Offer => [
+const usual = (name: string, kind: Exclude<Scope["kind"], "commit" | "since-commit" | "patch" | "compare">): Offer => [
   name,
   SCOPE_MEANINGS[kind],
   { kind },

@@ -15,6 +15,9 @@ const HEADLINES: Record<Scope["kind"], string> = {
   patch: "No changes in this patch",
   compare: "The two sides are the same",
   "since-look": "Nothing has changed since your last look",
+  round: "Nothing has changed since the review was sent",
+  turn: "Nothing was changed in this turn",
+  "since-commit": "Nothing has changed since that commit",
   "since-plan": "Nothing has changed since the plan was approved",
 };
 

@@ -2,6 +2,7 @@ import type { Client } from "../../shared/client/client.ts";
 import type {
   Draft,
   FileEntry,
+  Pathspec,
   PlanCoverage,
   Scope,
   Selection,
@@ -37,6 +38,8 @@ export class Review {
   constructor(
     private readonly client: Client,
     public scope: Scope,
+    /** The paths given on the command line. They narrow every scope. */
+    public pathspec?: Pathspec,
   ) {
     this.files = new FileLoader(client);
     this.agents = new Agents(client);
@@ -44,7 +47,7 @@ export class Review {
 
   readonly loadSnapshot = coalesced(async () => {
     const { scope } = this;
-    const snapshot = await this.client.request("review/snapshot", { scope, live: true });
+    const snapshot = await this.client.request("review/snapshot", { scope, pathspec: this.pathspec, live: true });
     if (scope !== this.scope) return;
     this.snapshot = snapshot;
     this.list();
@@ -71,7 +74,10 @@ export class Review {
 
   /** Loads the list and the file to show. Returns where the person last was, if that is in this scope. */
   async start(): Promise<Selection | undefined> {
-    const { snapshot, selection, first } = await this.client.request("view/open", { scope: this.scope });
+    const { snapshot, selection, first } = await this.client.request("view/open", {
+      scope: this.scope,
+      pathspec: this.pathspec,
+    });
     this.snapshot ??= snapshot;
     this.list();
     if (first && this.snapshot === snapshot) this.files.keep(this.scope, first);
@@ -79,7 +85,7 @@ export class Review {
   }
 
   async setScope(scope: Scope): Promise<void> {
-    this.snapshot = await this.client.request("review/snapshot", { scope, live: true });
+    this.snapshot = await this.client.request("review/snapshot", { scope, pathspec: this.pathspec, live: true });
     this.scope = scope;
     this.visited = undefined;
     this.list();

@@ -11,7 +11,10 @@ function* gapsInStep(from: Outline, to: Outline, { forward, backward }: Match): 
     let inStep = forward[below] === below + shift;
     for (let line = above + 1; inStep && line < below; line++) {
       const target = line + shift;
-      inStep = backward[target] === UNMATCHED && from.depth(line) === to.depth(target) && from.isBlank(line) === to.isBlank(target);
+      inStep =
+        backward[target] === UNMATCHED &&
+        from.depth(line) === to.depth(target) &&
+        from.isBlank(line) === to.isBlank(target);
     }
     if (inStep && below > above + 1) yield [above + 1, below, shift];
     above = below;
@@ -24,7 +27,8 @@ export function matchInStep(from: Outline, to: Outline, match: Match): void {
   const became = match.forward.slice();
   for (let line = 1; line < from.end; line++) {
     const [target = UNMATCHED, parent] = [match.forward[line], from.parent(line)];
-    if (target !== UNMATCHED && from.weight(line) > 0 && became[parent] === UNMATCHED) became[parent] = to.parent(target);
+    if (target !== UNMATCHED && from.weight(line) > 0 && became[parent] === UNMATCHED)
+      became[parent] = to.parent(target);
   }
   for (const [first, end, shift] of [...gapsInStep(from, to, match)]) {
     const isEqual = (line: number): boolean => match.from.hashes[line - 1] === match.to.hashes[line + shift - 1];
@@ -33,7 +37,8 @@ export function matchInStep(from: Outline, to: Outline, match: Match): void {
     const corresponds = (line: number): boolean => became[line] === line + shift || isEqual(line) || keptName(line);
     for (let line = first, introduced = first; line < end; line++) {
       for (introduced = Math.max(introduced, line); from.role(introduced) === PREAMBLE; ) introduced++;
-      const isOfOtherBlock = introduced > line && from.parent(introduced + 1) === introduced && !corresponds(introduced);
+      const isOfOtherBlock =
+        introduced > line && from.parent(introduced + 1) === introduced && !corresponds(introduced);
       if (isOfOtherBlock || became[from.parent(line)] !== to.parent(line + shift) || !corresponds(line)) continue;
       became[line] = line + shift;
       if (isEqual(line)) pairLines(match, line, line + shift);

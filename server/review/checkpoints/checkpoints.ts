@@ -33,13 +33,20 @@ export class Checkpoints {
         "no plan has been approved on this branch in the last 30 days; choose another scope",
       );
     },
+    round: async () => {
+      const from = await this.labelled("round");
+      if (from) return { from, to: WORKING_TREE, label: "Since the review was sent" };
+      throw new Failure("not-found", "this review has not been sent in the last 30 days; choose another scope");
+    },
   };
+  /** Whatever else refers to copies. It is pruned with the checkpoints. */
+  readonly otherUsers: { forgetOlderThan(time: number): void; copiesInUse(): string[] }[] = [];
   /** Keeps pruning from deleting a copy whose checkpoint is not yet written. */
   private readonly writes = new SerialQueue();
 
   constructor(private readonly core: Pick<Core, "store" | "worktree">) {
     this.records = new CheckpointRecords(core.store);
-    core.worktree.reviewChanged.listen((change) => this.carryPlan(change));
+    core.worktree.reviewChanged.listen((change) => this.carry(change));
   }
 
   /** Nothing once the checkpoint is pruned, or its commit is gone. */
@@ -94,7 +101,8 @@ export class Checkpoints {
 
   pruneCopies(): Promise<void> {
     return this.withCopies(async (copies) => {
-      copies.prune(this.records.copiesInUse());
+      const others = this.otherUsers.flatMap((user) => user.copiesInUse());
+      copies.prune(this.records.copiesInUse().union(new Set(others)));
       copies.bases?.prune(this.records.labelledBases());
     });
   }
@@ -110,10 +118,13 @@ export class Checkpoints {
     return state?.base && !(await this.core.worktree.source.copies.hasCommit(state.base)) ? undefined : state;
   }
 
-  /** Work that goes on in another branch is still done under its plan. */
-  private carryPlan({ from, to, carriedPaths, created, whole }: ReviewChange): void {
-    const plan = this.records.labelled(from, "plan");
-    if (!plan || !(whole || created || carriedPaths.length > 0) || this.records.labelled(to, "plan")) return;
-    this.core.store.transaction(() => this.records.setLabel(to, "plan", plan.id));
+  /** Work that goes on in another branch is still done under its plan, and in its round. */
+  private carry({ from, to, carriedPaths, created, whole }: ReviewChange): void {
+    if (!(whole || created || carriedPaths.length > 0)) return;
+    for (const label of ["plan", "round"] as const) {
+      const checkpoint = this.records.labelled(from, label);
+      if (checkpoint && !this.records.labelled(to, label))
+        this.core.store.transaction(() => this.records.setLabel(to, label, checkpoint.id));
+    }
   }
 }

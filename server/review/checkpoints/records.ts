@@ -3,8 +3,8 @@ import { storedOrAbsent } from "../../files/content.ts";
 import type { CheckpointContent, CheckpointState } from "../../sources/common/source.ts";
 import type { Store } from "../../store/store.ts";
 
-/** What a review uses a checkpoint for: the start of "since my last look", or of "since the plan". */
-export type CheckpointLabel = "look" | "plan";
+/** What a review uses a checkpoint for: the start of "since my last look", of "since the plan", or of the round. */
+export type CheckpointLabel = "look" | "plan" | "round";
 
 const MOST_CACHED_FILES = 100_000;
 

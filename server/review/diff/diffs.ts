@@ -1,6 +1,6 @@
 import { Failure } from "../../../shared/errors.ts";
 import { LIMITS } from "../../../shared/limits.ts";
-import type { FileDiff, FileEntry, Params, Scope, Side, Snapshot } from "../../../shared/protocol/index.ts";
+import type { FileDiff, FileEntry, Params, Pathspec, Scope, Side, Snapshot } from "../../../shared/protocol/index.ts";
 import type { Core } from "../../core.ts";
 import type { Content } from "../../files/content.ts";
 import { isReachable, statFile } from "../../files/disk.ts";
@@ -12,7 +12,7 @@ import { logFault } from "../../log.ts";
 import { patchOf } from "../../sources/common/blocks.ts";
 import { estimatedBytes, textIn, tooLargeToShow } from "../../sources/common/file-diff.ts";
 import type { Listing, Row } from "../../sources/common/rows.ts";
-import { entryOf, NO_LINES, rowOf } from "../../sources/common/rows.ts";
+import { entryOf, NO_LINES, rowOf, statsOf } from "../../sources/common/rows.ts";
 import type { Source, State } from "../../sources/common/source.ts";
 import { DETACHED, HEAD, WORKING_TREE } from "../../sources/common/source.ts";
 import type { Worktree } from "../../worktree/worktree.ts";
@@ -20,10 +20,14 @@ import type { Scopes } from "../scopes/scopes.ts";
 import { withViewed } from "../viewed/blocks.ts";
 import type { ViewedMarks } from "../viewed/viewed-marks.ts";
 import { Entries } from "./entries.ts";
+import { PathspecFilter } from "./pathspecs.ts";
+import { sizesOf } from "./sizes.ts";
+import { unseenChanges } from "./unseen.ts";
 
 /** Answers what changed in a scope: its files, their diff blocks and their texts. */
 export class Diffs {
   readonly texts = new Texts();
+  readonly pathspecs: PathspecFilter;
   private readonly worktree: Worktree;
   private readonly entries: Entries;
   private sequence = 0;
@@ -34,21 +38,22 @@ export class Diffs {
     private readonly viewed: ViewedMarks,
   ) {
     this.worktree = core.worktree;
+    this.pathspecs = new PathspecFilter(core.worktree.source.lookups);
     this.entries = new Entries(core.worktree, viewed, () => this.tellClients());
     core.worktree.changed.listen(({ paths }) => this.tellClients(paths));
   }
 
-  async snapshot(scope: Scope, { live }: { live: boolean }): Promise<Snapshot> {
+  async snapshot(scope: Scope, { live, pathspec }: { live: boolean; pathspec?: Pathspec }): Promise<Snapshot> {
     if (!live) await this.worktree.refresh();
     const { listing, label } = await this.scopes.open(scope);
     await (live ? this.entries.completeSoon(listing) : this.entries.complete(listing));
     const { position } = this.worktree.source;
-    const files = [...this.entries.of(listing).values()];
-    const stats = { files: files.length, additions: 0, deletions: 0 };
-    for (const { additions, deletions } of files) {
-      stats.additions += additions;
-      stats.deletions += deletions;
-    }
+    const { sequence } = this;
+    const { counted, unlisted } = listing;
+    const all = [...this.entries.of(listing).values()];
+    const skipped = sortByPath([...listing.skipped].map(([path, reason]) => ({ path, reason })));
+    const files = await this.pathspecs.matching(all, pathspec);
+    const shown = pathspec && new Set(files);
     return {
       root: this.core.places.root,
       scope,
@@ -56,12 +61,13 @@ export class Diffs {
       scopes: this.scopes.offered,
       branch: position.name ?? (position.branch === DETACHED ? undefined : position.branch),
       head: position.head,
-      sequence: this.sequence,
-      counted: listing.counted,
-      stats,
+      sequence,
+      counted,
+      stats: statsOf(files),
       files,
-      skipped: sortByPath([...listing.skipped].map(([path, reason]) => ({ path, reason }))),
-      unlisted: listing.unlisted,
+      hidden: shown && statsOf(all.filter((file) => !shown.has(file))),
+      skipped: await this.pathspecs.matching(skipped, pathspec),
+      unlisted,
     };
   }
 
@@ -74,6 +80,12 @@ export class Diffs {
   async filesBetween(from: State, to: State): Promise<ReadonlyMap<string, FileEntry>> {
     await this.worktree.position();
     return this.entriesOf(await this.worktree.source.changes(from, to));
+  }
+
+  /** A listing's files, once they are counted and the generated ones are known. */
+  async completeEntries(listing: Listing): Promise<ReadonlyMap<string, FileEntry>> {
+    await this.entries.complete(listing);
+    return this.entries.of(listing);
   }
 
   async file(request: Params<"review/file">): Promise<FileDiff> {
@@ -99,6 +111,8 @@ export class Diffs {
       newVersion: this.shown(diff.new)?.version,
       partial: row.hunks !== undefined || undefined,
       tooLarge: diff.tooLarge,
+      unseen: unseenChanges(diff.hunks),
+      sizes: binary ? await sizesOf(source, row) : undefined,
       patch: request.includePatch && !diff.tooLarge ? patchOf(row, diff.hunks, binary) : undefined,
     };
   }
@@ -186,7 +200,8 @@ export class Diffs {
     };
   }
 
-  private tellClients(paths?: string[]): void {
+  /** Also for when a scope has come to mean something else, though no file changed. */
+  tellClients(paths?: string[]): void {
     this.core.peers.broadcast("review/changed", { sequence: ++this.sequence, paths });
   }
 }

@@ -19,10 +19,9 @@ export function reviewHandlers(
   worktree: Worktree,
   diffs: Diffs,
   viewing: Viewing,
-): Handlers<keyof typeof reviewRequests> {
+): Handlers<Exclude<keyof typeof reviewRequests, "review/file">> {
   return {
-    "review/snapshot": ({ scope, live }) => diffs.snapshot(scope, { live }),
-    "review/file": (request) => diffs.file(request),
+    "review/snapshot": ({ scope, ...how }) => diffs.snapshot(scope, how),
     "review/bytes": async ({ scope, path, side }) => ({
       base64: (await diffs.sideBytes(scope, path, side))?.toString("base64"),
     }),

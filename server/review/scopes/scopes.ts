@@ -2,6 +2,7 @@ import { Failure } from "../../../shared/errors.ts";
 import type { Scope } from "../../../shared/protocol/index.ts";
 import type { Listing } from "../../sources/common/rows.ts";
 import type { ResolvedScope, ScopeResolvers, Source } from "../../sources/common/source.ts";
+import { WORKING_TREE } from "../../sources/common/source.ts";
 import type { Worktree } from "../../worktree/worktree.ts";
 
 /** A scope with its changed files, and the source that can read them. */
@@ -16,6 +17,7 @@ export class Scopes {
 
   constructor(private readonly worktree: Worktree) {
     for (const source of worktree.sources.all) this.offer(source.scopes, source);
+    this.offer({ "since-commit": ({ revision }) => this.sinceCommit(revision) });
   }
 
   get offered(): string[] {
@@ -46,5 +48,12 @@ export class Scopes {
   /** The same scope with names replaced by ids, so that it means the same later. */
   async pin(scope: Scope): Promise<Scope> {
     return (await this.resolve(scope)).pinned ?? scope;
+  }
+
+  private async sinceCommit(revision: string): Promise<ResolvedScope> {
+    const { to } = await this.resolve({ kind: "commit", revision });
+    const id = to.kind === "commit" ? to.id : undefined;
+    const label = `Working tree against ${revision === id ? id.slice(0, 7) : revision}`;
+    return { from: to, to: WORKING_TREE, label, pinned: { kind: "since-commit", revision: id ?? revision } };
   }
 }

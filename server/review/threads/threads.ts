@@ -186,6 +186,12 @@ export class Threads {
     return [path, this.renames.lastKnownPath(trail)];
   }
 
+  resolvedByPerson(id: string): boolean {
+    return this.records
+      .threads([threadNumber(id)])
+      .some(({ resolved, resolvedByAgent }) => resolved && !resolvedByAgent);
+  }
+
   lastAgentIn(thread: number): string | undefined {
     const messages = this.records.messages([thread]).get(thread) ?? [];
     return messages.findLast(({ author }) => author.kind === "agent")?.author.name;

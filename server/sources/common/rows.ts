@@ -1,4 +1,4 @@
-import type { FileEntry, FileStatus } from "../../../shared/protocol/index.ts";
+import type { FileEntry, FileStatus, Stats } from "../../../shared/protocol/index.ts";
 import type { Content, Counts, StoredFile } from "../../files/content.ts";
 import { isOnDisk, stampOf } from "../../files/content.ts";
 import { isRegular, MODES } from "../../files/modes.ts";
@@ -104,4 +104,13 @@ export function entryOf(row: Row): FileEntry {
   const { additions, deletions, binary } = row.counts ?? NO_LINES;
   const { path, oldPath, stamp } = row;
   return { path, oldPath, status: statusOf(row), additions, deletions, binary, note: row.note ?? noteOf(row), stamp };
+}
+
+export function statsOf(files: readonly FileEntry[]): Stats {
+  const stats = { files: files.length, additions: 0, deletions: 0 };
+  for (const { additions, deletions } of files) {
+    stats.additions += additions;
+    stats.deletions += deletions;
+  }
+  return stats;
 }

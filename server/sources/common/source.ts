@@ -1,6 +1,6 @@
 // What a source of changes must offer. Everything above server/sources knows only this.
 
-import type { Scope, Side } from "../../../shared/protocol/index.ts";
+import type { Block, Commit, Pathspec, Scope, SearchHit, Side } from "../../../shared/protocol/index.ts";
 import type { Content, StoredFile } from "../../files/content.ts";
 import type { Disk } from "../../files/disk.ts";
 import type { ReviewRecords } from "../../store/reviews.ts";
@@ -15,9 +15,10 @@ export interface CheckpointContent {
   files: ReadonlyMap<string, StoredFile | undefined>;
 }
 
-export interface CheckpointState extends CheckpointContent {
+/** Those that are built from the records of turns have a text for an id. */
+export interface CheckpointState<Id = number> extends CheckpointContent {
   kind: "checkpoint";
-  id: number;
+  id: Id;
   /** The label by which it was found. Checkpoints that follow each other under one label share their line counts. */
   label?: string;
   /** Set where commits of the base were merged into it, and different for different ones. */
@@ -33,7 +34,7 @@ export type State =
   | { kind: "head" }
   /** Without an id, the empty state before the first commit. */
   | { kind: "commit"; id?: string }
-  | CheckpointState
+  | CheckpointState<number | string>
   /** One side of a patch or of a comparison that a client loaded. */
   | { kind: "loaded"; id: string; side: Side };
 
@@ -82,6 +83,8 @@ export interface Source {
   changes(from: State, to: State): Promise<Listing>;
   /** One row's diff blocks, and its two texts. */
   diff(row: Row, options?: LoadOptions): Promise<LoadedDiff>;
+  /** The changed lines that `diff` gives, for many rows at once and without keeping them. It may leave rows out. */
+  blocksOfMany?(rows: Row[], options: { wholeFiles: boolean }): Promise<Map<Row, Block[]>>;
   /** One side's bytes. Nothing if they are gone, too large, or were never given, as in a patch. */
   read(content: Content | undefined): Promise<Buffer | undefined>;
   /** Starts telling the listener of changes. A source whose states never change leaves out this and what follows. */
@@ -154,6 +157,26 @@ export interface FileCopies {
   prune(wanted: ReadonlySet<string>): void;
 }
 
+export interface TextQuery {
+  text: string;
+  wholeWord: boolean;
+  ignoreCase: boolean;
+}
+
+/** Questions about the repository that are no diff. */
+export interface Lookups {
+  pathsMatching(paths: string[], pathspec: Pathspec): Promise<string[]>;
+  /** The latest of those that `to` has and `from` lacks, oldest first, and how many came before them. */
+  commitsBetween(
+    from: string | undefined,
+    to: string,
+    most: number,
+  ): Promise<{ commits: Omit<Commit, "scope">[]; earlier: number }>;
+  /** Among the working tree's text files that are not ignored. */
+  filesHolding(query: TextQuery): Promise<string[]>;
+  linesHolding(query: TextQuery, paths: string[]): Promise<SearchHit[]>;
+}
+
 /** The source that the worktree's own files come from. A server has exactly one. */
 export interface WorktreeSource extends Source {
   /** What kind of place it is, for a message: "a Jujutsu workspace". */
@@ -161,6 +184,7 @@ export interface WorktreeSource extends Source {
   readonly position: Position;
   readonly disk: Disk;
   readonly copies: FileCopies;
+  readonly lookups: Lookups;
   /** Left out by a source that has only one review. */
   trackReviews?(reviews: ReviewRecords): ReviewTracker;
   /** Whether the folder now needs another kind of source, as after `git init`. The server then starts afresh. */

@@ -1,3 +1,4 @@
+import { Failure } from "../../../shared/errors.ts";
 import { isRepositoryRoot } from "../../../shared/places.ts";
 import type { Content } from "../../files/content.ts";
 import { isOnDisk } from "../../files/content.ts";
@@ -5,8 +6,11 @@ import { type Disk, isReachable, readFromDisk, statFile } from "../../files/disk
 import type { LoadedDiff } from "../common/file-diff.ts";
 import type { Listing } from "../common/rows.ts";
 import { fixedListing } from "../common/rows.ts";
-import type { FileCopies, Position, ScopeResolvers, WorktreeSource } from "../common/source.ts";
+import type { FileCopies, Lookups, Position, ScopeResolvers, WorktreeSource } from "../common/source.ts";
 import { DETACHED, HEAD, WORKING_TREE } from "../common/source.ts";
+
+const needsRepository = (what: string) => (): Promise<never> =>
+  Promise.reject(new Failure("invalid", `${what} needs a repository, and this folder is in none`));
 
 /**
  * Stands in for the worktree in a folder that is in no repository, so that patches and comparisons can be reviewed
@@ -23,6 +27,12 @@ export class PlainFolder implements WorktreeSource {
     inCommit: async () => undefined,
     hasCommit: async () => false,
     prune: () => {},
+  };
+  readonly lookups: Lookups = {
+    pathsMatching: needsRepository("narrowing by the paths after --"),
+    commitsBetween: needsRepository("a list of commits"),
+    filesHolding: needsRepository("a search of all files"),
+    linesHolding: needsRepository("a search of all files"),
   };
   private readonly listing: Listing;
 

@@ -15,6 +15,8 @@ import type { LiveStatus } from "./live-status.ts";
 export function gitCopies(status: LiveStatus, backend: Backend): FileCopies {
   const { git } = status;
   const bases = new GitCheckpointBases(status, backend);
+  /** What the last `copyAll` copied. A file that has not been saved since is not read again. */
+  let copied = new Map<DiskFile, StoredFile>();
   return {
     copyAll: () =>
       retryingTornReads(async () => {
@@ -22,12 +24,21 @@ export function gitCopies(status: LiveStatus, backend: Backend): FileCopies {
         const base = status.position.head;
         const files = new Map<string, StoredFile | undefined>();
         const onDisk: DiskFile[] = [];
+        const kept: typeof copied = new Map();
         for (const [path, { work, skipped }] of status.dirty.all) {
           if (skipped) continue;
+          const earlier = isOnDisk(work) && copied.get(work);
           if (!isOnDisk(work)) files.set(path, work);
+          else if (earlier) kept.set(work, earlier);
           else if (!isRegular(work.mode) || readStart(git.root, path, 0)) onDisk.push(work);
         }
-        for (const [path, stored] of await storePrivately(git, onDisk)) files.set(path, stored);
+        const fresh = await storePrivately(git, onDisk);
+        for (const file of onDisk) {
+          const stored = fresh.get(file.path);
+          if (stored) kept.set(file, stored);
+        }
+        for (const [{ path }, stored] of kept) files.set(path, stored);
+        copied = kept;
         return { base, files };
       }),
     copy: async (content) => {
@@ -40,6 +51,7 @@ export function gitCopies(status: LiveStatus, backend: Backend): FileCopies {
     bases,
     hasCommit: (id) => bases.isReadable(id),
     prune: (wanted) => {
+      copied = new Map([...copied].filter(([, { oid }]) => wanted.has(oid)));
       const merged = bases.contentsInUse();
       if (merged) prunePrivateObjects(git, wanted.union(merged));
     },

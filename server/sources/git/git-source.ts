@@ -1,4 +1,5 @@
 import { LruCache } from "../../../shared/lru-cache.ts";
+import type { Block } from "../../../shared/protocol/index.ts";
 import type { Content, StoredFile } from "../../files/content.ts";
 import type { Disk } from "../../files/disk.ts";
 import type { Git } from "../../git/git.ts";
@@ -13,6 +14,7 @@ import { NO_LINES } from "../common/rows.ts";
 import type {
   FileCopies,
   Findings,
+  Lookups,
   Position,
   ReviewTracker,
   ScopeResolvers,
@@ -26,12 +28,15 @@ import { Contents } from "./contents.ts";
 import { gitCopies } from "./copies.ts";
 import { Listings } from "./listings.ts";
 import { LiveStatus } from "./live-status.ts";
+import { gitLookups } from "./lookups.ts";
+import { blocksOfMany } from "./many-blocks.ts";
 
 /** A worktree whose contents are in a git object store. */
 export class GitSource implements WorktreeSource {
   readonly description: string;
   readonly scopes: ScopeResolvers;
   readonly copies: FileCopies;
+  readonly lookups: Lookups;
   private readonly status: LiveStatus;
   private readonly contents: Contents;
   private readonly listings: Listings;
@@ -54,6 +59,7 @@ export class GitSource implements WorktreeSource {
     this.description = backend.description;
     this.status = new LiveStatus(git, backend, (findings) => this.found(findings));
     this.contents = new Contents(git);
+    this.lookups = gitLookups(git);
     this.copies = gitCopies(this.status, backend);
     this.listings = new Listings(this.status, {
       git,
@@ -85,6 +91,10 @@ export class GitSource implements WorktreeSource {
 
   diff(row: Row, options?: LoadOptions): Promise<LoadedDiff> {
     return this.contents.diffs.load(row, options);
+  }
+
+  blocksOfMany(rows: Row[], { wholeFiles }: { wholeFiles: boolean }): Promise<Map<Row, Block[]>> {
+    return blocksOfMany(this.git, rows, wholeFiles);
   }
 
   read(content: Content | undefined): Promise<Buffer | undefined> {

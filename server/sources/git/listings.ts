@@ -85,7 +85,7 @@ export class Listings {
     });
   }
 
-  private baselineOf({ id, base, files, replayed }: CheckpointState): Promise<Baseline> {
+  private baselineOf({ id, base, files, replayed }: CheckpointState<number | string>): Promise<Baseline> {
     const { git, dirty, position } = this.status;
     return once(this.baselines, `${id} ${replayed} ${position.head}`, async () => {
       const inHead = new Map([...files.keys()].map((path) => [path, dirty.all.get(path)?.head]));

@@ -75,7 +75,8 @@ export async function reviewAt(
     review.branch === DETACHED && (review.head === null || review.head === head || review.head === born?.commit);
   const found = isDetached
     ? [last, ...known].find(wasHere)
-    : (known.find((review) => isSameBranch(review, { log, born })) ?? (await inherited(git, reviews, last, position, born)));
+    : (known.find((review) => isSameBranch(review, { log, born })) ??
+      (await inherited(git, reviews, last, position, born)));
   return placed(found ?? (last.branch === "" ? last : newReview()), position, born);
 }
 
