@@ -24,7 +24,7 @@ export class ServerSync {
     const { client, review } = host;
     client.on("review/changed", ({ paths }) => {
       // A changed file has a stamp that shows when to reload it. Listed files without changes have none.
-      const unchanged = review.entries.slice(review.snapshot?.files.length).map((entry) => entry.path);
+      const unchanged = review.entries.filter(({ status }) => status === "unchanged").map(({ path }) => path);
       review.files.forgetContents(paths ? unchanged.filter((path) => paths.includes(path)) : unchanged);
       this.show(review.loadSnapshot().then(() => this.afterSnapshot()));
     });

@@ -15,7 +15,7 @@ export const DEFAULT_CONFIG: Config = {
   maxUntrackedFileBytes: LIMITS.untrackedFileBytes,
   theme: "auto",
   layout: "unified",
-  wrap: false,
+  wrap: "prose",
   tabWidth: 4,
   mouse: true,
   notifications: true,

@@ -26,7 +26,10 @@ export const ConfigFile = z.strictObject({
   maxUntrackedFileBytes: z.int().min(0).optional().describe("Larger untracked files are skipped"),
   theme: z.enum(["auto", "dark", "light"]).optional().describe("The terminal's colours; `auto` follows its background"),
   layout: z.enum(["unified", "side-by-side"]).optional().describe("How the terminal shows a diff at first"),
-  wrap: z.boolean().optional().describe("Wrap long lines instead of cutting them"),
+  wrap: z
+    .literal([true, false, "prose"])
+    .optional()
+    .describe("Wrap long lines instead of cutting them: in every file, in none, or in Markdown and its like"),
   tabWidth: z.int().min(1).max(16).optional().describe("Columns from one tab stop to the next"),
   mouse: z.boolean().optional().describe("Take clicks and the wheel in the terminal"),
   notifications: z.boolean().optional().describe("Ask the terminal for a notification when a plan arrives"),

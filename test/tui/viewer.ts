@@ -21,7 +21,7 @@ export function changedRepo() {
 export class Viewer extends Screen {
   /** The row of the diff that the cursor is on, from its mark on, with runs of spaces made one. */
   cursor() {
-    const marked = this.lines().flatMap((line) => /▌(?![A-Z?✓ ] \S*[a-z…])[^▌]*$/.exec(line) ?? []);
+    const marked = this.lines().flatMap((line) => /▌(?!( *[A-Z?✓▸▾]| ) \S*[a-z…])[^▌]*$/.exec(line)?.[0] ?? []);
     return marked.at(-1)?.slice(1).replace(/\s+/g, " ").trim();
   }
 

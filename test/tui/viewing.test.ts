@@ -98,10 +98,9 @@ test("files without lines to show say what changed, and a lock file is folded un
   const screen = await openViewer(repo);
   for (const note of [/binary file/i, /mode|executable/, /no newline/, /empty/, /generated file/]) {
     await screen.shows(note);
-    screen.type("n");
   }
   expect(screen.has("locked")).toBe(false);
-  screen.type("\r");
+  screen.type("nnnn\r");
   await screen.shows("locked");
 });
 

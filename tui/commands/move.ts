@@ -1,12 +1,12 @@
 import { Failure } from "../../shared/errors.ts";
 import type { FileView } from "../diff/layout/file-view.ts";
 import type { Item } from "../diff/layout/items.ts";
+import type { Step } from "../diff/layout/stream-window.ts";
+import { scrollRows, stepLine, turnPage } from "../diff/view/scrolling.ts";
 import { findMatch } from "../diff/view/search.ts";
 import type { Command } from "../widgets/command.ts";
 import { ask } from "../widgets/prompt.ts";
 import { type App, inFile } from "./app.ts";
-
-type Step = 1 | -1;
 
 const SIDEWAYS_COLUMNS = 16;
 const LINE_NUMBER = /^(?:(old|o|-)|new|n|\+)?[\s:]*(\d+)$/i;
@@ -87,16 +87,34 @@ export const MOVE_COMMANDS: readonly Command<App>[] = [
     title: "Next line",
     label: "line",
     with: "up",
-    ...inFile((fileView) => fileView.step(1)),
+    ...inFile((fileView, { viewer }) => stepLine(viewer, fileView, 1)),
   },
-  { name: "up", keys: ["k", "up"], title: "Previous line", ...inFile((fileView) => fileView.step(-1)) },
-  { name: "page-down", keys: ["pagedown", "ctrl+d"], title: "Down a page", ...inFile((fileView) => fileView.page(1)) },
-  { name: "page-up", keys: ["pageup", "ctrl+u"], title: "Up a page", ...inFile((fileView) => fileView.page(-1)) },
+  {
+    name: "up",
+    keys: ["k", "up"],
+    title: "Previous line",
+    ...inFile((fileView, { viewer }) => stepLine(viewer, fileView, -1)),
+  },
+  {
+    name: "page-down",
+    keys: ["pagedown", "ctrl+d"],
+    title: "Down a page",
+    ...inFile((fileView, { viewer }) => turnPage(viewer, fileView, 1)),
+  },
+  {
+    name: "page-up",
+    keys: ["pageup", "ctrl+u"],
+    title: "Up a page",
+    ...inFile((fileView, { viewer }) => turnPage(viewer, fileView, -1)),
+  },
   {
     name: "first-line",
     keys: ["g", "home"],
     title: "First line of the file's diff",
-    ...inFile((fileView) => fileView.moveTo(fileView.findItem(0, 1, isCode) ?? fileView.cursor)),
+    ...inFile((fileView) => {
+      fileView.cursor = fileView.findItem(0, 1, isCode) ?? fileView.cursor;
+      fileView.showFromTop();
+    }),
   },
   {
     name: "last-line",
@@ -160,8 +178,18 @@ export const MOVE_COMMANDS: readonly Command<App>[] = [
     run: (app) => findMatch(app, 1),
   },
   { name: "previous-match", keys: [","], title: "Previous match", ...searching, run: (app) => findMatch(app, -1) },
-  { name: "scroll-down", keys: ["ctrl+e"], title: "Scroll down a row", ...inFile((fileView) => fileView.scroll(1)) },
-  { name: "scroll-up", keys: ["ctrl+y"], title: "Scroll up a row", ...inFile((fileView) => fileView.scroll(-1)) },
+  {
+    name: "scroll-down",
+    keys: ["ctrl+e"],
+    title: "Scroll down a row",
+    ...inFile((fileView, { viewer }) => scrollRows(viewer, fileView, 1)),
+  },
+  {
+    name: "scroll-up",
+    keys: ["ctrl+y"],
+    title: "Scroll up a row",
+    ...inFile((fileView, { viewer }) => scrollRows(viewer, fileView, -1)),
+  },
   {
     name: "scroll-right",
     keys: [">", "shift+right"],

@@ -2,6 +2,7 @@
 
 import { SEND_COMMANDS } from "../dialogs/send-commands.ts";
 import { COMPOSER_COMMANDS } from "../diff/view/composer-commands.ts";
+import { TREE_COMMANDS } from "../diff/view/tree-commands.ts";
 import { FIELD_COMMANDS, MODAL_COMMANDS } from "../plan/commands.ts";
 import type { Command, CommandGroup } from "../widgets/command.ts";
 import { LIST_COMMANDS } from "../widgets/picker-commands.ts";
@@ -9,6 +10,7 @@ import type { App } from "./app.ts";
 import { COMMENT_COMMANDS } from "./comment.ts";
 import { DIALOG_COMMANDS } from "./dialogs.ts";
 import { MOVE_COMMANDS } from "./move.ts";
+import { NARROW_COMMANDS } from "./narrow.ts";
 import { PLAN_COMMANDS } from "./plans.ts";
 import { LEAVE_COMMANDS, REVIEWING_COMMANDS, VIEW_COMMANDS } from "./view.ts";
 
@@ -18,6 +20,7 @@ const REVIEW_GROUPS: { title: string; commands: readonly Command<App>[] }[] = [
   { title: "Comment", commands: COMMENT_COMMANDS },
   { title: "Review", commands: REVIEWING_COMMANDS },
   { title: "View", commands: VIEW_COMMANDS },
+  { title: "Narrow", commands: NARROW_COMMANDS },
   { title: "Find and send", commands: DIALOG_COMMANDS },
   { title: "Plans", commands: PLAN_COMMANDS },
   { title: "Leave", commands: LEAVE_COMMANDS },
@@ -30,6 +33,7 @@ export const COMMAND_GROUPS: readonly CommandGroup[] = [
   { title: "While typing a comment", context: "comment", commands: COMPOSER_COMMANDS },
   { title: "In a plan", context: "plan", commands: MODAL_COMMANDS },
   { title: "Typing in a plan", context: "plan-field", commands: FIELD_COMMANDS },
+  { title: "In the file tree", context: "tree", commands: TREE_COMMANDS },
   { title: "In a list", context: "list", commands: LIST_COMMANDS },
   { title: "Sending the review", context: "send", commands: SEND_COMMANDS },
 ];

@@ -3,6 +3,8 @@ import { join } from "node:path";
 import { Failure } from "../../shared/errors.ts";
 import { otherSide } from "../../shared/sides.ts";
 import type { FileView } from "../diff/layout/file-view.ts";
+import { isMarkdown, textKindOf } from "../diff/rows/text-kinds.ts";
+import { markViewed, openUnviewed } from "../diff/view/marking.ts";
 import { refreshAll } from "../diff/view/refresh.ts";
 import type { Command } from "../widgets/command.ts";
 import { type App, inFile } from "./app.ts";
@@ -14,20 +16,32 @@ async function reload(app: App): Promise<void> {
 }
 
 async function toggleViewed(fileView: FileView, app: App): Promise<void> {
-  const { review, viewer, keymap } = app;
-  const { path, stamp } = fileView.file.diff;
-  const viewed = !review.entry(path)?.viewed;
-  const at = review.indexOf(path);
-  await app.client.request("review/markViewed", { scope: review.scope, path, viewed, stamp });
-  await review.loadSnapshot();
-  if (!viewed) return;
-  const files = review.snapshot?.files ?? [];
-  const next = files.slice(at).find((file) => !file.viewed) ?? files.find((file) => !file.viewed);
-  if (next) await viewer.open(next.path);
-  else {
-    await viewer.sync();
-    app.flash(`You have viewed every file. ${keymap.press("send")} sends the review.`, "success");
-  }
+  const { entries } = app.review;
+  const at = app.review.indexOf(fileView.path);
+  const viewed = !entries[at]?.viewed;
+  await markViewed(app, [fileView.file.diff], viewed);
+  if (viewed) await openUnviewed(app, [...entries.slice(at + 1), ...entries.slice(0, at)]);
+}
+
+async function toggleBlockViewed({ file: { diff }, block = 0 }: FileView, app: App): Promise<void> {
+  const { scope, files } = app.review;
+  const { path, stamp } = diff;
+  const viewed = !diff.blocks[block - 1]?.viewed;
+  const { ignoreWhitespace } = files;
+  await app.client.request("review/markViewed", { scope, path, stamp, block, viewed, ignoreWhitespace });
+  files.forgetContents([path]);
+  await app.review.loadSnapshot();
+  await app.viewer.sync();
+  if (viewed && app.viewer.path === path) await app.run("next-block");
+}
+
+async function toggleRendered({ viewer, flash }: App): Promise<void> {
+  const { renderLines } = await import("../diff/rows/rendered.ts");
+  viewer.rearrange(() => {
+    viewer.renderMarkdown = viewer.renderMarkdown ? undefined : renderLines;
+  });
+  if (!isMarkdown(viewer.path ?? ""))
+    flash(`Markdown files are shown ${viewer.renderMarkdown ? "rendered" : "as source"}.`);
 }
 
 /** The line of the working tree's file that is nearest to the cursor. */
@@ -53,7 +67,7 @@ function toggleSideBySide({ viewer, flash }: App): void {
   viewer.rearrange(() => {
     viewer.prefersSideBySide = !viewer.prefersSideBySide;
   });
-  if (!viewer.prefersSideBySide || viewer.sideBySide) return;
+  if (!viewer.prefersSideBySide || viewer.fileView?.sideBySide) return;
   flash(viewer.fitsSideBySide ? "Side by side is on; this file has one side." : "Side by side needs a wider terminal.");
 }
 
@@ -68,6 +82,14 @@ export const REVIEWING_COMMANDS: readonly Command<App>[] = [
     label: "viewed",
     ...inFile(toggleViewed, (fileView) => fileView.file.diff.status !== "unchanged"),
     needs: "Only a changed file can be marked viewed.",
+  },
+  {
+    name: "block-viewed",
+    keys: ["'"],
+    givesWay: true,
+    title: "Mark the diff block viewed and go to the next one, or take the mark away",
+    ...inFile(toggleBlockViewed, ({ block }) => block !== undefined),
+    needs: "Put the cursor in a diff block first.",
   },
   {
     name: "since-look",
@@ -138,7 +160,7 @@ export const VIEW_COMMANDS: readonly Command<App>[] = [
     title: "Move the cursor to the other side",
     label: "other side",
     short: "side",
-    when: ({ viewer }) => viewer.sideBySide && viewer.fileView !== undefined,
+    when: ({ viewer }) => viewer.fileView?.sideBySide === true,
     needs: "There are two sides only side by side.",
     run: ({ viewer: { fileView } }) => {
       if (fileView) fileView.side = otherSide(fileView.side);
@@ -147,12 +169,14 @@ export const VIEW_COMMANDS: readonly Command<App>[] = [
   {
     name: "wrap",
     keys: ["w"],
-    title: "Wrap long lines, or cut them",
+    title: "Wrap long lines, or cut them; code and prose are set apart",
     run: ({ viewer }) =>
       viewer.rearrange(() => {
-        viewer.wrap = !viewer.wrap;
+        const kind = textKindOf(viewer.path ?? "");
+        viewer.wraps[kind] = !viewer.wraps[kind];
       }),
   },
+  { name: "rendered", keys: ["M"], givesWay: true, title: "Show Markdown rendered, or as source", run: toggleRendered },
   {
     name: "whitespace",
     keys: ["W"],

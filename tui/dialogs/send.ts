@@ -36,10 +36,16 @@ const VERDICTS: [Verdict, Color][] = [
   ["approve", "success"],
 ];
 
+/** Sending counts as a look at these files, and at no others. */
+const onScreen = ({ review }: Host) => ({ scope: review.scope, shown: review.shown.all });
+
 export async function sendReview(host: Host): Promise<void> {
   // This waits for drafts that are still being saved, so the preview lists them too.
   const summary = await host.drafts.find(draftIds.summary());
-  const [preview] = await Promise.all([host.client.request("verdict/preview", {}), host.review.agents.load()]);
+  const [preview] = await Promise.all([
+    host.client.request("verdict/preview", onScreen(host)),
+    host.review.agents.load(),
+  ]);
   host.open(new SendDialog(host, summary, preview));
 }
 
@@ -79,7 +85,8 @@ export class SendDialog implements Overlay {
     if (to === undefined && this.hasOtherRecipient) {
       throw new Failure("conflict", `Choose who gets the review first, with ${host.keymap.press("send-to")}.`);
     }
-    await host.client.request("verdict/send", { verdict, summary: this.field.text, to });
+    await host.client.request("verdict/send", { verdict, summary: this.field.text, to, ...onScreen(host) });
+    host.review.shown.clear();
     this.close();
     await host.drafts.discard(draftIds.summary());
   }
@@ -117,7 +124,7 @@ export class SendDialog implements Overlay {
   draw(painter: Painter, area: Rect): void {
     const width = Math.min(area.width, MOST_WIDTH);
     const to = this.recipientRows(width - 4);
-    const below = [this.countsRow(), ...this.draftRows(width - 4)];
+    const below = [this.countsRow(), ...this.unseenRows(), ...this.draftRows(width - 4)];
     // Two borders, the verdicts with a blank row on each side, and a blank row above the summary.
     const around = 6 + to.length + below.length;
     const wanted = clamp(this.field.height(width - 8), SUMMARY_ROWS.least, SUMMARY_ROWS.most) + 2;
@@ -179,6 +186,11 @@ export class SendDialog implements Overlay {
     const { snapshot, viewedCount } = this.host.review;
     const viewed = `${viewedCount} of ${plural(snapshot?.files.length ?? 0, "file")} viewed`;
     return [span(` ${plural(threads, "thread")}${held ? `, ${held} held until now` : ""} · ${viewed}`, "muted")];
+  }
+
+  private unseenRows(): Row[] {
+    const { unseen } = this.preview;
+    return unseen ? [[span(` ${plural(unseen, "file")} not seen: neither shown nor marked viewed`, "warning")]] : [];
   }
 
   private draftRows(width: number): Row[] {

@@ -1,5 +1,6 @@
 import type { Scope } from "../../shared/protocol/index.ts";
 import { showsWorkInProgress } from "../../shared/sides.ts";
+import { plural } from "../../shared/text/lines.ts";
 import type { Needs } from "../diff/view/context.ts";
 import { centred, type Painter, type Rect } from "../draw/painter.ts";
 import { type Row, rowWidth, span, wrap } from "../draw/text.ts";
@@ -32,7 +33,7 @@ export function drawEmpty(painter: Painter, { review, viewer, keymap }: Host, ar
   const home = viewer.homeScope.kind === "worktree" ? "the working tree" : "what you were reviewing";
   const back = kind === "since-look" || kind === "since-plan" ? [offer(kind, `back to ${home}`)] : [];
   const moved = review.coverage?.headMoved && kind !== "since-plan";
-  const rows = [
+  const nothing = [
     [span(HEADLINES[kind], { bold: true })],
     ...live,
     [],
@@ -40,6 +41,15 @@ export function drawEmpty(painter: Painter, { review, viewer, keymap }: Host, ar
     ...(moved ? [offer("since-plan", "see everything since the plan, commits included")] : []),
     offer("scope", "review a branch, a commit or what is staged"),
     offer("find-file", "open any file to comment on it"),
-  ].flatMap((row) => wrap(row, Math.max(8, area.width - 2)));
+  ];
+  const { hidden, narrowing } = review;
+  const filters = narrowing.labels.length ? [[span(`Only files: ${narrowing.labels.join(", ")}`, "muted")]] : [];
+  const allHidden = [
+    [span(`${plural(hidden.files, "changed file")} hidden`, { bold: true })],
+    ...filters,
+    [],
+    offer("show-all", "show every file"),
+  ];
+  const rows = (hidden.files ? allHidden : nothing).flatMap((row) => wrap(row, Math.max(8, area.width - 2)));
   painter.rows(centred(area, Math.max(...rows.map(rowWidth)), rows.length), rows);
 }

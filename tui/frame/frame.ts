@@ -1,5 +1,4 @@
 import type { App } from "../commands/app.ts";
-import { Sidebar } from "../diff/view/file-list.ts";
 import { contains, type Painter, type Rect } from "../draw/painter.ts";
 import { clamp, type Row } from "../draw/text.ts";
 import type { Mouse, Overlay } from "../terminal/overlay.ts";
@@ -19,20 +18,18 @@ const WHEEL_FILES = 3;
 export class Frame {
   message: Flash | undefined;
   readonly badges = new Map<string, Row>();
-  private readonly sidebar: Sidebar;
   /** What answers a click, and under which overlay it was drawn. */
   private clickable: { top: Overlay | undefined; targets: Painter["targets"] } = { top: undefined, targets: [] };
 
-  constructor(private readonly app: App) {
-    this.sidebar = new Sidebar(app);
-  }
+  constructor(private readonly app: App) {}
 
   /** Divides the screen between the file list and the diff. Returns the area between the header and the key bar. */
   fit({ width, height }: Size): Rect {
     const { viewer, review } = this.app;
     const body = { x: 0, y: 1, width, height: Math.max(1, height - BAR_ROWS) };
     const compact = width < WIDE_FROM;
-    const beside = !compact && viewer.showsList && (review.entries.length > 0 || review.coverage);
+    const beside =
+      !compact && viewer.showsList && (review.entries.length > 0 || review.hidden.files > 0 || review.coverage);
     const x = beside ? clamp(Math.round(width * SIDEBAR.share), SIDEBAR.least, SIDEBAR.most) : 0;
     viewer.resize({ ...body, x, width: width - x }, compact);
     return body;
@@ -44,7 +41,7 @@ export class Frame {
     const { width, height } = size;
     const body = this.fit(size);
     painter.fill(body, "background");
-    if (viewer.area.x) this.sidebar.draw(painter, { ...body, width: viewer.area.x });
+    if (viewer.area.x) viewer.sidebar.draw(painter, { ...body, width: viewer.area.x });
     if (viewer.fileView) viewer.stream.draw(painter, viewer.fileView);
     else if (!viewer.loading) drawEmpty(painter, app, viewer.area);
     drawHeader(painter, app, this.badges, width);
@@ -66,8 +63,8 @@ export class Frame {
     if (target) return target.click();
     if (top) return top.mouse?.(mouse);
     if (contains(viewer.area, mouse)) return viewer.fileView && viewer.stream.mouse(viewer.fileView, mouse);
-    if (mouse.kind === "wheel-up") this.sidebar.scroll(-WHEEL_FILES);
-    if (mouse.kind === "wheel-down") this.sidebar.scroll(WHEEL_FILES);
+    if (mouse.kind === "wheel-up") viewer.sidebar.scroll(-WHEEL_FILES);
+    if (mouse.kind === "wheel-down") viewer.sidebar.scroll(WHEEL_FILES);
     return undefined;
   }
 }

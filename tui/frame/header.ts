@@ -24,6 +24,11 @@ function warnings({ review, keymap }: Host): Part[] {
     const key = span(` ${keymap.press(command)}`, { fg: "accent", bold: true });
     parts.push({ command, forms: texts.map((text) => [span(text, "warning"), key]) });
   };
+  const { hidden } = review;
+  if (hidden.files) {
+    const files = `${plural(hidden.files, "file")} hidden`;
+    warn("show-all", `${files} (+${hidden.additions} -${hidden.deletions})`, files, `${hidden.files} hidden`);
+  }
   const skipped = (snapshot?.skipped.length ?? 0) + (snapshot?.unlisted ?? 0);
   if (skipped) warn("skipped", `${plural(skipped, "untracked file")} skipped`, `${skipped} skipped`);
   if (coverage?.headMoved && scope.kind !== "since-plan") {

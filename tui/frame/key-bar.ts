@@ -8,14 +8,22 @@ const GAP = 2;
 const FULL_LABELS_FROM = 100;
 
 /** The commands worth showing at this moment, the most useful first. */
-function namesFor({ viewer: { fileView, query, sideBySide } }: App): string[] {
+function namesFor({ viewer: { fileView, query } }: App): string[] {
   if (!fileView) return ["plan", "scope", "find-file", "reload"];
   if (fileView.selectionStart !== undefined) return ["down", "comment", "copy", "cancel"];
   const onCard = ["resume-draft", "discard-draft", "reply", "resolve", "reopen", "edit-comment", "delete-comment"];
   const delivering = ["send-now", "hold", "stop-holding"];
   const moving = ["down", "next-block", "next-file"];
   const first = ["plan", ...(query ? ["next-match", "cancel"] : []), "unfold", "expand"];
-  const last = ["viewed", "send", ...(sideBySide ? ["other-side"] : []), "search", "select", "go-to-line", "reload"];
+  const last = [
+    "viewed",
+    "send",
+    ...(fileView.sideBySide ? ["other-side"] : []),
+    "search",
+    "select",
+    "go-to-line",
+    "reload",
+  ];
   if (fileView.item.kind === "message" || fileView.item.kind === "draft")
     return [...first, ...onCard, ...delivering, ...moving, ...last];
   if (fileView.item.kind === "fold") return [...first, "comment", "whole-file", ...moving, ...last];

@@ -51,6 +51,7 @@ class Layout {
     private readonly fullWidth: number,
     private readonly tabWidth: number,
     private readonly diagrams: Diagrams | undefined,
+    private readonly joinsFrom = HARD_WRAPPED,
   ) {}
 
   *rows(): Generator<SourceRow> {
@@ -154,7 +155,7 @@ class Layout {
     let from = 0;
     for (const [index, source] of written.entries()) {
       const next = written[index + 1];
-      if (next && source.length >= HARD_WRAPPED && !/( {2}|\\|<br ?\/?>)$/.test(source) && !/^\s*\*\*/.test(next))
+      if (next && source.length >= this.joinsFrom && !/( {2}|\\|<br ?\/?>)$/.test(source) && !/^\s*\*\*/.test(next))
         continue;
       yield* flow(rows.slice(from, index + 1), line + from, width);
       from = index + 1;
@@ -206,6 +207,11 @@ export class MarkdownText {
 
   rows(width: number, tabWidth: number): Generator<SourceRow> {
     return new Layout(this.lines, this.tokens, Math.max(NARROWEST, width), tabWidth, this.diagrams).rows();
+  }
+
+  /** As `rows`, but no row holds the words of two lines. */
+  unjoinedRows(width: number, tabWidth: number): Generator<SourceRow> {
+    return new Layout(this.lines, this.tokens, Math.max(NARROWEST, width), tabWidth, this.diagrams, Infinity).rows();
   }
 
   /** The text as it was written, with line numbers. */

@@ -4,7 +4,7 @@ import { LruCache } from "../../shared/lru-cache.ts";
 import type { FileDiff, FileEntry, Result, Scope, Side } from "../../shared/protocol/index.ts";
 import { splitLines } from "../../shared/text/lines.ts";
 
-const FILES_KEPT = 8;
+const TEXTS_KEPT = 16;
 
 export type PlacedThread = Result<"thread/placements">[number];
 
@@ -23,14 +23,14 @@ export interface LoadedFile extends FileContent {
   threads: PlacedThread[];
 }
 
-/** Loads files one by one, and keeps the last few for as long as they are current. */
+/** Loads files one by one, and keeps those near the screen for as long as they are current. */
 export class FileLoader {
   ignoreWhitespace = false;
   /** Generated and very large files that the person asked to see. */
   readonly unfolded = new Set<string>();
-  private readonly contents = new LruCache<{ key: string; content: Promise<FileContent> }>(FILES_KEPT);
-  private readonly placed = new LruCache<{ of: FileContent; file: Promise<LoadedFile> }>(FILES_KEPT);
-  private readonly texts = new LruCache<string[]>(2 * FILES_KEPT);
+  private readonly contents = new Map<string, { key: string; content: Promise<FileContent> }>();
+  private readonly placed = new Map<string, { of: FileContent; file: Promise<LoadedFile> }>();
+  private readonly texts = new LruCache<string[]>(TEXTS_KEPT);
 
   constructor(private readonly client: Client) {}
 
@@ -38,12 +38,12 @@ export class FileLoader {
   async load(scope: Scope, entry: FileEntry): Promise<LoadedFile> {
     const { path } = entry;
     const key = this.keyOf(scope, entry);
-    let kept = this.contents.get(path);
-    if (kept?.key !== key) kept = this.contents.set(path, { key, content: this.content(scope, entry) });
-    const content = await kept.content;
+    if (this.contents.get(path)?.key !== key) this.contents.delete(path);
+    const content = await this.contents.getOrInsertComputed(path, () => ({ key, content: this.content(scope, entry) }))
+      .content;
     if (content.error) this.contents.delete(path);
-    let placed = this.placed.get(path);
-    if (placed?.of !== content) placed = this.placed.set(path, { of: content, file: this.withThreads(content) });
+    if (this.placed.get(path)?.of !== content) this.placed.delete(path);
+    const placed = this.placed.getOrInsertComputed(path, () => ({ of: content, file: this.withThreads(content) }));
     return placed.file;
   }
 
@@ -63,16 +63,21 @@ export class FileLoader {
     return this.client.request("review/file", { scope, path, live: true, ignoreWhitespace, force });
   }
 
-  forgetContents(paths?: readonly string[]): void {
-    this.contents.clear(paths);
+  forgetContents(paths: Iterable<string> = this.contents.keys()): void {
+    for (const path of paths) this.contents.delete(path);
   }
 
-  forgetThreads(paths?: readonly string[]): void {
-    this.placed.clear(paths);
+  forgetThreads(paths: Iterable<string> = this.placed.keys()): void {
+    for (const path of paths) this.placed.delete(path);
   }
 
-  private keyOf(scope: Scope, { path, stamp }: FileEntry): string {
-    return JSON.stringify([scope, stamp, this.ignoreWhitespace, this.unfolded.has(path)]);
+  keepOnly(paths: ReadonlySet<string>): void {
+    this.forgetContents(this.contents.keys().filter((path) => !paths.has(path)));
+    this.forgetThreads(this.placed.keys().filter((path) => !paths.has(path)));
+  }
+
+  private keyOf(scope: Scope, { path, stamp, viewed = false }: FileEntry): string {
+    return JSON.stringify([scope, stamp, viewed, this.ignoreWhitespace, this.unfolded.has(path)]);
   }
 
   private async content(scope: Scope, entry: FileEntry): Promise<FileContent> {

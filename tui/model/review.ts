@@ -7,12 +7,16 @@ import type {
   Scope,
   Selection,
   Snapshot,
+  Stats,
   Thread,
 } from "../../shared/protocol/index.ts";
 import { coalesced } from "../../shared/serial-queue.ts";
 import { isOpen, openCounts } from "../../shared/threads/open.ts";
 import { Agents } from "./agents.ts";
 import { FileLoader } from "./file-loader.ts";
+import { statsOf, type TreeRow, treeRows } from "./file-tree.ts";
+import { Narrowing } from "./narrowing.ts";
+import { ShownFiles } from "./shown-files.ts";
 
 export type PlanMark = "planned" | "unplanned" | "unsure";
 
@@ -25,13 +29,20 @@ export class Review {
   threads: Thread[] = [];
   drafts: Draft[] = [];
   coverage: PlanCoverage | null = null;
-  /** The scope's files, then those without changes that hold a comment or that the person opened. */
+  /** The stream's files: the scope's, then those without changes that hold a comment or that the person opened. */
   entries: FileEntry[] = [];
+  /** The scope's files that are not among `entries`, since they are filtered out or folded. */
+  hidden: Stats = statsOf([]);
   viewedCount = 0;
   openThreads = new Map<string, number>();
   planMarks = new Map<string, PlanMark>();
   readonly files: FileLoader;
   readonly agents: Agents;
+  readonly narrowing = new Narrowing();
+  readonly shown = new ShownFiles();
+  /** `entries`, and the files in folded folders. */
+  private filtered: FileEntry[] = [];
+  private builtTree: TreeRow[] | undefined;
   private positions = new Map<string, number>();
   private visited: string | undefined;
 
@@ -43,6 +54,11 @@ export class Review {
   ) {
     this.files = new FileLoader(client);
     this.agents = new Agents(client);
+  }
+
+  get tree(): TreeRow[] {
+    this.builtTree ??= treeRows(this.filtered, this.narrowing.foldedFolders);
+    return this.builtTree;
   }
 
   readonly loadSnapshot = coalesced(async () => {
@@ -91,7 +107,13 @@ export class Review {
     this.list();
   }
 
-  /** Lists a file that has no changes, until another such file is visited. */
+  narrow(change: (narrowing: Narrowing) => void): void {
+    change(this.narrowing);
+    this.visited = undefined;
+    this.list();
+  }
+
+  /** Lists a file that is hidden or has no changes, until another such file is visited. */
   visit(path: string): void {
     if (this.entry(path)) return;
     this.visited = path;
@@ -107,17 +129,36 @@ export class Review {
     return this.entries[this.indexOf(path)];
   }
 
+  beside(path: string, step: 1 | -1): FileEntry | undefined {
+    return this.positions.has(path) ? this.entries[this.indexOf(path) + step] : undefined;
+  }
+
   private list(): void {
     if (!this.snapshot) return;
+    const { narrowing, visited } = this;
     const changed = this.snapshot.files;
-    this.positions = new Map(changed.map((file, index) => [file.path, index]));
-    const commented = this.threads.filter((thread) => isOpen(thread) && thread.scope.kind === this.scope.kind);
-    const drafted = this.scope.kind === "worktree" ? this.drafts.map((draft) => draft.place?.path) : [];
-    const others = [...new Set([...commented.map((thread) => thread.path), ...drafted, this.visited])]
-      .filter((path): path is string => path !== undefined && !this.positions.has(path))
-      .sort();
-    for (const [index, path] of others.entries()) this.positions.set(path, changed.length + index);
-    this.entries = [...changed, ...others.map(unchanged)];
+    const open = this.threads.filter((thread) => isOpen(thread) && thread.scope.kind === this.scope.kind);
+    const drafted = this.drafts.map((draft) => draft.place?.path);
+    const others = new Set([
+      ...open.map(({ path }) => path),
+      ...(this.scope.kind === "worktree" ? drafted : []),
+      visited,
+    ]);
+    for (const { path } of changed) others.delete(path);
+    const all = [
+      ...changed,
+      ...[...others]
+        .flatMap((path) => path ?? [])
+        .sort()
+        .map(unchanged),
+    ];
+    this.filtered = narrowing.filter(all, new Set([...this.threads.map(({ path }) => path), ...drafted]), visited);
+    this.entries = narrowing.foldedFolders.size
+      ? this.filtered.filter(({ path }) => path === visited || !narrowing.isFolded(path))
+      : this.filtered;
+    this.positions = new Map(this.entries.map((file, index) => [file.path, index]));
+    this.hidden = statsOf(this.entries === all ? [] : changed.filter(({ path }) => !this.positions.has(path)));
+    this.builtTree = undefined;
     this.viewedCount = changed.filter((file) => file.viewed).length;
   }
 }

@@ -32,6 +32,8 @@ export interface Overlay {
   hints(): Hint[];
   /** While true, nothing opens over it and no agent moves the cursor. */
   readonly typing?: boolean;
+  /** It covers none of the diff, so what is drawn there counts as shown. */
+  readonly leavesDiffInView?: boolean;
   /** Called once it has left the screen. */
   closed?(): void;
 }

@@ -25,6 +25,11 @@ export interface Command<Target> {
   run(target: Target): unknown;
 }
 
+/** Sets `givesWay` on each. */
+export function givingWay<Target>(commands: readonly Command<Target>[]): Command<Target>[] {
+  return commands.map((command) => ({ ...command, givesWay: true }));
+}
+
 export interface CommandGroup {
   title: string;
   /** Where its keys apply: `review`, or an overlay's name. Keys clash only within one context. */

@@ -6,14 +6,15 @@ import type { DialogHost } from "./ui.ts";
 export interface Question {
   label: string;
   placeholder: string;
+  text?: string;
   /** What Enter does, for the key bar. */
   action: string;
   answer(text: string): unknown;
 }
 
 /** Asks for one line of text, on the last row of the diff. */
-export function ask(host: DialogHost, { label, placeholder, action, answer }: Question): void {
-  const field = host.field({ singleLine: true, placeholder });
+export function ask(host: DialogHost, { label, placeholder, text, action, answer }: Question): void {
+  const field = host.field({ singleLine: true, placeholder, text });
   const overlay: Overlay = {
     typing: true,
     draw(painter: Painter, { x, y, width, height }: Rect) {

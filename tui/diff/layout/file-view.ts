@@ -3,16 +3,18 @@ import { otherSide } from "../../../shared/sides.ts";
 import type { LoadedFile } from "../../model/file-loader.ts";
 import { around, type CodeItem, type Item, layOut, type MessageItem, numberOn, type SideRange } from "./items.ts";
 import { indexOfPosition, type Position, positionOf, startOf, TITLE_INDEX, takesCursor } from "./positions.ts";
+import type { Step, StreamHost, StreamWindow } from "./stream-window.ts";
 import { Viewport } from "./viewport.ts";
 
 const EXPANDED_LINES = 20;
+/** The list, the intro and the notes may take no row. */
+const ITEMS_WITHOUT_ROWS = 3;
 
 /** What a `FileView` must know of the screen to lay itself out and scroll. */
-export interface FileViewHost {
-  readonly height: number;
-  readonly sideBySide: boolean;
+export interface FileViewHost extends StreamHost {
+  readonly window: StreamWindow;
   readonly drafts: readonly Draft[];
-  heightOf(fileView: FileView, index: number): number;
+  isSideBySide(file: LoadedFile): boolean;
 }
 
 /** The cursor, the selection and the opened folds of a file, by line number, so that they can be restored after an edit. */
@@ -29,7 +31,7 @@ export interface ViewState {
 
 export type CommentRange = Pick<Selection, "line" | "endLine" | "block"> & { side: Side };
 
-/** One file on the screen: its items, the cursor and the scroll position. */
+/** One file of the stream: its items, the cursor and the scroll position. */
 export class FileView {
   items: Item[] = [];
   cursor = TITLE_INDEX;
@@ -50,9 +52,24 @@ export class FileView {
       count: () => this.items.length,
       height: () => host.height,
       heightOf: (index) => host.heightOf(this, index),
+      rowsAbove: (most) => host.window.rowsAbove(this, most),
+      goesOn: () => host.pathBeside(this.path, 1) !== undefined,
     });
     this.arrange();
     this.cursor = startOf(this.items);
+  }
+
+  get path(): string {
+    return this.file.diff.path;
+  }
+
+  get sideBySide(): boolean {
+    return this.host.isSideBySide(this.file);
+  }
+
+  /** It takes at least this many rows, which is known without measuring any. */
+  get leastRows(): number {
+    return this.items.length - ITEMS_WITHOUT_ROWS;
   }
 
   get item(): Item {
@@ -60,7 +77,7 @@ export class FileView {
   }
 
   get side(): Side {
-    return this.host.sideBySide ? this.preferredSide : "new";
+    return this.sideBySide ? this.preferredSide : "new";
   }
 
   set side(side: Side) {
@@ -107,7 +124,7 @@ export class FileView {
       return item.kind === "fold" ? { side, block } : { side, line, block };
     }
     const has = (kind: string): boolean => rows.some((row) => row.old?.kind === kind || row.new?.kind === kind);
-    const wanted = this.host.sideBySide ? this.side : has("removed") && !has("added") ? "old" : "new";
+    const wanted = this.sideBySide ? this.side : has("removed") && !has("added") ? "old" : "new";
     const side = rows.some((row) => row[wanted]) ? wanted : otherSide(wanted);
     const numbers = rows.flatMap((row) => numberOn(side, row[side]) ?? []);
     return { side, line: numbers[0], endLine: numbers.length > 1 ? numbers.at(-1) : undefined, block };
@@ -127,54 +144,68 @@ export class FileView {
   }
 
   /** The first item from `start` on, in a direction, that passes a test. */
-  findItem(start: number, step: 1 | -1, test: (item: Item) => boolean): number | undefined {
+  findItem(start: number, step: Step, test: (item: Item) => boolean): number | undefined {
     for (let index = start, item = this.items[index]; item; index += step, item = this.items[index]) {
       if (test(item)) return index;
     }
     return undefined;
   }
 
+  /** The first (-1) or the last (1) item that takes the cursor. In a file that has none, the title does. */
+  edge(step: Step): number {
+    return this.findItem(step > 0 ? this.items.length - 1 : 0, step > 0 ? -1 : 1, takesCursor) ?? TITLE_INDEX;
+  }
+
+  isStop(index: number): boolean {
+    const item = this.items[index];
+    return item !== undefined && (takesCursor(item) || (index === TITLE_INDEX && this.edge(-1) === index));
+  }
+
+  /** The rows from the cursor to an edge, counted no further than `most`. */
+  rowsToEdge(step: Step, most: number): number {
+    const edge = this.edge(step);
+    let rows = 0;
+    for (let index = this.cursor; (edge - index) * step > 0 && rows < most; index += step) {
+      rows += this.host.heightOf(this, index);
+    }
+    return rows;
+  }
+
   moveTo(index: number): void {
     this.cursor = index;
     this.viewport.reveal(index);
-    // The cursor cannot reach the title and the file list, so scroll them into view along with the first line.
-    if (this.findItem(index - 1, -1, ({ kind }) => kind === "code" || kind === "message") !== undefined) return;
+    // The cursor cannot reach what stands above the stream's first line, so that comes into view along with it.
+    const isFirstLine = this.findItem(index - 1, -1, ({ kind }) => kind === "code" || kind === "message") === undefined;
+    if (isFirstLine && this.host.pathBeside(this.path, -1) === undefined) this.showFromTop();
+  }
+
+  /** Puts the file's start at the top of the screen, as far as that leaves the cursor on it. */
+  showFromTop(): void {
     this.viewport.place(0, 0);
-    this.viewport.reveal(index);
+    this.viewport.reveal(this.cursor);
   }
 
   /** Moves to an item that may be far away, and then shows what follows it. */
   jumpTo(index: number): void {
     const row = this.viewport.rowOf(index);
-    if (row === undefined || row > (2 * this.host.height) / 3) this.viewport.place(index, this.host.height >> 2);
+    if (row === undefined || row > (2 * this.host.height) / 3) {
+      this.viewport.place(index, this.host.height >> 2);
+      this.viewport.limitOverhang(0);
+    }
     this.moveTo(index);
   }
 
-  step(direction: 1 | -1): void {
+  /** Returns false at the file's edge. */
+  step(direction: Step): boolean {
     const { viewport, host, cursor } = this;
     const top = viewport.rowOf(cursor) ?? 0;
     const height = host.heightOf(this, cursor);
     const goesOn = direction > 0 ? top + height > host.height : top < viewport.margin;
     // A card that is taller than the screen is read row by row.
-    if (height > host.height - 2 * viewport.margin && goesOn && viewport.scroll(direction)) return;
-    this.moveTo(this.findItem(cursor + direction, direction, takesCursor) ?? cursor);
-  }
-
-  page(direction: 1 | -1): void {
-    const { viewport } = this;
-    const row = viewport.rowOf(this.cursor) ?? 0;
-    const moved = viewport.scroll(direction * Math.max(1, this.host.height - viewport.margin));
-    if (moved) this.moveToRow(row);
-    else
-      this.moveTo(
-        this.findItem(direction > 0 ? this.items.length - 1 : 0, -direction as 1 | -1, takesCursor) ?? this.cursor,
-      );
-  }
-
-  /** Scrolls, and takes the cursor along when it would leave the screen. */
-  scroll(rows: number): void {
-    if (this.viewport.scroll(rows))
-      this.moveToRow(this.viewport.rowOf(this.cursor) ?? (rows > 0 ? 0 : this.host.height));
+    if (height > host.height - 2 * viewport.margin && goesOn && viewport.scroll(direction)) return true;
+    const next = this.findItem(cursor + direction, direction, takesCursor);
+    this.moveTo(next ?? cursor);
+    return next !== undefined;
   }
 
   /** Goes to a line, and opens the fold that it is in. Returns false, and stays, if there is no such line. */
@@ -225,19 +256,9 @@ export class FileView {
     this.update(this.file, { ...this.viewState, revealed: [...this.revealed, ...lines] });
   }
 
-  /** Puts the cursor on the item that is nearest to a row of the screen, after scrolling has left it behind. */
-  private moveToRow(row: number): void {
-    const { margin } = this.viewport;
-    const stops = this.viewport.visible().filter(({ index, y, height }) => {
-      const item = this.items[index];
-      return item && takesCursor(item) && y + height > margin && y < this.host.height - margin;
-    });
-    this.cursor = (stops.find(({ y, height }) => y + height > row) ?? stops.at(-1))?.index ?? this.cursor;
-  }
-
   private arrange(): void {
-    const { revealed, wholeFile, opened } = this;
-    const { sideBySide, drafts } = this.host;
+    const { revealed, wholeFile, opened, sideBySide } = this;
+    const { drafts } = this.host;
     this.items = layOut(this.file, { sideBySide, drafts, revealed, wholeFile, opened });
   }
 }

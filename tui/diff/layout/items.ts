@@ -44,7 +44,10 @@ export interface DraftItem {
   line?: number;
 }
 
-export type Item = CodeItem | FoldItem | MessageItem | DraftItem | { kind: "list" | "title" | "notes" | "end" };
+/** Every file has each of these once. Only where the stream starts do `list` and `intro` take any rows. */
+type FrameItem = { kind: "list" | "intro" | "title" | "notes" | "end" };
+
+export type Item = CodeItem | FoldItem | MessageItem | DraftItem | FrameItem;
 
 export interface Arrangement {
   sideBySide: boolean;
@@ -95,7 +98,7 @@ export function layOut(file: LoadedFile, arrangement: Arrangement): Item[] {
       shown.add(card);
     }
   }
-  const top: Item[] = [{ kind: "list" }, { kind: "title" }, { kind: "notes" }];
+  const top: Item[] = [{ kind: "list" }, { kind: "intro" }, { kind: "title" }, { kind: "notes" }];
   return top.concat(
     cards.filter((card) => !shown.has(card)),
     body,

@@ -13,7 +13,7 @@ export interface Position {
   id?: string;
 }
 
-export const TITLE_INDEX = 1;
+export const TITLE_INDEX = 2;
 
 /** The side of a row that the cursor is on: the preferred one, if the row has it. */
 export const sideOf = (item: CodeItem, preferred: Side): Side => (item[preferred] ? preferred : otherSide(preferred));

@@ -1,4 +1,4 @@
-// The rows of the diff stream that are not code: the file's title, notes, folds, and what comes next.
+// The rows of the diff stream that are not code: the file's title, notes and folds.
 import { describeBytes, LIMITS } from "../../../shared/limits.ts";
 import { plural } from "../../../shared/text/lines.ts";
 import { cutLeft, joinRows, pathRow, type Row, rowWidth, spaces, span, spread, wrap } from "../../draw/text.ts";
@@ -10,7 +10,7 @@ import { countsRow, planMarkOf, statusSpan } from "./file-marks.ts";
 
 type Host = { review: Review; keymap: Keymap };
 
-export function titleRow({ review }: Host, { diff }: LoadedFile, width: number): Row {
+export function titleRow({ review }: Host, { diff }: LoadedFile, width: number, hasCursor: boolean): Row {
   const mark = planMarkOf(review, diff.path);
   const facts = [
     mark && width > 60 ? [span(`${mark.sign} ${mark.words}`, mark.color)] : [],
@@ -20,7 +20,7 @@ export function titleRow({ review }: Host, { diff }: LoadedFile, width: number):
   const right = [...joinRows(facts, spaces(2)), spaces(1)];
   const from = diff.oldPath ? [span(`${diff.oldPath} → `, "muted")] : [];
   const name = cutLeft([...from, ...pathRow(diff.path, { bold: true })], width - rowWidth(right) - 4);
-  return spread([spaces(1), statusSpan(diff), spaces(1), ...name], right, width);
+  return spread([span(hasCursor ? "▌" : " ", "accent"), statusSpan(diff), spaces(1), ...name], right, width);
 }
 
 function notesOf({ keymap, review }: Host, { diff, folded, error }: LoadedFile): (string | undefined)[] {
@@ -44,7 +44,7 @@ export function noteRows(host: Host, file: LoadedFile, width: number): Row[] {
   const rows = notesOf(host, file)
     .flatMap((note) => (note ? wrap([span(note, file.error ? "danger" : "muted")], Math.max(8, width - 4)) : []))
     .map((row) => [spaces(3), ...row]);
-  return rows.length ? [[], ...rows, []] : [];
+  return rows;
 }
 
 export function foldRow({ hidden, block }: FoldItem, blocks: number, gutter: number, width: number): Row {
@@ -52,12 +52,14 @@ export function foldRow({ hidden, block }: FoldItem, blocks: number, gutter: num
   const heading = block?.heading ? [span(block.heading, "muted")] : [];
   const lead = span((hidden ? "⋯" : "").padStart(gutter - 4).padEnd(gutter - 1), "faint");
   const name = block ? [span(`${width > 70 ? "diff block" : "block"} ${block.index}/${blocks} `, "faint")] : [];
-  return spread([lead, ...joinRows([count, heading], span(" · ", "faint"))], name, width - 1);
+  const viewed = block?.viewed ? [span("✓ viewed  ", "success")] : [];
+  return spread([lead, ...joinRows([count, heading], span(" · ", "faint"))], [...viewed, ...name], width - 1);
 }
 
-export function endRows({ review, keymap }: Host, { diff }: LoadedFile, width: number): Row[] {
-  const next = review.entries[review.indexOf(diff.path) + 1];
-  if (!next) return [[]];
-  const lead = [spaces(3), span(keymap.press("next-file"), "accent"), span(" next file  ", "faint")];
-  return [[], [...lead, ...cutLeft([span(next.path, "muted")], width - rowWidth(lead) - 1)], []];
+/** A blank row between files. After the last, it says what the stream left out. */
+export function endRows({ review, keymap }: Host, { diff }: LoadedFile): Row[] {
+  const { hidden } = review;
+  if (!hidden.files || review.beside(diff.path, 1)) return [[]];
+  const lead = [span(`   ${plural(hidden.files, "file")} hidden `, "muted"), ...countsRow(hidden)];
+  return [[], [...lead, span(`  ${keymap.press("show-all")}`, "accent"), span(" shows all", "faint")]];
 }

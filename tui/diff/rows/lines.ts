@@ -16,21 +16,28 @@ import {
   span,
   styled,
   wrapAnywhere,
+  wrap as wrapWords,
 } from "../../draw/text.ts";
 import type { Color } from "../../draw/theme.ts";
 import type { LoadedFile } from "../../model/file-loader.ts";
 import { type CodeItem, firstLine, numberOn } from "../layout/items.ts";
 import { ROW_TINTS, SIGN_COLORS, type SyntaxCache, withChangedWords } from "./code.ts";
+import type { RenderedLines, renderLines } from "./rendered.ts";
+import type { TextKind } from "./text-kinds.ts";
 
 const LEAST_DIGITS = 3;
 const MOST_CACHED_LINES = 1000;
+const PAST_THE_EDGE = span(" changed further right", { fg: "warning", italic: true });
 const CURSOR_TINTS = { added: "addedCursor", removed: "removedCursor", context: "cursor" } as const;
 
 export interface LineStyle {
   file: LoadedFile;
+  kind: TextKind;
   width: number;
   sideBySide: boolean;
   wrap: boolean;
+  /** Given for Markdown that is read rendered. */
+  render: typeof renderLines | undefined;
   scrollX: number;
   tabWidth: number;
   query: string;
@@ -40,6 +47,13 @@ export interface LineStyle {
 export interface Emphasis {
   cursor?: Side;
   selected?: Side;
+}
+
+/** The offset in `text` from which it ends as `other` does. */
+function endOfChange(text: string, other: string): number {
+  let same = 0;
+  while (same < text.length && text.at(-1 - same) === other.at(-1 - same)) same++;
+  return text.length - same;
 }
 
 /** Draws one file's lines in one style. */
@@ -52,6 +66,7 @@ export class LineRows {
   private readonly digits: number;
   private readonly pattern: RegExp | undefined;
   private readonly fitted = new Map<DiffLine, Row[]>();
+  private readonly rendered: Partial<Record<Side, RenderedLines>> = {};
 
   constructor(
     readonly style: LineStyle,
@@ -117,16 +132,36 @@ export class LineRows {
     if (!line) return [];
     const known = this.fitted.get(line);
     if (known) return known;
-    const { file, wrap, scrollX, tabWidth } = this.style;
-    const partner = item.partner ?? item[otherSide(side)];
-    const marked = withChangedWords(this.syntax.line(file, line), line, partner?.text);
-    const whole = expandRow(withMatches(marked, line.text, this.pattern), tabWidth);
-    const shifted =
-      scrollX && line.text ? [span("…", "faint"), ...sliceRow(whole, scrollX + 1, this.codeWidth)] : whole;
-    const rows = wrap ? wrapAnywhere(whole, this.codeWidth) : [cut(shifted, this.codeWidth)];
+    const rows = this.renderedRows(line) ?? this.sourceRows(line, item.partner ?? item[otherSide(side)]);
     if (line.noNewline) rows.push([span("no newline at the end of the file", { fg: "faint", italic: true })]);
     if (this.fitted.size >= MOST_CACHED_LINES) this.fitted.clear();
     this.fitted.set(line, rows);
     return rows;
+  }
+
+  /** A changed line that renders as nothing is shown as it is written. */
+  private renderedRows(line: DiffLine): Row[] | undefined {
+    const { render, file, tabWidth } = this.style;
+    const side = line.kind === "removed" ? "old" : "new";
+    const text = file.texts[side];
+    if (!render || !text) return undefined;
+    this.rendered[side] ??= render(text, this.codeWidth - 1, tabWidth);
+    const rows = this.rendered[side](numberOn(side, line) ?? 0);
+    return rows.length ? rows : line.kind === "context" ? [[]] : undefined;
+  }
+
+  private sourceRows(line: DiffLine, partner: DiffLine | undefined): Row[] {
+    const { file, kind, wrap, scrollX, tabWidth } = this.style;
+    const { codeWidth } = this;
+    const marked = withChangedWords(this.syntax.line(file, line), line, partner?.text);
+    const whole = expandRow(withMatches(marked, line.text, this.pattern), tabWidth);
+    if (wrap) return (kind === "prose" ? wrapWords : wrapAnywhere)(whole, codeWidth);
+    const shifted = scrollX && line.text ? [span("…", "faint"), ...sliceRow(whole, scrollX + 1, codeWidth)] : whole;
+    const isCut = rowWidth(shifted) > codeWidth && codeWidth > 2 * PAST_THE_EDGE.text.length;
+    const hidesChange =
+      isCut && partner && this.columns(line, endOfChange(line.text, partner.text)) >= scrollX + codeWidth;
+    return [
+      hidesChange ? [...cut(shifted, codeWidth - PAST_THE_EDGE.text.length), PAST_THE_EDGE] : cut(shifted, codeWidth),
+    ];
   }
 }

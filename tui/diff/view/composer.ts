@@ -48,6 +48,7 @@ interface ComposerOptions {
 /** The card in which a comment is typed. The diff stream draws it under the cursor's item. */
 export class Composer implements Overlay {
   readonly typing = true;
+  readonly leavesDiffInView = true;
   readonly field: TextField;
 
   constructor(

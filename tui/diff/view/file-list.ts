@@ -1,19 +1,9 @@
 import { planSubject, severalPlans } from "../../../shared/plan/labels.ts";
-import type { FileEntry } from "../../../shared/protocol/index.ts";
 import type { Painter, Rect } from "../../draw/painter.ts";
-import {
-  clamp,
-  cutLeft,
-  joinRows,
-  pathRow,
-  type Row,
-  rowWidth,
-  type Span,
-  spaces,
-  span,
-  spread,
-} from "../../draw/text.ts";
-import { countsRow, PLAN_MARKS, planMarkOf, statusSpan } from "../rows/file-marks.ts";
+import { clamp, cutLeft, type Row, spaces, span, spread } from "../../draw/text.ts";
+import { type TreeRow, treeIndexOf } from "../../model/file-tree.ts";
+import { PLAN_MARKS } from "../rows/file-marks.ts";
+import { treeRow } from "../rows/tree-rows.ts";
 import type { Needs } from "./context.ts";
 
 type Host = Needs<"review" | "viewer" | "run">;
@@ -22,29 +12,19 @@ const MOST_STACKED_FILES = 5;
 const MOST_WAITING_NAMES = 5;
 const MARGIN_FILES = 3;
 
-function drawFile(painter: Painter, host: Host, entry: FileEntry, area: Rect): void {
-  const { review, viewer } = host;
-  const { path, viewed, generated } = entry;
-  const active = path === viewer.path;
-  const threads = review.openThreads.get(path);
-  const mark = planMarkOf(review, path);
-  const left = [span(active ? "▌" : " ", "accent"), viewed ? span("✓", "success") : statusSpan(entry), spaces(1)];
-  const facts = [
-    threads ? [span(`●${threads}`, "agent")] : [],
-    viewed ? countsRow(entry).map((part): Span => ({ ...part, fg: "faint" })) : countsRow(entry),
-    review.coverage ? [span(mark?.sign ?? " ", mark?.color)] : [],
-  ];
-  const right = [...joinRows(facts, spaces(1)), spaces(1)];
-  const name = (viewed || generated) && !active ? [span(path, "faint")] : pathRow(path, { bold: active });
-  const row = spread([...left, ...cutLeft(name, area.width - rowWidth(left) - rowWidth(right) - 1)], right, area.width);
-  painter.row(area.x, area.y, area.width, row, active ? "cursor" : "panel");
-  painter.onClick(area, () => viewer.open(path));
+function drawRow(painter: Painter, { review, viewer }: Host, row: TreeRow, active: boolean, area: Rect): void {
+  painter.row(area.x, area.y, area.width, treeRow(review, row, active, area.width), active ? "cursor" : "panel");
+  painter.onClick(area, () => {
+    viewer.sidebar.pointed &&= row.path;
+    return row.kind === "file" ? viewer.open(row.path) : viewer.toggleFolder(row.path);
+  });
 }
 
 function headingRow({ review, viewer }: Host, width: number): Row {
   const at = review.indexOf(viewer.path);
   const position = at < 0 ? [] : [span(`${at + 1}/${review.entries.length} `, "faint")];
-  return spread([span(" Files", { fg: "muted", bold: true })], position, width);
+  const filters = review.narrowing.labels.map((label) => span(` · ${label}`, "warning"));
+  return spread([span(" Files", { fg: "muted", bold: true }), ...filters], position, width);
 }
 
 /** A legend of the plan's marks with their counts, then the files that the plan named and that have not changed yet. */
@@ -71,8 +51,10 @@ function planRows({ review: { coverage } }: Host, width: number): Row[] {
   ];
 }
 
-/** The file list of a wide terminal. It follows the active file, and the wheel can take it elsewhere. */
+/** The file list as a tree. It follows the active file, and the wheel can take it elsewhere. */
 export class Sidebar {
+  /** The path under the tree's own cursor, while that has the keyboard. */
+  pointed: string | undefined;
   private top = 0;
   private followed = -1;
 
@@ -84,17 +66,17 @@ export class Sidebar {
 
   draw(painter: Painter, area: Rect): void {
     const { host } = this;
-    const { entries } = host.review;
+    const { tree } = host.review;
     const plan = planRows(host, area.width).slice(0, area.height >> 1);
     const room = area.height - 1 - plan.length;
-    const active = host.review.indexOf(host.viewer.path);
+    const active = treeIndexOf(tree, this.pointed ?? host.viewer.path);
     const margin = Math.min(MARGIN_FILES, (room - 1) >> 1);
     if (active !== this.followed) this.top = clamp(this.top, active + margin + 1 - room, active - margin);
     this.followed = active;
-    this.top = clamp(this.top, 0, entries.length - room);
+    this.top = clamp(this.top, 0, tree.length - room);
     painter.rows(area, [headingRow(host, area.width)], "panel");
-    for (const [index, entry] of entries.slice(this.top, this.top + room).entries()) {
-      drawFile(painter, host, entry, { ...area, y: area.y + 1 + index, height: 1 });
+    for (const [index, row] of tree.slice(this.top, this.top + room).entries()) {
+      drawRow(painter, host, row, this.top + index === active, { ...area, y: area.y + 1 + index, height: 1 });
     }
     const planArea = { ...area, y: area.y + 1 + room, height: plan.length };
     painter.rows(planArea, plan, "panel");
@@ -116,6 +98,15 @@ export function drawStackedList(painter: Painter, host: Host, area: Rect, y: num
   if (y >= 0) painter.row(area.x, area.y + y, area.width, headingRow(host, area.width), "panel");
   const top = clamp(host.review.indexOf(host.viewer.path) - (files >> 1), 0, entries.length - files);
   for (const [index, entry] of entries.slice(top, top + files).entries()) {
-    if (y + 1 + index >= 0) drawFile(painter, host, entry, { ...area, y: area.y + y + 1 + index, height: 1 });
+    const { path } = entry;
+    const place = { ...area, y: area.y + y + 1 + index, height: 1 };
+    if (place.y < area.y || place.y >= area.y + area.height) continue;
+    drawRow(
+      painter,
+      host,
+      { path, name: path, depth: 0, files: [entry], kind: "file" },
+      path === host.viewer.path,
+      place,
+    );
   }
 }

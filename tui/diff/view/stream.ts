@@ -6,24 +6,27 @@ import type { Mouse } from "../../terminal/overlay.ts";
 import type { FileView } from "../layout/file-view.ts";
 import type { DraftItem, Item, MessageItem } from "../layout/items.ts";
 import { sideOf, TITLE_INDEX, takesCursor } from "../layout/positions.ts";
+import type { ShownInStream } from "../layout/stream-window.ts";
 import { draftRows, messageRows } from "../rows/card.ts";
 import { SyntaxCache } from "../rows/code.ts";
 import { endRows, foldRow, noteRows, titleRow } from "../rows/file-rows.ts";
 import { LineRows, type LineStyle } from "../rows/lines.ts";
+import { isMarkdown, textKindOf } from "../rows/text-kinds.ts";
 import type { Needs } from "./context.ts";
 import { drawStackedList, stackedListHeight } from "./file-list.ts";
+import { scrollRows } from "./scrolling.ts";
 import type { Viewer } from "./viewer.ts";
 
-type Host = Needs<"review" | "viewer" | "run" | "keymap" | "config">;
+type Host = Needs<"review" | "viewer" | "run" | "keymap" | "config" | "overlays">;
 
 const WIDEST_CARD = 100;
 const NARROWEST_CARD = 44;
 const WHEEL = { rows: 3, columns: 8 };
 
-/** Measures and draws the items of the file on the screen. */
+/** Measures and draws the items that are on the screen. */
 export class DiffStream {
   readonly syntax = new SyntaxCache();
-  private lineRows: LineRows | undefined;
+  private readonly lineRows = new WeakMap<FileView, LineRows>();
   private readonly cards = new WeakMap<Item, { key: string; rows: Row[] }>();
 
   constructor(
@@ -32,55 +35,57 @@ export class DiffStream {
   ) {}
 
   heightOf(fileView: FileView, index: number): number {
-    return (
-      this.ownHeight(fileView, index) + (index === fileView.cursor ? (this.composerBox(fileView)?.height ?? 0) : 0)
-    );
+    const box = index === this.cursorIn(fileView) ? this.composerBox(fileView) : undefined;
+    return this.ownHeight(fileView, index) + (box?.height ?? 0);
   }
 
-  draw(painter: Painter, fileView: FileView): void {
-    const { area, composer } = this.viewer;
-    const { viewport } = fileView;
-    const box = this.composerBox(fileView);
-    if (box) this.makeRoom(fileView);
-    const selected = fileView.selectionStart === undefined ? undefined : fileView.range.side;
-    const shown = viewport.visible();
-    for (const { index, y } of shown) {
+  draw(painter: Painter, active: FileView): void {
+    const { area, composer, window } = this.viewer;
+    const box = this.composerBox(active);
+    if (box) this.makeRoom(active);
+    const selected = active.selectionStart === undefined ? undefined : active.range.side;
+    const shown = window.visible(active);
+    for (const { fileView, index, y } of shown) {
       const height = this.ownHeight(fileView, index);
       const item = fileView.items[index];
       if (item?.kind === "list") drawStackedList(painter, this.host, area, y);
       else if (item) {
-        const rowAt = this.rowsOf(fileView, item, index, selected);
+        const rowAt = this.rowsOf(fileView, item, index, fileView === active ? selected : undefined);
         for (let part = Math.max(0, -y); part < Math.min(height, area.height - y); part++) {
           painter.row(area.x, area.y + y + part, area.width, rowAt(part));
         }
       }
-      if (box && index === fileView.cursor) composer?.drawCard(painter, { ...box, y: area.y + y + height });
+      if (box && index === this.cursorIn(fileView)) composer?.drawCard(painter, { ...box, y: area.y + y + height });
     }
-    if (viewport.top > TITLE_INDEX && viewport.margin) {
-      painter.row(area.x, area.y, area.width, titleRow(this.host, fileView.file, area.width), "raised");
-    }
+    const titled = this.underTitle(shown);
+    if (titled) painter.row(area.x, area.y, area.width, titleRow(this.host, titled.file, area.width, false), "raised");
+    this.noteShown(active, shown);
   }
 
-  mouse(fileView: FileView, { kind, x, y }: Mouse): unknown {
-    const { area, sideBySide } = this.viewer;
+  mouse(active: FileView, { kind, x, y }: Mouse): unknown {
+    const { viewer } = this;
+    const { area } = viewer;
     if (kind === "wheel-up" || kind === "wheel-down")
-      return fileView.scroll(WHEEL.rows * (kind === "wheel-up" ? -1 : 1));
-    if (kind === "wheel-left") return this.scrollSideways(fileView, -WHEEL.columns);
-    if (kind === "wheel-right") return this.scrollSideways(fileView, WHEEL.columns);
+      return scrollRows(viewer, active, WHEEL.rows * (kind === "wheel-up" ? -1 : 1));
+    if (kind === "wheel-left") return this.scrollSideways(active, -WHEEL.columns);
+    if (kind === "wheel-right") return this.scrollSideways(active, WHEEL.columns);
     const row = y - area.y;
-    const underTitle = row === 0 && fileView.viewport.top > TITLE_INDEX;
-    const index = fileView.viewport.visible().find((shown) => row < shown.y + shown.height)?.index ?? -1;
-    const item = fileView.items[index];
-    if (kind === "press" && item?.kind === "end") return this.host.run("next-file");
-    if (kind === "press" && item?.kind === "notes") return this.host.run("unfold");
-    if (!item || !takesCursor(item) || underTitle) return undefined;
+    const shown = viewer.window.visible(active);
+    const hit = shown.find((each) => row >= each.y && row < each.y + each.height);
+    const item = hit?.fileView.items[hit.index];
+    if (!hit || !item || (row === 0 && this.underTitle(shown))) return undefined;
+    const { fileView, index } = hit;
     if (kind === "drag") {
+      if (fileView !== active || !takesCursor(item)) return undefined;
       if (index !== fileView.cursor) fileView.selectionStart ??= fileView.cursor;
       return fileView.moveTo(index);
     }
+    if (item.kind === "title") return viewer.open(fileView.path);
+    if (item.kind === "notes") return viewer.open(fileView.path).then(() => this.host.run("unfold"));
+    if (!takesCursor(item)) return undefined;
     fileView.selectionStart = undefined;
-    fileView.cursor = index;
-    if (sideBySide) fileView.side = x - area.x < this.lines(fileView).half ? "old" : "new";
+    viewer.activate(fileView, index, hit.y);
+    if (fileView.sideBySide) fileView.side = x - area.x < this.lines(fileView).half ? "old" : "new";
     if (item.kind === "message" && item.collapsed) return fileView.openThread(item.thread.id);
     return this.host.run("expand");
   }
@@ -102,14 +107,44 @@ export class DiffStream {
     fileView.scrollX = end < lines.codeWidth ? 0 : (end - (2 * lines.codeWidth) / 3) | 0;
   }
 
-  private lines({ file, scrollX }: FileView): LineRows {
-    const { area, sideBySide, wrap, query } = this.viewer;
+  private cursorIn(fileView: FileView): number | undefined {
+    return fileView === this.viewer.fileView ? fileView.cursor : undefined;
+  }
+
+  /** The file whose title has scrolled away, and is drawn over the first row instead. */
+  private underTitle([first]: ShownInStream[]): FileView | undefined {
+    return first && first.index > TITLE_INDEX && first.fileView.viewport.margin ? first.fileView : undefined;
+  }
+
+  /** A file that merely reaches into the screen has not been shown: it must have the cursor, or be there in full. */
+  private noteShown(active: FileView, shown: ShownInStream[]): void {
+    const { review, overlays } = this.host;
+    if (!overlays.every((overlay) => overlay.leavesDiffInView)) return;
+    const has = (fileView: FileView, index: number): boolean =>
+      shown.some((each) => each.fileView === fileView && each.index === index);
+    for (const fileView of new Set(shown.map((each) => each.fileView))) {
+      const { diff, folded, error } = fileView.file;
+      const isWhole = has(fileView, TITLE_INDEX) && has(fileView, fileView.edge(1));
+      const isCurrent = review.entry(diff.path)?.stamp === diff.stamp;
+      if ((fileView === active || isWhole) && isCurrent && !folded && !error && !diff.tooLarge) {
+        review.shown.add(review.scope, diff);
+      }
+    }
+  }
+
+  private lines(fileView: FileView): LineRows {
+    const { file, scrollX, sideBySide, path } = fileView;
+    const { area, wraps, query, renderMarkdown } = this.viewer;
     const { tabWidth } = this.host.config;
-    const style: LineStyle = { file, width: area.width, sideBySide, wrap, scrollX, tabWidth, query };
-    const last = this.lineRows?.style;
-    const same = last && (Object.keys(style) as (keyof LineStyle)[]).every((key) => last[key] === style[key]);
-    if (!this.lineRows || !same) this.lineRows = new LineRows(style, this.syntax);
-    return this.lineRows;
+    const last = this.lineRows.get(fileView);
+    const kind = last?.style.file === file ? last.style.kind : textKindOf(path);
+    const render = renderMarkdown && isMarkdown(path) ? renderMarkdown : undefined;
+    const wrap = wraps[kind] || render !== undefined;
+    const style: LineStyle = { file, kind, width: area.width, sideBySide, wrap, render, scrollX, tabWidth, query };
+    if (last && (Object.keys(style) as (keyof LineStyle)[]).every((key) => last.style[key] === style[key])) return last;
+    const lines = new LineRows(style, this.syntax);
+    this.lineRows.set(fileView, lines);
+    return lines;
   }
 
   private ownHeight(fileView: FileView, index: number): number {
@@ -122,11 +157,13 @@ export class DiffStream {
       case "draft":
         return this.card(fileView, item).length;
       case "list":
-        return stackedListHeight(this.host);
+        return this.viewer.pathBeside(fileView.path, -1) ? 0 : stackedListHeight(this.host);
+      case "intro":
+        return 0;
       case "notes":
         return noteRows(this.host, fileView.file, width).length;
       case "end":
-        return endRows(this.host, fileView.file, width).length;
+        return endRows(this.host, fileView.file).length;
       default:
         return 1;
     }
@@ -136,7 +173,7 @@ export class DiffStream {
   private rowsOf(fileView: FileView, item: Item, index: number, selectedSide: Side | undefined): (part: number) => Row {
     const { width } = this.viewer.area;
     const { file, cursor, selectionStart = cursor } = fileView;
-    const current = index === cursor;
+    const current = index === this.cursorIn(fileView);
     const lines = this.lines(fileView);
     const from = (rows: Row[]) => (part: number) => rows[part] ?? [];
     switch (item.kind) {
@@ -152,19 +189,19 @@ export class DiffStream {
       case "draft":
         return from(this.card(fileView, item));
       case "title":
-        return () => styled(titleRow(this.host, file, width), { bg: "raised" });
+        return () => styled(titleRow(this.host, file, width, current), { bg: current ? "cursor" : "raised" });
       case "notes":
         return from(noteRows(this.host, file, width));
       default:
-        return from(endRows(this.host, file, width));
+        return from(endRows(this.host, file));
     }
   }
 
   /** A card starts under the code of its side, or further left if it would be too narrow. */
   private cardColumns(fileView: FileView, side: Side): { indent: number; width: number } {
     const { gutter, half } = this.lines(fileView);
-    const { area, sideBySide } = this.viewer;
-    const inColumn = sideBySide && half - gutter >= NARROWEST_CARD;
+    const { area } = this.viewer;
+    const inColumn = fileView.sideBySide && half - gutter >= NARROWEST_CARD;
     const wanted = (inColumn && side === "new" ? half : 0) + gutter - 2;
     const indent = clamp(area.width - NARROWEST_CARD, 0, wanted);
     const end = inColumn && side === "old" ? half : area.width;
@@ -173,7 +210,7 @@ export class DiffStream {
 
   private card(fileView: FileView, item: MessageItem | DraftItem): Row[] {
     const { indent, width } = this.cardColumns(fileView, item.kind === "draft" ? item.side : item.placement.side);
-    const at = this.viewer.composer ? undefined : fileView.item;
+    const at = this.viewer.composer || fileView !== this.viewer.fileView ? undefined : fileView.item;
     const current = at === item;
     const focused = current || (at?.kind === "message" && item.kind === "message" && at.thread === item.thread);
     const key = [indent, width, focused, current].join();

@@ -5,15 +5,23 @@ import { coalesced } from "../../../shared/serial-queue.ts";
 import { plural } from "../../../shared/text/lines.ts";
 import type { Rect } from "../../draw/painter.ts";
 import type { LoadedFile } from "../../model/file-loader.ts";
+import type { Narrowing } from "../../model/narrowing.ts";
 import { FileView, type FileViewHost, type ViewState } from "../layout/file-view.ts";
 import { followViewState, type SavedView } from "../layout/follow.ts";
 import { indexOfPosition } from "../layout/positions.ts";
+import { type Step, StreamWindow } from "../layout/stream-window.ts";
 import { loadMarkdown } from "../rows/card.ts";
+import type { renderLines } from "../rows/rendered.ts";
+import type { TextKind } from "../rows/text-kinds.ts";
 import type { Composer } from "./composer.ts";
 import type { Needs } from "./context.ts";
+import { Sidebar } from "./file-list.ts";
+import { Neighbours } from "./neighbours.ts";
 import { DiffStream } from "./stream.ts";
 
-type Host = Needs<"client" | "review" | "viewer" | "run" | "keymap" | "config" | "redraw" | "afterFrame">;
+type Host = Needs<
+  "client" | "review" | "viewer" | "run" | "keymap" | "config" | "redraw" | "afterFrame" | "report" | "overlays"
+>;
 
 const NARROWEST_SIDE_BY_SIDE = 80;
 const VIEWS_KEPT = 200;
@@ -27,7 +35,7 @@ export interface Destination {
   block?: number;
 }
 
-/** Which file is on the screen, and how it is shown. */
+/** Which file of the stream has the cursor, and how the stream is shown. */
 export class Viewer implements FileViewHost {
   /** The active file. `fileView` shows it once it has loaded. */
   path: string | undefined;
@@ -35,7 +43,9 @@ export class Viewer implements FileViewHost {
   /** While a comment is typed, the code above it stays as it is. */
   composer: Composer | undefined;
   prefersSideBySide: boolean;
-  wrap: boolean;
+  readonly wraps: Record<TextKind, boolean>;
+  /** Set while Markdown is read rendered. */
+  renderMarkdown: typeof renderLines | undefined;
   showsList = true;
   /** The text that is searched for. */
   query = "";
@@ -45,6 +55,11 @@ export class Viewer implements FileViewHost {
   /** Scopes shown before, by label, the latest last. This is the only way back to a patch that came from stdin. */
   readonly earlierScopes = new Map<string, Scope>();
   readonly stream: DiffStream;
+  readonly sidebar: Sidebar;
+  readonly neighbours: Neighbours;
+  readonly window: StreamWindow = new StreamWindow(this);
+  /** The file that was opened last. Where the list is stacked, the stream starts there until it is scrolled up. */
+  private openedPath: string | undefined;
   /** The active file, if it dropped out of the diff. It becomes active again if it returns before the next key. */
   private vanishedPath: string | undefined;
   /** Likewise for the cursor's line. Every line vanishes for a moment when an editor saves by emptying the file first. */
@@ -55,8 +70,10 @@ export class Viewer implements FileViewHost {
 
   constructor(private readonly host: Host) {
     this.prefersSideBySide = host.config.layout === "side-by-side";
-    this.wrap = host.config.wrap;
+    this.wraps = { code: host.config.wrap === true, prose: host.config.wrap !== false };
     this.stream = new DiffStream(host, this);
+    this.sidebar = new Sidebar(host);
+    this.neighbours = new Neighbours(host, this);
   }
 
   get height(): number {
@@ -65,13 +82,6 @@ export class Viewer implements FileViewHost {
 
   get fitsSideBySide(): boolean {
     return this.area.width >= NARROWEST_SIDE_BY_SIDE;
-  }
-
-  /** A file with only one side has the whole width. */
-  get sideBySide(): boolean {
-    const status = this.host.review.entry(this.path)?.status;
-    const oneSided = status === "added" || status === "untracked" || status === "deleted" || status === "unchanged";
-    return this.prefersSideBySide && this.fitsSideBySide && !oneSided;
   }
 
   /** The scope to return to from "since my last look" or "since the plan". */
@@ -93,6 +103,25 @@ export class Viewer implements FileViewHost {
     return this.stream.heightOf(fileView, index);
   }
 
+  /** A file with only one side has the whole width. */
+  isSideBySide({ diff: { status } }: LoadedFile): boolean {
+    const oneSided = status === "added" || status === "untracked" || status === "deleted" || status === "unchanged";
+    return this.prefersSideBySide && this.fitsSideBySide && !oneSided;
+  }
+
+  pathBeside(path: string, step: Step): string | undefined {
+    const startsHere = this.compact && this.showsList && path === this.openedPath;
+    return step < 0 && startsHere ? undefined : this.host.review.beside(path, step)?.path;
+  }
+
+  /** Lets the earlier files take the place of a list that is stacked above the active one. */
+  openUpwards(): void {
+    const { fileView } = this;
+    const row = fileView?.viewport.rowOf(fileView.cursor);
+    this.openedPath = undefined;
+    if (row !== undefined) fileView?.viewport.place(fileView.cursor, row);
+  }
+
   resize(area: Rect, compact: boolean): void {
     if (compact === this.compact && Bun.deepEquals(area, this.area)) return;
     this.rearrange(() => Object.assign(this, { area, compact }));
@@ -103,16 +132,44 @@ export class Viewer implements FileViewHost {
     const { fileView } = this;
     const viewState = fileView?.viewState;
     change();
+    this.layOutNeighbours();
     fileView?.update(fileView.file, viewState);
     fileView?.viewport.reveal(fileView.cursor);
+    if (fileView) this.loadNeighboursSoon();
   }
 
+  /** Makes a file the active one, with its start at the top of the screen if its cursor allows. */
   async open(path: string): Promise<FileView | undefined> {
     this.vanishedPath = undefined;
     this.host.review.visit(path);
     this.path = path;
     await this.sync();
     return this.fileView;
+  }
+
+  /** Puts the cursor on an item of any file that is laid out, and that item on a row of the screen. */
+  activate(fileView: FileView, index: number, row: number): void {
+    if (fileView !== this.fileView) {
+      this.leave();
+      Object.assign(this, { fileView, path: fileView.path });
+      this.sync().catch(this.host.report);
+    }
+    fileView.cursor = index;
+    fileView.viewport.place(index, row);
+  }
+
+  /** If the active file gets hidden, the cursor goes on to the next that is not. */
+  async narrow(change: (narrowing: Narrowing) => void): Promise<void> {
+    const { review } = this.host;
+    const later = review.entries.slice(Math.max(0, review.indexOf(this.path)));
+    review.narrow(change);
+    this.path = (later.find(({ path }) => review.entry(path)) ?? review.entries[0])?.path;
+    this.vanishedPath = undefined;
+    await this.sync();
+  }
+
+  toggleFolder(folder: string): Promise<void> {
+    return this.narrow((narrowing) => narrowing.toggleFolder(folder));
   }
 
   async goTo({ path, line, side = "new", block }: Destination): Promise<void> {
@@ -150,6 +207,7 @@ export class Viewer implements FileViewHost {
       this.earlierScopes.delete(snapshot.scopeLabel);
       this.earlierScopes.set(snapshot.scopeLabel, left);
     }
+    this.window.views.clear();
     this.lastIndex = 0;
     await this.sync();
     this.vanishedPath = undefined;
@@ -163,21 +221,47 @@ export class Viewer implements FileViewHost {
 
   /** Loads the active file as the review has it now, and redraws. */
   readonly sync = coalesced(async () => {
-    const { review } = this.host;
     if (this.composer) return;
     const entry = this.choose();
     this.path = entry?.path;
     if (entry) {
-      if (review.openThreads.has(entry.path)) this.unfoldGenerated(entry.path);
-      const file = await review.files.load(review.scope, entry);
-      if (file.threads.length) await loadMarkdown();
-      await this.show(file);
-      this.host.afterFrame(() => this.prefetch());
+      await this.show(await this.load(entry));
+      this.loadNeighboursSoon();
     } else {
       this.leave();
     }
     this.host.redraw();
   });
+
+  async load(entry: FileEntry): Promise<LoadedFile> {
+    const { review } = this.host;
+    if (review.openThreads.has(entry.path)) this.unfoldGenerated(entry.path);
+    const file = await review.files.load(review.scope, entry);
+    if (file.threads.length) await loadMarkdown();
+    return file;
+  }
+
+  /** A file that is not the active one, laid out as the person left it. */
+  async viewOf(file: LoadedFile): Promise<FileView> {
+    const known = this.window.views.get(file.diff.path);
+    if (known?.file === file) return known;
+    const left = this.savedViews.get(file.diff.path);
+    const followed = left && (await followViewState(this.host.client, left, file.diff));
+    const fileView = new FileView(this, file);
+    if (followed) {
+      fileView.cursor = indexOfPosition(fileView.items, followed.viewState.cursor);
+      fileView.update(file, { ...followed.viewState, selectionStart: undefined });
+    }
+    return fileView;
+  }
+
+  private loadNeighboursSoon(): void {
+    this.host.afterFrame(() => this.neighbours.update().catch(this.host.report));
+  }
+
+  private layOutNeighbours(): void {
+    for (const each of this.window.views.values()) if (each !== this.fileView) each.update();
+  }
 
   private unfoldGenerated(path: string): void {
     const { review } = this.host;
@@ -204,19 +288,20 @@ export class Viewer implements FileViewHost {
     const renamed = shown !== undefined && shown === diff.oldPath && !review.entry(shown);
     const fileView = shown === diff.path || renamed ? this.fileView : undefined;
     if (fileView?.file === file && this.shownDrafts === review.drafts) return;
-    const left = this.savedViews.get(diff.path);
-    const viewState = fileView
-      ? await this.follow(fileView, diff)
-      : left && (await followViewState(this.host.client, left, diff)).viewState;
+    const viewState = fileView && (await this.follow(fileView, diff));
+    const next = fileView ?? (await this.viewOf(file));
     if (this.composer || this.path !== diff.path) return;
+    if (!Bun.deepEquals(this.shownDrafts, review.drafts)) this.layOutNeighbours();
     this.shownDrafts = review.drafts;
+    if (renamed) this.window.views.delete(shown);
+    this.window.views.set(diff.path, next);
     if (fileView) return fileView.update(file, viewState);
     this.leave();
-    this.fileView = new FileView(this, file);
-    if (viewState) {
-      this.fileView.cursor = indexOfPosition(this.fileView.items, viewState.cursor);
-      this.fileView.update(file, { ...viewState, selectionStart: undefined });
-    } else this.fileView.moveTo(this.fileView.cursor);
+    this.fileView = next;
+    this.openedPath = diff.path;
+    next.viewport.place(0, 0);
+    if (next.viewport.rowOf(next.cursor) === undefined) next.jumpTo(next.cursor);
+    else next.moveTo(next.cursor);
   }
 
   private async follow(fileView: FileView, to: FileDiff): Promise<ViewState> {
@@ -242,15 +327,10 @@ export class Viewer implements FileViewHost {
       viewState: this.fileView.viewState,
     };
     this.savedViews.set(diff.path, { diff: { ...diff, blocks: [] }, viewState });
+    this.fileView.selectionStart = undefined;
+    // Its cursor is not the one that was saved.
+    if (this.vanishedCursor) this.window.views.delete(diff.path);
     this.vanishedCursor = undefined;
     this.fileView = undefined;
-  }
-
-  private prefetch(): void {
-    const { review } = this.host;
-    for (const step of [1, -1]) {
-      const entry = review.entries[this.lastIndex + step];
-      if (entry) void review.files.load(review.scope, entry).then((file) => this.stream.syntax.prepare(file));
-    }
   }
 }
