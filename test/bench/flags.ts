@@ -36,7 +36,13 @@ async function chosenCommits(git: Git, skip: number): Promise<string[]> {
 /** Each row gets a folder of its own for git, so that one file can be there many times. */
 async function examine(git: Git, rows: Row[]): Promise<Read[]> {
   const apart = rows.map((row, n) => ({ ...row, path: `${n}/${row.path}` }));
-  const batches = [true, false].map((whole) => blocksOfMany(git, apart.filter((_, n) => needsWholeFile(rows[n].path) === whole), whole));
+  const batches = [true, false].map((whole) =>
+    blocksOfMany(
+      git,
+      apart.filter((_, n) => needsWholeFile(rows[n].path) === whole),
+      whole,
+    ),
+  );
   const read = new Map((await Promise.all(batches)).flatMap((batch) => [...batch]));
   return rows.map((row, n) => {
     const blocks = read.get(apart[n]) ?? [];
@@ -49,7 +55,9 @@ const flagsAmong = (files: Read[]): Flag[] => flagsOf(files, findMoves(files));
 function printFlag({ label, path, side, line }: Flag, files: Read[]): void {
   const lines = files.find((file) => file.path === path).blocks.flatMap((block) => block.lines);
   const at = lines.findIndex((each) => each[`${side}Line`] === line);
-  const shown = lines.map((each, n) => `${n === at ? ">" : " "}${LINE_SIGNS[each.kind]}${each.text.trim().slice(0, 110)}`);
+  const shown = lines.map(
+    (each, n) => `${n === at ? ">" : " "}${LINE_SIGNS[each.kind]}${each.text.trim().slice(0, 110)}`,
+  );
   console.log(`${label}: ${path}:${line} (${side})\n${shown.slice(Math.max(0, at - 2), at + 3).join("\n")}`);
 }
 
@@ -99,7 +107,10 @@ export async function scoreFlags(repositories: string[], skip: number): Promise<
       for (const flag of flags) printFlag(flag, files);
       [commits, flagged] = [commits + 1, flagged + flags.length];
       const planted = await plantedRows(git, commit, rows, files);
-      const weakened = await examine(git, planted.map(([, row]) => row));
+      const weakened = await examine(
+        git,
+        planted.map(([, row]) => row),
+      );
       for (const [n, [{ name, kind }, { path }]] of planted.entries()) {
         const count = (all: Flag[]): number => all.filter((flag) => flag.kind === kind && flag.path === path).length;
         const found = count(flagsAmong([...files.filter((file) => file.path !== path), weakened[n]])) > count(flags);
