@@ -1,4 +1,7 @@
 import { commands, type ExtensionContext, workspace } from "vscode";
+import { narrowCommands } from "./actions/narrow.ts";
+import { readingCommands } from "./actions/reading.ts";
+import { roundCommands } from "./actions/round.ts";
 import { scopeCommands } from "./actions/scopes.ts";
 import { sendCommands } from "./actions/send.ts";
 import { viewedCommands } from "./actions/viewed.ts";
@@ -9,6 +12,7 @@ import { Writing } from "./comments/writing.ts";
 import { Cursor } from "./cursor/cursor.ts";
 import { stepCommands } from "./cursor/steps.ts";
 import { Typing } from "./cursor/typing.ts";
+import { markLines } from "./documents/marks.ts";
 import { provideSides, tintDeletedFiles } from "./documents/side-files.ts";
 import { log, registerCommands, report } from "./messages.ts";
 import { planCommands } from "./plan/commands.ts";
@@ -40,14 +44,17 @@ export function activate(context: ExtensionContext): void {
 
   context.subscriptions.push(
     ...[log, reviews, boxes, typing, cursor, gutter, writing, panels],
-    ...[provideSides, tintDeletedFiles, showChanges, showThreads, showPlans, showStatus, showAgents].map((start) =>
-      start(reviews),
+    ...[provideSides, tintDeletedFiles, markLines, showChanges, showThreads, showPlans, showStatus, showAgents].map(
+      (start) => start(reviews),
     ),
     ...registerCommands({
       reload,
       ...stepCommands(reviews, cursor, gutter),
       ...commentCommands(reviews, gutter, writing, boxes),
       ...scopeCommands(reviews),
+      ...readingCommands(reviews),
+      ...roundCommands(reviews),
+      ...narrowCommands(reviews),
       ...viewedCommands(reviews),
       ...sendCommands(reviews),
       ...agentCommands(reviews),

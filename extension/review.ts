@@ -16,11 +16,16 @@ import type {
   Snapshot,
   Thread,
 } from "../shared/protocol/index.ts";
+import { ReadingAids } from "../shared/reading/aids.ts";
+import { Narrowing } from "../shared/reading/narrowing.ts";
+import { isDetour, isOneCommit } from "../shared/sides.ts";
 import { LanguageChannel } from "./connection/language-channel.ts";
 import { log, report, tell } from "./messages.ts";
 import { paced } from "./pace.ts";
 
 const DELIVERED_SHOWN_MS = 10_000;
+/** Flags and moves wait for a pause in the saves. */
+const AIDS_PAUSE_MS = 250;
 
 export interface Worktree {
   /** Its real path, which names its server. */
@@ -31,7 +36,7 @@ export interface Worktree {
 
 export interface ReviewChange {
   review: Review;
-  what: "files" | "threads" | "drafts" | "plans" | "coverage" | "sessions" | "connection";
+  what: "files" | "threads" | "drafts" | "plans" | "coverage" | "sessions" | "connection" | "aids" | "list";
 }
 
 /** One worktree's review as this window shows it: a copy of the server's state, kept current, and this view's scope. */
@@ -40,7 +45,13 @@ export class Review {
   readonly client: Client;
   readonly request: Client["request"];
   scope: Scope;
+  /** The last scope that was more than one commit or one turn: the work whose commits are stepped through. */
+  wholeScope: Scope = { kind: "worktree" };
   snapshot: Snapshot | undefined;
+  readonly aids: ReadingAids;
+  /** Where the walk through the round is. */
+  roundStop: string | undefined;
+  readonly narrowing = new Narrowing();
   /** The archive included. */
   threads: Thread[] = [];
   drafts: Draft[] = [];
@@ -67,6 +78,12 @@ export class Review {
     this.drafts = await this.request("draft/list", {});
   });
   readonly refreshFiles = this.refresher("files", () => this.loadSnapshot());
+  readonly refreshAids = this.refresher("aids", async () => {
+    await this.aids.loadIntro(this.scope, this.wholeScope);
+    if (this.snapshot?.files.length === 0 && this.scope.kind === "worktree") await this.aids.loadBranchCommits();
+    await this.aids.loadMarks(this.scope, undefined);
+  });
+  private readonly refreshAidsSoon = paced(this.refreshAids, AIDS_PAUSE_MS);
   readonly refreshSessions = paced(async () => this.setSessions(await this.request("session/list", {})));
   private readonly refreshPlans = this.refresher("plans", async () => {
     [this.plans, this.planQueue, this.held] = await Promise.all([
@@ -94,6 +111,9 @@ export class Review {
       channel: (socket, onEvent) => new LanguageChannel(socket, onEvent, worktree.folder, log),
     });
     this.request = this.client.request.bind(this.client);
+    this.aids = new ReadingAids(this.client);
+    this.enter(this.scope);
+    this.client.on("thread/changed", () => this.aids.round && this.refreshAidsSoon());
     this.client.on("review/changed", () =>
       Promise.all([this.refreshFiles(), this.refreshDrafts(), this.refreshCoverage()]),
     );
@@ -120,7 +140,7 @@ export class Review {
   /** A scope that cannot be shown is refused, and the current one stays. */
   async setScope(scope: Scope): Promise<void> {
     await this.request("review/snapshot", { scope, live: true });
-    this.scope = scope;
+    this.enter(scope);
     await Promise.all([this.memory.update(this.scopeKey, scope), this.refreshFiles()]);
   }
 
@@ -142,6 +162,37 @@ export class Review {
     return this.snapshot?.files.find((file) => file.path === path);
   }
 
+  /** The scope's files that pass the filters. */
+  get shownFiles(): FileEntry[] {
+    return this.narrowing.filter(
+      this.snapshot?.files ?? [],
+      new Set(this.threads.filter(({ archived }) => !archived).map(({ path }) => path)),
+    );
+  }
+
+  isHidden(path: string): boolean {
+    return this.file(path) !== undefined && !this.shownFiles.some((file) => file.path === path);
+  }
+
+  narrow(change: (narrowing: Narrowing) => void): void {
+    change(this.narrowing);
+    this.changes.fire({ review: this, what: "list" });
+  }
+
+  get showsTree(): boolean {
+    return this.memory.get(`tree:${this.worktree.root}`, false);
+  }
+
+  async toggleTree(): Promise<void> {
+    await this.memory.update(`tree:${this.worktree.root}`, !this.showsTree);
+    this.changes.fire({ review: this, what: "list" });
+  }
+
+  showRoundStop(text: string): void {
+    this.roundStop = text;
+    this.changes.fire({ review: this, what: "list" });
+  }
+
   uriOf(path: string): Uri {
     return Uri.file(join(this.worktree.folder, path));
   }
@@ -149,6 +200,13 @@ export class Review {
   dispose(): void {
     clearTimeout(this.deliveredTimer);
     this.client.close();
+  }
+
+  private enter(scope: Scope): void {
+    this.scope = scope;
+    if (!isDetour(scope) && !isOneCommit(scope)) this.wholeScope = scope;
+    this.aids.clear();
+    this.roundStop = undefined;
   }
 
   private get scopeKey(): string {
@@ -180,6 +238,7 @@ export class Review {
     try {
       this.snapshot = await this.request("review/snapshot", { scope: this.scope, live: true });
       this.scopeProblem = undefined;
+      void this.refreshAidsSoon();
     } catch (error) {
       this.snapshot = undefined;
       this.scopeProblem = messageOf(error);

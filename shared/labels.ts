@@ -85,6 +85,14 @@ export function placeLabel(place: Located): string {
   return `${place.path}${range && `:${range}`}${place.side === "old" ? " (old)" : ""}`;
 }
 
+/** `moved to src/b.ts:12`, for lines on one side of a file. */
+export function movedLabel(
+  { side, other }: { side: Side; other: { path: string; line: number } },
+  path: string,
+): string {
+  return `moved ${side === "old" ? "to" : "from"} ${other.path === path ? `line ${other.line}` : placeLabel(other)}`;
+}
+
 /** Nothing for a thread that only agents wrote in. */
 export function deliveryLabel(thread: Thread): string | undefined {
   const latest = [thread, ...thread.replies].findLast((message) => message.author.kind === "user");

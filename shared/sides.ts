@@ -27,6 +27,11 @@ const SIDES: Record<Scope["kind"], Record<Side, StateKind>> = {
 /** The kinds of state that a scope compares. It needs no server, and answers also for a commit or patch that is gone. */
 export const sidesOf = (scope: Scope): Record<Side, StateKind> => SIDES[scope.kind];
 
+export const isOneCommit = (scope: Scope): boolean => scope.kind === "commit" && !scope.revision.includes("..");
+
+/** Whether the scope is a part of some wider work, to which the person goes back afterwards. */
+export const isDetour = ({ kind }: Scope): boolean => SIDES[kind].old === "checkpoint";
+
 /** Whether the scope's new side is the files on disk. */
 export const endsInWorkingTree = (scope: Scope): boolean => sidesOf(scope).new === "working-tree";
 

@@ -28,7 +28,11 @@ export class ServerSync {
       review.files.forgetContents(paths ? unchanged.filter((path) => paths.includes(path)) : unchanged);
       this.show(review.loadSnapshot().then(() => this.afterSnapshot()));
     });
-    client.on("thread/changed", ({ paths }) => this.show(refreshThreads(host, paths)));
+    client.on("thread/changed", ({ paths }) => {
+      this.show(refreshThreads(host, paths));
+      if (review.aids.round) this.host.viewer.aidLoader.loadSoon();
+    });
+    client.on("turn/changed", () => review.scope.kind === "turn" && this.host.viewer.aidLoader.loadSoon());
     client.on("plan/changed", () => this.show(review.loadCoverage()));
     client.on("session/changed", (list) => {
       review.agents.update(list);
@@ -51,6 +55,8 @@ export class ServerSync {
   start(): void {
     const { review, viewer } = this.host;
     this.show(Promise.all([review.loadThreads().then(viewer.sync), review.loadCoverage(), review.agents.load()]));
+    this.show(viewer.aidLoader.loadIntro());
+    this.host.viewer.aidLoader.loadSoon();
   }
 
   /** Reports whether the person is typing, and where the cursor is if they have used this view. */
@@ -87,6 +93,7 @@ export class ServerSync {
     const { viewer, review } = this.host;
     await viewer.sync();
     this.sendActivity();
+    this.host.viewer.aidLoader.loadSoon();
     if (review.coverage) await review.loadCoverage();
   }
 

@@ -4,7 +4,7 @@ import { Failure } from "../../shared/errors.ts";
 import { changeLabel, placeLabel, STATUS_MARKS } from "../../shared/labels.ts";
 import { pathInWorktree } from "../../shared/places.ts";
 import type { Selection } from "../../shared/protocol/index.ts";
-import { flagLines, roundLines, turnLines } from "../../shared/reading-text.ts";
+import { flagLines, roundLines, turnLines } from "../../shared/reading/text.ts";
 import { plural } from "../../shared/text/lines.ts";
 import { visibleLine } from "../../shared/text/visible.ts";
 import { fileReport, pageOf } from "./file-report.ts";

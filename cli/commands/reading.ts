@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { commitLines, flagLines, roundLines, turnLines } from "../../shared/reading-text.ts";
+import { commitLines, flagLines, roundLines, turnLines } from "../../shared/reading/text.ts";
 import { connect } from "../connection.ts";
 import { chosenScope, ordinal, type ScopeOptions, withJson, withScope } from "../options.ts";
 import { type JsonOption, report, tell } from "../output.ts";
@@ -20,7 +20,11 @@ async function flags(_: string[], options: ScopeOptions & JsonOption, command: C
   const client = await connect();
   const found = await client.request("flag/list", { scope: scope ?? (await chosenScope(client, options)), pathspec });
   if (options.json) for (const path of found.unread) tell(`${path} is too large to examine`);
-  await report(options, found.flags, () => flagLines(found));
+  await report(
+    options,
+    found.flags.map(({ stamp: _, ...flag }) => flag),
+    () => flagLines(found),
+  );
 }
 
 async function commits(_: string[], options: ScopeOptions & JsonOption, command: Command): Promise<void> {

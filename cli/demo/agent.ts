@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { Client as McpClient } from "@modelcontextprotocol/sdk/client/index.js";
@@ -8,7 +8,7 @@ import { Client } from "../../shared/client/client.ts";
 import { placeLabel } from "../../shared/labels.ts";
 import type { Plan } from "../../shared/protocol/index.ts";
 import { RELEASE } from "../../shared/wire.ts";
-import { AFTER, answerTo, INVITATION, PLAN, PLAN_TITLE } from "./story.ts";
+import { AFTER, answerTo, INVITATION, PLAN, PLAN_TITLE, ROUND_DONE, reworked, UNASKED } from "./story.ts";
 
 const NAME = "scripted agent";
 /** Slow enough to watch the diff grow. */
@@ -35,6 +35,7 @@ export class ScriptedAgent {
   private readonly mcp = new McpClient({ name: NAME, version: RELEASE });
   private readonly observer: Client;
   private readonly stopped = new AbortController();
+  private lastSentAt: string | undefined;
 
   constructor(private readonly root: string) {
     this.observer = new Client({ root, hello: { role: "agent", name: NAME } });
@@ -54,6 +55,7 @@ export class ScriptedAgent {
     for (;;) {
       await this.pause();
       await this.answerComments();
+      await this.workOnSentReview();
     }
   }
 
@@ -88,6 +90,23 @@ export class ScriptedAgent {
       await this.call("review", { action: "comment_list", id: thread.id });
       await this.call("review", { action: "comment_reply", id: thread.id, body: answerTo(placeLabel(thread)) });
     }
+  }
+
+  private async workOnSentReview(): Promise<void> {
+    const round = await this.observer.request("round/get", { live: true });
+    if (!round || round.review.sentAt === this.lastSentAt) return;
+    const isFirst = this.lastSentAt === undefined;
+    this.lastSentAt = round.review.sentAt;
+    await this.call("review", { action: "wait" });
+    for (const { id, author, path, side, line, stale, resolved } of round.threads.map(({ thread }) => thread)) {
+      if (author.kind !== "user" || side === "old" || line === undefined || stale || resolved) continue;
+      const lines = readFileSync(join(this.root, path), "utf8").split("\n");
+      writeFiles(this.root, { [path]: lines.with(line - 1, reworked(lines[line - 1] ?? "")).join("\n") });
+      await this.call("review", { action: "comment_resolve", id });
+    }
+    if (!isFirst) return;
+    writeFiles(this.root, UNASKED);
+    await this.call("review", { action: "comment_add", ...ROUND_DONE });
   }
 
   private async call(name: string, args: Record<string, unknown>): Promise<void> {

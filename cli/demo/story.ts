@@ -37,6 +37,13 @@ export function request(path: string): Promise<Response> {
   return fetch(BASE_URL + path, { signal: AbortSignal.timeout(TIMEOUT_MS) });
 }
 `,
+  "test/forecast.test.ts": `import { expect, test } from "bun:test";
+import { forecastFor } from "../src/forecast";
+
+test("an unknown city is an error", async () => {
+  await expect(forecastFor("Atlantis")).rejects.toThrow();
+});
+`,
   "src/status.css": `.status {
   color: #3fb950;
 }
@@ -113,9 +120,21 @@ export async function withRetries(attempt: () => Promise<Response>): Promise<Res
 export const INVITATION = {
   path: "src/forecast.ts",
   line: 11,
-  body: "The change is in. Move with `j` and `k`, press `c` to comment on a line, and I will answer. `n` shows the next file, `?` every key.",
+  body: "The change is in. Move with `j` and `k`, press `c` to comment on a line, and I will answer. `n` shows the next file, `S` sends your review for a second round, and `?` lists every key.",
 };
 
 export function answerTo(place: string): string {
-  return `Your comment on \`${place}\` reached me through the \`review\` tool. I am only a script; a real agent would change the code now, and this thread would show what it was and what it is.`;
+  return `Your comment on \`${place}\` reached me through the \`review\` tool. Send the review with \`S\`, and I will change that line.`;
 }
+
+/** All that a script can do about a comment. */
+export const reworked = (line: string): string => `${line} /* reworked for your comment */`;
+
+/** What the agent does in the second round although nobody asked for it. It raises a flag too. */
+export const UNASKED = { "test/forecast.test.ts": edited("test/forecast.test.ts", 'test("an', 'test.skip("an') };
+
+export const ROUND_DONE = {
+  path: "src/forecast.ts",
+  line: 2,
+  body: "The second round is in. Press `=` to walk through it: first what became of each comment, then what I changed unasked.",
+};

@@ -1,7 +1,7 @@
 import { blockHeader, changeLabel, LINE_SIGNS, STATUS_MARKS } from "../../shared/labels.ts";
 import { describeBytes, LIMITS } from "../../shared/limits.ts";
 import type { FileDiff, FileEntry, PlanCoverage, PlanSummary, Snapshot, Thread } from "../../shared/protocol/index.ts";
-import { statsLabel } from "../../shared/reading-text.ts";
+import { statsLabel } from "../../shared/reading/text.ts";
 import { plural } from "../../shared/text/lines.ts";
 import { visibleLine } from "../../shared/text/visible.ts";
 import { isOpen, openCounts } from "../../shared/threads/open.ts";

@@ -12,6 +12,8 @@ const CHOICES: { scope: Scope["kind"]; label: string }[] = [
   { scope: "worktree", label: "Working tree" },
   { scope: "since-look", label: "Since my last look" },
   { scope: "since-plan", label: "Since the plan was approved" },
+  { scope: "turn", label: "Last turn" },
+  { scope: "round", label: "This round" },
   { scope: "staged", label: "Staged" },
   { scope: "unstaged", label: "Unstaged" },
   { scope: "branch", label: "Branch…" },
@@ -28,7 +30,7 @@ async function patchScope(review: Review): Promise<Scope | undefined> {
 
 async function completed(review: Review, kind: Scope["kind"]): Promise<Scope | undefined> {
   if (kind === "patch") return patchScope(review);
-  if (kind === "compare") return undefined;
+  if (kind === "compare" || kind === "since-commit") return undefined;
   if (kind === "branch") {
     const base = await window.showInputBox({ title: "Base branch", prompt: "Leave it empty to have it detected" });
     return base === undefined ? undefined : { kind, base: base.trim() || undefined };

@@ -6,8 +6,9 @@ import { type Commands, mention } from "../messages.ts";
 import type { Review } from "../review.ts";
 import type { Reviews } from "../reviews.ts";
 
-export async function markViewed(review: Review, { path, stamp }: FileEntry, viewed: boolean): Promise<void> {
-  await review.request("review/markViewed", { scope: review.scope, path, viewed, stamp });
+export async function markAllViewed(review: Review, files: FileEntry[], viewed: boolean): Promise<void> {
+  const { scope } = review;
+  for (const { path, stamp } of files) await review.request("review/markViewed", { scope, path, viewed, stamp });
   await review.refreshFiles();
 }
 
@@ -16,11 +17,11 @@ export function viewedCommands(reviews: Reviews): Commands {
     const at = activeSide(reviews);
     const file = at?.review.file(at.path);
     if (!at || !file) throw new Failure("not-found", "open a changed file first");
-    await markViewed(at.review, file, true);
-    const left = at.review.snapshot?.files.filter((one) => !one.viewed && one.path !== file.path) ?? [];
+    await markAllViewed(at.review, [file], true);
+    const left = at.review.shownFiles.filter((one) => !one.viewed && one.path !== file.path);
     const next = left.find((one) => one.path > file.path) ?? left[0];
     if (next) await openFile(at.review, next.path);
-    else mention("that was the last file to view");
+    else mention(`that was the last file to view${at.review.narrowing.labels.length ? " of those listed" : ""}`);
   }
   return { viewedAndNext };
 }

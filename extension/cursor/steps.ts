@@ -18,7 +18,7 @@ export async function openFile(review: Review, path: string): Promise<void> {
   await show(review, { scope: review.scope, path, block: FIRST_BLOCK }, "take");
 }
 
-async function currentReview(reviews: Reviews): Promise<Review | undefined> {
+export async function currentReview(reviews: Reviews): Promise<Review | undefined> {
   return activeSide(reviews)?.review ?? reviews.choose();
 }
 
@@ -28,7 +28,7 @@ export function stepCommands(reviews: Reviews, cursor: Cursor, gutter: Gutter): 
 
   async function openFirstFile(review: Review): Promise<void> {
     await review.refreshFiles();
-    const files = review.snapshot?.files ?? [];
+    const files = review.shownFiles;
     const first = files.find((file) => !file.viewed) ?? files[0];
     if (first) await openFile(review, first.path);
   }
@@ -40,12 +40,21 @@ export function stepCommands(reviews: Reviews, cursor: Cursor, gutter: Gutter): 
     if (review) await openFirstFile(review);
   }
 
+  async function openShownBeyond(review: Review, hidden: string, forward: boolean): Promise<void> {
+    const all = (review.snapshot?.files ?? []).map(({ path }) => path);
+    const beyond = forward ? all.slice(all.indexOf(hidden)) : all.slice(0, all.indexOf(hidden)).reverse();
+    const next = beyond.find((path) => !review.isHidden(path));
+    if (next) await openFile(review, next);
+    else mention("the other files are hidden");
+  }
+
   async function step(direction: NonNullable<Params<"view/navigate">["direction"]>): Promise<void> {
     const from = activeSide(reviews);
     const review = from?.review ?? (await reviews.choose());
     if (!review) return;
     if (!from) return openFirstFile(review);
     const { scope, path, block } = await cursor.step(review, direction);
+    if (path !== from.path && review.isHidden(path)) return openShownBeyond(review, path, direction.startsWith("next"));
     if (block !== undefined || path !== from.path) await show(review, { scope, path, block }, "take");
   }
 

@@ -23,7 +23,7 @@ export interface Destination extends Partial<Lines> {
 export type Focus = "take" | "leave";
 
 /** The line of a side at which a block's change begins. A removal is at the new side's next line, and the reverse. */
-function firstChangedLine(block: Block, side: Side): number {
+export function firstChangedLine(block: Block, side: Side): number {
   const context = Math.max(
     0,
     block.lines.findIndex((line) => line.kind !== "context"),

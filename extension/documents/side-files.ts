@@ -18,8 +18,8 @@ import type { Review } from "../review.ts";
 import type { Reviews } from "../reviews.ts";
 import { type FileSide, SIDE_SCHEME, sideAt } from "./sides.ts";
 
-function noteOn({ path, binary, status, note }: FileDiff): string {
-  const facts = [status, binary && "binary", note].filter(Boolean).join(", ");
+function noteOn({ path, binary, status, note, sizes }: FileDiff): string {
+  const facts = [status, binary && "binary", note, sizes?.text].filter(Boolean).join(", ");
   return `${path}: ${facts}.\nThere is no text to compare.\n`;
 }
 

@@ -1,84 +1,17 @@
-import { basename, dirname } from "node:path";
-import {
-  commands,
-  Disposable,
-  type FileDecoration,
-  ThemeColor,
-  ThemeIcon,
-  TreeItemCheckboxState,
-  Uri,
-  window,
-} from "vscode";
-import { changeLabel, STATUS_MARKS } from "../../shared/labels.ts";
-import { COVERAGE_LABELS } from "../../shared/plan/labels.ts";
-import type { FileEntry, FileStatus, Snapshot } from "../../shared/protocol/index.ts";
-import { plural } from "../../shared/text/lines.ts";
-import { visibleLine } from "../../shared/text/visible.ts";
-import { openCounts } from "../../shared/threads/open.ts";
-import { markViewed } from "../actions/viewed.ts";
+import { commands, Disposable, ThemeIcon, TreeItemCheckboxState, window } from "vscode";
+import { changeLabel } from "../../shared/labels.ts";
+import type { Snapshot } from "../../shared/protocol/index.ts";
+import { plural, splitLines } from "../../shared/text/lines.ts";
+import { visible, visibleLine } from "../../shared/text/visible.ts";
+import { markAllViewed } from "../actions/viewed.ts";
 import { activeSide } from "../documents/sides.ts";
 import { inert, report } from "../messages.ts";
 import { paced } from "../pace.ts";
 import type { Review } from "../review.ts";
 import type { Reviews } from "../reviews.ts";
+import type { FileRow } from "./file-rows.ts";
+import { decorationOf, fileRows } from "./file-rows.ts";
 import { group, type Row, reviewTree, run } from "./tree.ts";
-
-interface FileRow extends Row {
-  review: Review;
-  file?: FileEntry;
-}
-
-/** Rows have a scheme of their own, so that their marks are the scope's and not those of git's working tree. */
-const ROW_SCHEME = "lookover-row";
-
-const STATUS_COLORS: Partial<Record<FileStatus, string>> = {
-  added: "added",
-  untracked: "untracked",
-  deleted: "deleted",
-  renamed: "renamed",
-  conflicted: "conflicting",
-};
-
-/** As in VS Code's own views, where they differ from git's. */
-const BADGES: Record<FileStatus, string> = { ...STATUS_MARKS, untracked: "U", conflicted: "!" };
-
-function decorationOf({ scheme, query }: Uri): FileDecoration | undefined {
-  if (scheme !== ROW_SCHEME) return undefined;
-  const status = query as FileStatus;
-  const color = new ThemeColor(`gitDecoration.${STATUS_COLORS[status] ?? "modified"}ResourceForeground`);
-  return { badge: BADGES[status], tooltip: status, color };
-}
-
-const COVERAGE_MARKS = { namedAndChanged: undefined, changedNotNamed: "not in the plan", unsure: "in the plan?" };
-
-function fileRows(review: Review, { files, counted }: Snapshot): Row[] {
-  const threads = openCounts(review.threads);
-  const lists = Object.keys(COVERAGE_MARKS) as (keyof typeof COVERAGE_MARKS)[];
-  const coverage = new Map(lists.flatMap((list) => review.coverage?.[list].map((path) => [path, list] as const) ?? []));
-  return files.map((file): FileRow => {
-    const { path, oldPath, note } = file;
-    const [open, list] = [threads.get(path), coverage.get(path)];
-    const facts = [counted && changeLabel(file), open && plural(open, "thread")];
-    const more = [note, file.generated && "generated", oldPath && `from ${oldPath}`];
-    const folder = dirname(path) !== "." && dirname(path);
-    const joined = (parts: unknown[]): string => visibleLine(parts.filter(Boolean).join(" · "));
-    return {
-      id: `file ${path}`,
-      review,
-      file,
-      label: visibleLine(basename(path)),
-      description: joined([list && COVERAGE_MARKS[list], ...facts, folder, ...more]),
-      tooltip: joined([path, ...facts, list && COVERAGE_LABELS[list], ...more]),
-      resourceUri: Uri.from({ scheme: ROW_SCHEME, path: `/${path}`, query: file.status }),
-      checkboxState: {
-        state: file.viewed ? TreeItemCheckboxState.Checked : TreeItemCheckboxState.Unchecked,
-        tooltip: "Viewed",
-      },
-      contextValue: "file",
-      command: run("openFile", review, path),
-    };
-  });
-}
 
 function note(text: string, icon: string, command?: Row["command"]): Row {
   return { label: visibleLine(text), iconPath: new ThemeIcon(icon), command };
@@ -93,6 +26,31 @@ function scopeRow({ snapshot }: Review, command: Row["command"]): Row {
   return { ...row, label: visibleLine(snapshot.scopeLabel), description };
 }
 
+/** Each is there only while it has something to say, and leads to more. */
+function aidRows(review: Review, { files }: Snapshot): Row[] {
+  const { intro, round, flags, branchCommits } = review.aids;
+  const hidden = files.length - review.shownFiles.length;
+  const lines = splitLines(intro?.text ?? "").filter((text) => text.trim());
+  const rows = [
+    intro &&
+      group(
+        "intro",
+        intro.heading,
+        lines.map((text) => ({ label: visibleLine(text), tooltip: visible(intro.text) })),
+        true,
+      ).map((row) => ({ ...row, description: undefined, contextValue: "series" })),
+    round && note(round.summary, "checklist", run("walkRound", { review })),
+    flags.length > 0 &&
+      note(`${plural(flags.length, "flag")}: look here first`, "warning", run("listFlags", { review })),
+    hidden > 0 &&
+      note(`${plural(hidden, "file")} hidden: ${review.narrowing.labels.join(", ")}`, "filter", run("showAllFiles")),
+    files.length === 0 &&
+      branchCommits > 0 &&
+      note(`Read this branch's ${plural(branchCommits, "commit")}`, "git-commit", run("listCommits", { review })),
+  ];
+  return rows.flatMap((row) => row || []);
+}
+
 function rows(review: Review): Row[] {
   const { snapshot, scopeProblem, offline, coverage } = review;
   const notes = offline ? [note(`Not connected: ${offline}`, "debug-disconnect")] : [];
@@ -105,6 +63,7 @@ function rows(review: Review): Row[] {
   return [
     scope,
     ...notes,
+    ...aidRows(review, snapshot),
     ...fileRows(review, snapshot),
     ...group("skipped", "Skipped", skipped),
     ...(snapshot.unlisted > 0 ? [note(`${plural(snapshot.unlisted, "more untracked file")} not listed`, "info")] : []),
@@ -117,8 +76,8 @@ function summary({ snapshot }: Review): string {
 }
 
 /** The status bar says it too, but runs out of room in a narrow window. */
-function message({ delivery }: Review): string | undefined {
-  return delivery?.state === "stuck" ? inert(delivery.text) : undefined;
+function message({ delivery, roundStop }: Review): string | undefined {
+  return delivery?.state === "stuck" ? inert(delivery.text) : roundStop;
 }
 
 export function showChanges(reviews: Reviews): Disposable {
@@ -146,10 +105,10 @@ export function showChanges(reviews: Reviews): Disposable {
     reviews.onDidChange(followEditor),
     tree.view.onDidChangeCheckboxState(({ items }) => {
       for (const [row, state] of items) {
-        const { review, file } = row as FileRow;
-        if (!file) continue;
+        const { review, files } = row as FileRow;
+        if (!files) continue;
         // The box is ticked on screen already, which a refusal has to undo.
-        markViewed(review, file, state === TreeItemCheckboxState.Checked).catch((error: unknown) => {
+        markAllViewed(review, files, state === TreeItemCheckboxState.Checked).catch((error: unknown) => {
           report(error);
           tree.reset();
         });

@@ -35,14 +35,14 @@ export function run(name: string, ...args: unknown[]): TreeItem["command"] {
   return { command: `lookover.${name}`, title: "", arguments: args };
 }
 
-function claimed(review: Review, rows: Row[]): Row[] {
-  return rows.map((row) => ({
-    ...row,
-    review,
-    id: row.id && `${review.worktree.root} ${row.id}`,
-    children: row.children && claimed(review, row.children),
-  }));
+function claimed(review: Review, rows: Row[], parent?: Row): Row[] {
+  return rows.map((row) => {
+    const own = { ...row, review, parent, id: row.id && `${review.worktree.root} ${row.id}`, children: undefined };
+    return { ...own, children: row.children && claimed(review, row.children, own) };
+  });
 }
+
+const flattened = (rows: Row[]): Row[] => rows.flatMap((row) => [row, ...flattened(row.children ?? [])]);
 
 interface TreeContent {
   rows(review: Review): Row[];
@@ -56,7 +56,7 @@ interface ReviewTree extends Disposable {
   view: TreeView<Row>;
   /** Draws the rows again even if they are the same. */
   reset(): void;
-  /** Selects a top-level row of a review and scrolls to it, if the view is on screen. */
+  /** Selects a row of a review and scrolls to it, if the view is on screen. */
   select(review: Review, rowId: string): Promise<void>;
 }
 
@@ -74,7 +74,7 @@ export function reviewTree(id: string, reviews: Reviews, content: TreeContent): 
       contextValue: "review",
       collapsibleState: TreeItemCollapsibleState.Expanded,
     };
-    return { ...row, children: claimed(review, content.rows(review)).map((child) => ({ ...child, parent: row })) };
+    return { ...row, children: claimed(review, content.rows(review), row) };
   };
   const only = (): Review | undefined => (reviews.all.length === 1 ? reviews.all[0] : undefined);
   const roots = (review = only()): Row[] => (review ? claimed(review, content.rows(review)) : reviews.all.map(heading));
@@ -94,7 +94,9 @@ export function reviewTree(id: string, reviews: Reviews, content: TreeContent): 
     const message = reviews.all.flatMap((one) => content.message?.(one) ?? []).join(" ") || undefined;
     if (message !== view.message) view.message = message;
     // While VS Code redraws a view it loses clicks on its rows, and it may pull the focus back to it.
-    const rows = JSON.stringify(roots(), (_, value) => (value instanceof Review ? value.worktree.root : value));
+    const rows = JSON.stringify(roots(), (key, value) =>
+      key === "parent" ? undefined : value instanceof Review ? value.worktree.root : value,
+    );
     if (rows === drawn) return;
     drawn = rows;
     changes.fire();
@@ -109,9 +111,7 @@ export function reviewTree(id: string, reviews: Reviews, content: TreeContent): 
   async function select(review: Review, rowId: string): Promise<void> {
     const wanted = `${review.worktree.root} ${rowId}`;
     if (!view.visible || view.selection[0]?.id === wanted) return;
-    const row = roots()
-      .flatMap((root) => [root, ...(root.children ?? [])])
-      .find((one) => one.id === wanted);
+    const row = flattened(roots()).find((one) => one.id === wanted);
     if (row) await view.reveal(row, { select: true, focus: false });
   }
   const all = Disposable.from(view, changes, reviews.onDidChange(redraw), reviews.onDidChangeList(reset));

@@ -15,6 +15,7 @@ import { withMovesMarked } from "./moves/moves.ts";
 import { Rounds } from "./round/rounds.ts";
 import { undoComment } from "./round/undo.ts";
 import { searchText, searchUses } from "./search/search.ts";
+import { Series } from "./series.ts";
 import { blockOrigins } from "./turns/origins.ts";
 import { TurnRecorder } from "./turns/recorder.ts";
 import { Turns } from "./turns/turns.ts";
@@ -39,12 +40,15 @@ export class Reading {
     this.diffs = diffs;
     this.rounds = new Rounds(core, checkpoints, diffs, threads, this.examiner);
     this.turns = new Turns(core, diffs, new TurnRecorder(core, checkpoints, sessions));
+    const series = new Series(diffs.scopes, source, this.turns);
     core.worktree.cachesCleared.listen(() => this.examiner.forget());
     this.handlers = {
       "review/file": (request) => (request.includeMoves ? this.fileWithMoves(request) : diffs.file(request)),
       "flag/list": (request) => this.flags(request),
       "move/list": async (request) => (await this.examine(request)).moves(),
       "commit/list": ({ scope }) => core.worktree.refresh().then(() => listCommits(diffs.scopes, source, scope)),
+      "scope/step": (request) => core.worktree.refresh().then(() => series.step(request)),
+      "scope/intro": (request) => series.introduce(request),
       "search/text": ({ text }) => searchText(source.lookups, text),
       "search/uses": ({ word, near }) => searchUses(source.lookups, word, near),
       "round/get": ({ live }, { peer }) => this.rounds.account(live, peer.author),

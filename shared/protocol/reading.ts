@@ -22,6 +22,7 @@ export const Flag = z
     line: Ordinal,
     text: z.string().describe("That line, without its indentation"),
     was: z.string().optional().describe("The line that it replaced"),
+    stamp: z.string().describe("Of the file's diff. Mark nothing in a diff that has another"),
   })
   .describe("A changed line that may weaken a check. A pointer, never a verdict");
 export type Flag = z.infer<typeof Flag>;
@@ -73,6 +74,11 @@ const OfScope = z.object({
 });
 const Unread = z.array(RepoPath).describe("Files whose change is too large to be examined");
 
+const InSeries = z.object({
+  scope: Scope,
+  within: Scope.default({ kind: "branch" }).describe("The branch or range whose commits are being read"),
+});
+
 export const readingRequests = {
   "flag/list": {
     summary: "The flags of a scope, the gravest kind first.",
@@ -92,6 +98,16 @@ export const readingRequests = {
       commits: z.array(Commit),
       earlier: z.int().describe("Older ones past the limit, which are only counted"),
     }),
+  },
+  "scope/step": {
+    summary: "The next or the previous turn, or else commit. From any other scope, the first or the last commit.",
+    params: InSeries.extend({ forward: z.boolean() }),
+    result: z.object({ scope: Scope.optional(), text: z.string().optional().describe("Why there is none") }),
+  },
+  "scope/intro": {
+    summary: "What to read before the diff of one commit or one turn: its message or its prompt.",
+    params: InSeries,
+    result: z.object({ heading: z.string(), text: z.string() }).nullable(),
   },
   "search/text": {
     summary: "Finds text in every file that is not ignored. Case counts only if the text has a capital.",

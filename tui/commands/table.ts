@@ -12,13 +12,18 @@ import { DIALOG_COMMANDS } from "./dialogs.ts";
 import { MOVE_COMMANDS } from "./move.ts";
 import { NARROW_COMMANDS } from "./narrow.ts";
 import { PLAN_COMMANDS } from "./plans.ts";
+import { AID_COMMANDS } from "./read.ts";
+import { ROUND_COMMANDS } from "./round.ts";
 import { LEAVE_COMMANDS, REVIEWING_COMMANDS, VIEW_COMMANDS } from "./view.ts";
 
 /** The commands of the review itself, by area, in the order that help shows them. */
 const REVIEW_GROUPS: { title: string; commands: readonly Command<App>[] }[] = [
   { title: "Move", commands: MOVE_COMMANDS },
+  // Before "Comment", so that in a round its key confirms a thread.
+  { title: "The round", commands: ROUND_COMMANDS },
   { title: "Comment", commands: COMMENT_COMMANDS },
   { title: "Review", commands: REVIEWING_COMMANDS },
+  { title: "Read a large change", commands: AID_COMMANDS },
   { title: "View", commands: VIEW_COMMANDS },
   { title: "Narrow", commands: NARROW_COMMANDS },
   { title: "Find and send", commands: DIALOG_COMMANDS },

@@ -111,12 +111,13 @@ export const VIEW_COMMANDS: readonly Command<App>[] = [
   {
     name: "expand",
     keys: ["enter"],
-    title: "Show more of the unchanged lines under the cursor",
+    title: "Show more of the folded lines under the cursor",
     label: "show more",
     short: "more",
     ...inFile(
       (fileView) => fileView.expand(),
-      ({ item, file }) => item.kind === "fold" && item.hidden !== undefined && !file.diff.partial,
+      ({ item, file }) =>
+        item.kind === "fold" && (item.moved !== undefined || (item.hidden !== undefined && !file.diff.partial)),
     ),
     needs: undefined,
   },

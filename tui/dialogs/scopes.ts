@@ -20,6 +20,8 @@ const USUAL: Offer[] = [
   usual("Working tree", "worktree"),
   usual("Since my last look", "since-look"),
   usual("Since the plan", "since-plan"),
+  ["Last turn", SCOPE_MEANINGS.turn, { kind: "turn" }],
+  usual("This round", "round"),
   usual("Staged", "staged"),
   usual("Unstaged", "unstaged"),
   usual("Branch", "branch"),
@@ -53,7 +55,9 @@ export function chooseScope(host: Host): void {
       placeholder: "Choose, or type a commit, a range or a base branch",
       verb: "switch",
       staysOnFailure: true,
-      choices: [...offered, ...others.map(([label, scope]): Offer => [label, "", scope])].map(choiceOf),
+      choices: offered.map(choiceOf),
+      // Their labels hold commit messages and branch names, which must not take the place of a typed revision.
+      extra: others.map(([label, scope]) => choiceOf([label, "", scope])),
       typed,
     }),
   );

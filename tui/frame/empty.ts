@@ -1,11 +1,14 @@
 import type { Scope } from "../../shared/protocol/index.ts";
 import { showsWorkInProgress } from "../../shared/sides.ts";
 import { plural } from "../../shared/text/lines.ts";
+import { introRows } from "../diff/rows/intro.ts";
 import type { Needs } from "../diff/view/context.ts";
 import { centred, type Painter, type Rect } from "../draw/painter.ts";
 import { type Row, rowWidth, span, wrap } from "../draw/text.ts";
 
 type Host = Needs<"review" | "viewer" | "keymap">;
+
+const INTRO_COLUMNS = 80;
 
 const HEADLINES: Record<Scope["kind"], string> = {
   worktree: "No changes in the working tree",
@@ -33,11 +36,14 @@ export function drawEmpty(painter: Painter, { review, viewer, keymap }: Host, ar
   const home = viewer.homeScope.kind === "worktree" ? "the working tree" : "what you were reviewing";
   const back = kind === "since-look" || kind === "since-plan" ? [offer(kind, `back to ${home}`)] : [];
   const moved = review.coverage?.headMoved && kind !== "since-plan";
+  const { branchCommits } = review.aids;
   const nothing = [
+    ...introRows({ review, keymap }, Math.min(area.width, INTRO_COLUMNS)).slice(0, area.height >> 1),
     [span(HEADLINES[kind], { bold: true })],
     ...live,
     [],
     ...back,
+    ...(branchCommits ? [offer("commits", `read this branch's ${plural(branchCommits, "commit")}`)] : []),
     ...(moved ? [offer("since-plan", "see everything since the plan, commits included")] : []),
     offer("scope", "review a branch, a commit or what is staged"),
     offer("find-file", "open any file to comment on it"),

@@ -1,5 +1,5 @@
 import { plural } from "../../shared/text/lines.ts";
-import { countsRow } from "../diff/rows/file-marks.ts";
+import { countsRow, FLAG_SIGN } from "../diff/rows/file-marks.ts";
 import type { Needs } from "../diff/view/context.ts";
 import type { Painter } from "../draw/painter.ts";
 import { cut, joinRows, type Row, rowWidth, spaces, span } from "../draw/text.ts";
@@ -29,6 +29,8 @@ function warnings({ review, keymap }: Host): Part[] {
     const files = `${plural(hidden.files, "file")} hidden`;
     warn("show-all", `${files} (+${hidden.additions} -${hidden.deletions})`, files, `${hidden.files} hidden`);
   }
+  const { flags } = review.aids;
+  if (flags.length) warn("flags", `${FLAG_SIGN} ${plural(flags.length, "flag")}`, `${FLAG_SIGN}${flags.length}`);
   const skipped = (snapshot?.skipped.length ?? 0) + (snapshot?.unlisted ?? 0);
   if (skipped) warn("skipped", `${plural(skipped, "untracked file")} skipped`, `${skipped} skipped`);
   if (coverage?.headMoved && scope.kind !== "since-plan") {

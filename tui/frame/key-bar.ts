@@ -8,13 +8,15 @@ const GAP = 2;
 const FULL_LABELS_FROM = 100;
 
 /** The commands worth showing at this moment, the most useful first. */
-function namesFor({ viewer: { fileView, query } }: App): string[] {
+function namesFor({ review, viewer: { fileView, query } }: App): string[] {
   if (!fileView) return ["plan", "scope", "find-file", "reload"];
   if (fileView.selectionStart !== undefined) return ["down", "comment", "copy", "cancel"];
-  const onCard = ["resume-draft", "discard-draft", "reply", "resolve", "reopen", "edit-comment", "delete-comment"];
+  const settling = review.aids.round ? [] : ["resolve", "reopen"];
+  const onCard = ["resume-draft", "discard-draft", "reply", ...settling, "edit-comment", "delete-comment"];
   const delivering = ["send-now", "hold", "stop-holding"];
   const moving = ["down", "next-block", "next-file"];
-  const first = ["plan", ...(query ? ["next-match", "cancel"] : []), "unfold", "expand"];
+  const inRound = review.aids.round ? ["confirm", "walk-round", "ask-undo"] : [];
+  const first = ["plan", ...inRound, ...(query ? ["next-match", "cancel"] : []), "unfold", "expand"];
   const last = [
     "viewed",
     "send",

@@ -10,12 +10,14 @@ import type {
   Stats,
   Thread,
 } from "../../shared/protocol/index.ts";
+import { ReadingAids } from "../../shared/reading/aids.ts";
+import { statsOf, type TreeRow, treeRows } from "../../shared/reading/file-tree.ts";
+import { Narrowing } from "../../shared/reading/narrowing.ts";
 import { coalesced } from "../../shared/serial-queue.ts";
+import { isDetour, isOneCommit } from "../../shared/sides.ts";
 import { isOpen, openCounts } from "../../shared/threads/open.ts";
 import { Agents } from "./agents.ts";
 import { FileLoader } from "./file-loader.ts";
-import { statsOf, type TreeRow, treeRows } from "./file-tree.ts";
-import { Narrowing } from "./narrowing.ts";
 import { ShownFiles } from "./shown-files.ts";
 
 export type PlanMark = "planned" | "unplanned" | "unsure";
@@ -38,6 +40,9 @@ export class Review {
   planMarks = new Map<string, PlanMark>();
   readonly files: FileLoader;
   readonly agents: Agents;
+  readonly aids: ReadingAids;
+  /** The last scope that was more than one commit or one turn: the work whose commits are stepped through. */
+  wholeScope: Scope = { kind: "worktree" };
   readonly narrowing = new Narrowing();
   readonly shown = new ShownFiles();
   /** `entries`, and the files in folded folders. */
@@ -54,6 +59,8 @@ export class Review {
   ) {
     this.files = new FileLoader(client);
     this.agents = new Agents(client);
+    this.aids = new ReadingAids(client);
+    this.enter(scope);
   }
 
   get tree(): TreeRow[] {
@@ -102,7 +109,7 @@ export class Review {
 
   async setScope(scope: Scope): Promise<void> {
     this.snapshot = await this.client.request("review/snapshot", { scope, pathspec: this.pathspec, live: true });
-    this.scope = scope;
+    this.enter(scope);
     this.visited = undefined;
     this.list();
   }
@@ -131,6 +138,12 @@ export class Review {
 
   beside(path: string, step: 1 | -1): FileEntry | undefined {
     return this.positions.has(path) ? this.entries[this.indexOf(path) + step] : undefined;
+  }
+
+  private enter(scope: Scope): void {
+    this.scope = scope;
+    if (!isDetour(scope) && !isOneCommit(scope)) this.wholeScope = scope;
+    this.aids.clear();
   }
 
   private list(): void {

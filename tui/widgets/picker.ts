@@ -18,6 +18,8 @@ export interface Choice {
   text: string;
   /** Its folders are dimmed, and it is cut on the left. */
   isPath?: boolean;
+  /** Of an entry made from what was typed: it is surely what was meant. */
+  isExact?: boolean;
   /** Searched for whole words, and not shown. */
   also?: string;
   before?: Row;
@@ -40,8 +42,10 @@ export interface PickerOptions {
   note?: string;
   /** For the key bar: what taking an entry does. */
   verb?: string;
-  /** Entries made from what was typed. They come after those that match it. */
+  /** Entries made from what was typed. They come after those that match it, unless they are exact. */
   typed?(query: string): Choice[];
+  /** Entries that come last of all. */
+  extra?: Choice[];
   /** The list stays until its entry has worked, so that what was typed can be corrected. */
   staysOnFailure?: boolean;
   /** A second list, one key away. */
@@ -185,16 +189,19 @@ export class Picker implements Overlay {
 
   private narrow(): void {
     const query = this.field.text.trim();
-    const matches = this.options.choices.flatMap((choice) => {
-      const match = fuzzyMatch(query, choice.text);
-      if (match) return [{ choice, ...match }];
-      const elsewhere = choice.also && fuzzyMatch(query, `${choice.text} ${choice.also}`, false);
-      return elsewhere ? [{ choice, score: elsewhere.score - 1, hits: elsewhere.hits }] : [];
-    });
+    const matching = (choices: Choice[]) =>
+      choices.flatMap((choice) => {
+        const match = fuzzyMatch(query, choice.text);
+        if (match) return [{ choice, ...match }];
+        const elsewhere = choice.also && fuzzyMatch(query, `${choice.text} ${choice.also}`, false);
+        return elsewhere ? [{ choice, score: elsewhere.score - 1, hits: elsewhere.hits }] : [];
+      });
+    const matches = matching(this.options.choices);
     const isGrouped = this.options.choices.some((choice) => choice.heading);
     if (query && !isGrouped) matches.sort((a, b) => b.score - a.score || a.choice.text.length - b.choice.text.length);
-    const typed = query ? (this.options.typed?.(query) ?? []) : [];
-    this.found = [...matches, ...typed.map((choice) => ({ choice, hits: [] }))];
+    const typed = (query ? (this.options.typed?.(query) ?? []) : []).map((choice) => ({ choice, hits: [] }));
+    const { exact = [], guessed = [] } = Object.groupBy(typed, ({ choice }) => (choice.isExact ? "exact" : "guessed"));
+    this.found = [...exact, ...matches, ...guessed, ...matching(this.options.extra ?? [])];
     this.lines = this.found.flatMap(({ choice: { heading } }, index) =>
       heading && heading !== this.found[index - 1]?.choice.heading ? [heading, index] : [index],
     );

@@ -5,7 +5,7 @@ const MOST_CHARACTERS = 200;
 
 /** What one file shows to be a flag. The rest of the change may yet show that its code only moved. */
 export interface Candidate {
-  flag: Omit<Flag, "path">;
+  flag: Omit<Flag, "path" | "stamp">;
   /** It is no flag if all of these lines moved. Empty: moving does not excuse it. */
   evidence: Pick<Line, "side" | "number">[];
   /** It is no flag if a test of this name was added anywhere. */

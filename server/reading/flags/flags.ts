@@ -110,7 +110,9 @@ export function flagsOf(files: readonly Examined[], moves: readonly Move[]): Fla
       !(test !== undefined && addedTests.has(test)) &&
       !(evidence.length > 0 && evidence.every((line) => hasMoved(file, line))) &&
       !(within && stands(within));
-    const standing = file.candidates.filter(stands).map(({ flag }) => ({ ...flag, path: file.path }));
+    const standing = file.candidates
+      .filter(stands)
+      .map(({ flag }) => ({ ...flag, path: file.path, stamp: file.stamp }));
     return standing.sort((a, b) => a.line - b.line);
   });
   return flags.sort((a, b) => FlagKind.options.indexOf(a.kind) - FlagKind.options.indexOf(b.kind));

@@ -1,4 +1,5 @@
 import type { Draft, Selection, Side } from "../../../shared/protocol/index.ts";
+import type { LineMarks } from "../../../shared/reading/aids.ts";
 import { otherSide } from "../../../shared/sides.ts";
 import type { LoadedFile } from "../../model/file-loader.ts";
 import { around, type CodeItem, type Item, layOut, type MessageItem, numberOn, type SideRange } from "./items.ts";
@@ -14,7 +15,9 @@ const ITEMS_WITHOUT_ROWS = 3;
 export interface FileViewHost extends StreamHost {
   readonly window: StreamWindow;
   readonly drafts: readonly Draft[];
+  readonly foldsMoves: boolean;
   isSideBySide(file: LoadedFile): boolean;
+  marksOf(file: LoadedFile): LineMarks;
 }
 
 /** The cursor, the selection and the opened folds of a file, by line number, so that they can be restored after an edit. */
@@ -63,6 +66,10 @@ export class FileView {
     return this.file.diff.path;
   }
 
+  get marks(): LineMarks {
+    return this.host.marksOf(this.file);
+  }
+
   get sideBySide(): boolean {
     return this.host.isSideBySide(this.file);
   }
@@ -106,7 +113,11 @@ export class FileView {
   /** The diff block that the cursor is in. */
   get block(): number | undefined {
     const item = this.items[this.findItem(this.cursor, -1, ({ kind }) => kind === "code" || kind === "fold") ?? -1];
-    return item?.kind === "fold" ? item.block?.index : item?.kind === "code" ? item.block : undefined;
+    return item?.kind === "fold"
+      ? (item.block?.index ?? item.moved?.block)
+      : item?.kind === "code"
+        ? item.block
+        : undefined;
   }
 
   /** The selected rows of code, or the cursor's own row if nothing is selected. */
@@ -223,6 +234,7 @@ export class FileView {
   /** Shows more of the fold under the cursor, from the ends that touch code. */
   expand(): void {
     const { item, cursor } = this;
+    if (item.kind === "fold" && item.moved) this.reveal([item.moved]);
     if (item.kind !== "fold" || !item.hidden) return;
     const { from, to } = item.hidden;
     const [above, below] = [from > 1 || !item.block, to < (this.file.texts.new?.length ?? 0)];
@@ -259,6 +271,7 @@ export class FileView {
   private arrange(): void {
     const { revealed, wholeFile, opened, sideBySide } = this;
     const { drafts } = this.host;
-    this.items = layOut(this.file, { sideBySide, drafts, revealed, wholeFile, opened });
+    const foldedMoves = this.host.foldsMoves ? this.marks.moved.filter(({ foldable }) => foldable) : [];
+    this.items = layOut(this.file, { sideBySide, drafts, revealed, wholeFile, opened, foldedMoves });
   }
 }

@@ -1,6 +1,9 @@
 // Lays a file out as a list of items: rows of code, folds and comment cards.
 // It is pure, and knows nothing of widths or colours.
+
 import type { Block, DiffLine, Draft, Message, Side } from "../../../shared/protocol/index.ts";
+import type { MovedLines } from "../../../shared/reading/aids.ts";
+import { movedAt } from "../../../shared/reading/aids.ts";
 import type { LoadedFile, PlacedThread } from "../../model/file-loader.ts";
 import { pairLines } from "./pairs.ts";
 
@@ -23,11 +26,12 @@ export interface CodeItem {
   block?: number;
 }
 
-/** Unchanged lines that are left out, the start of a diff block, or both. */
+/** Unchanged lines that are left out, the start of a diff block, or both. Or else lines that only moved. */
 export interface FoldItem {
   kind: "fold";
   hidden?: SideRange;
   block?: Block;
+  moved?: MovedLines & { block: number };
 }
 
 /** One message's part of its thread's card. A resolved thread is `collapsed` into one. */
@@ -57,6 +61,8 @@ export interface Arrangement {
   /** Resolved threads to show in full. */
   opened: ReadonlySet<string>;
   drafts: readonly Draft[];
+  /** Moved lines to leave out, unless some of them are revealed or commented. */
+  foldedMoves: readonly MovedLines[];
 }
 
 export const numberOn = (side: Side, line: DiffLine | undefined): number | undefined =>
@@ -127,6 +133,9 @@ function codeOf({ diff, texts }: LoadedFile, arrangement: Arrangement): Item[] {
   const items: Item[] = [];
   const text = diff.partial ? undefined : texts.new;
   const whole = arrangement.wholeFile || diff.status === "unchanged";
+  const isRevealed = (moved: MovedLines): boolean =>
+    arrangement.revealed.some(({ side, from, to }) => side === moved.side && from <= moved.to && to >= moved.from);
+  const folded = arrangement.foldedMoves.filter((moved) => !isRevealed(moved));
   let next = { old: 1, new: 1 };
 
   /** Adds the unchanged lines up to a block, or to the end of the file. */
@@ -157,14 +166,14 @@ function codeOf({ diff, texts }: LoadedFile, arrangement: Arrangement): Item[] {
 
   for (const block of diff.blocks) {
     addGap(firstLine(block, "new") - 1, block);
-    addBlock(items, block, arrangement.sideBySide);
+    addBlock(items, block, arrangement.sideBySide, folded);
     next = { old: firstLine(block, "old") + block.oldCount, new: firstLine(block, "new") + block.newCount };
   }
   if (text) addGap(text.length);
   return items;
 }
 
-function addBlock(items: Item[], { lines, index: block }: Block, sideBySide: boolean): void {
+function addBlock(items: Item[], { lines, index: block }: Block, sideBySide: boolean, folded: MovedLines[]): void {
   let changed: DiffLine[] = [];
   const endChange = (): void => {
     if (!changed.length) return;
@@ -181,7 +190,12 @@ function addBlock(items: Item[], { lines, index: block }: Block, sideBySide: boo
     for (const [partner, added] of pairs) if (added) items.push({ kind: "code", new: added, partner, block });
   };
   for (const line of lines) {
-    if (line.kind !== "context") changed.push(line);
+    const side = line.kind === "removed" ? "old" : "new";
+    const moved = line.kind !== "context" && folded.length > 0 && movedAt(folded, side, numberOn(side, line));
+    if (moved) {
+      endChange();
+      if (numberOn(side, line) === moved.from) items.push({ kind: "fold", moved: { ...moved, block } });
+    } else if (line.kind !== "context") changed.push(line);
     else {
       endChange();
       items.push({ kind: "code", old: line, new: line, block });

@@ -2,6 +2,7 @@
 // or its id instead.
 
 import type { Side } from "../../../shared/protocol/index.ts";
+import { movedAt } from "../../../shared/reading/aids.ts";
 import { otherSide } from "../../../shared/sides.ts";
 import { type CodeItem, firstLine, type Item, numberOn } from "./items.ts";
 
@@ -32,6 +33,7 @@ export function positionOf(item: Item, preferred: Side): Position {
       return { kind, side, line: numberOn(side, item[side]) };
     }
     case "fold":
+      if (item.moved) return { kind, side: item.moved.side, line: item.moved.from };
       return { kind, side: "new", line: item.block ? firstLine(item.block, "new") : item.hidden?.from };
     case "message":
       return { kind, side: item.placement.side, line: item.placement.line, id: item.message.id };
@@ -61,7 +63,8 @@ export function indexOfPosition(items: readonly Item[], { kind, side, line, id }
   if (line === undefined) return startOf(items);
   let nearest = { index: -1, distance: Number.POSITIVE_INFINITY };
   for (const [index, item] of items.entries()) {
-    const isFold = item.kind === "fold" && kind === "fold";
+    if (item.kind === "fold" && item.moved && movedAt([item.moved], side, line)) return index;
+    const isFold = item.kind === "fold" && kind === "fold" && !item.moved;
     const at = isFold ? positionOf(item, side).line : item.kind === "code" ? numberOn(side, item[side]) : undefined;
     if (at === undefined || Math.abs(at - line) >= nearest.distance) continue;
     nearest = { index, distance: Math.abs(at - line) };

@@ -2,12 +2,13 @@
 
 import { draftIds } from "../../../shared/drafts.ts";
 import { deliveryLabel, LINE_SIGNS, linesLabel, STALE_LABELS } from "../../../shared/labels.ts";
-import type { Draft, Message } from "../../../shared/protocol/index.ts";
+import type { Draft, Message, RoundThread } from "../../../shared/protocol/index.ts";
 import { plural } from "../../../shared/text/lines.ts";
 import { bodyParts, gistOf, type SmallDiffLine, smallDiff, wasNow } from "../../../shared/threads/body.ts";
 import { isHeld } from "../../../shared/threads/open.ts";
 import { Highlighter, languageOf } from "../../draw/highlight.ts";
 import { borderRow } from "../../draw/painter.ts";
+import type { Span } from "../../draw/text.ts";
 import {
   cut,
   expandRow,
@@ -36,6 +37,8 @@ export interface CardStyle {
   focused: boolean;
   current: boolean;
   drafts: readonly Draft[];
+  /** What became of the thread, while the round is the scope. */
+  outcome?: RoundThread;
 }
 
 let markdown: typeof import("../../markdown/layout.ts") | undefined;
@@ -115,10 +118,16 @@ function bodyRows({ thread, message }: MessageItem, style: CardStyle): Row[] {
   );
 }
 
-function collapsedRow({ thread }: MessageItem, { width, focused }: CardStyle): Row {
+const outcomeSpan = ({ text, outcome }: RoundThread): Span => span(text, outcome === "changed" ? "success" : "warning");
+
+function collapsedRow({ thread }: MessageItem, { width, focused, outcome }: CardStyle): Row {
   const replies = thread.replies.length ? [span(plural(thread.replies.length, "reply", "replies"), "faint")] : [];
   const summary = [span(`${thread.author.name}: ${gistOf(thread.body)}`, "muted")];
-  const row = spread([span(" ✓ resolved", "success"), DOT, ...summary], [...replies, spaces(1)], width);
+  const row = spread(
+    [span(" ✓ ", "success"), outcome ? outcomeSpan(outcome) : span("resolved", "success"), DOT, ...summary],
+    [...replies, spaces(1)],
+    width,
+  );
   return styled(row, { bg: focused ? "cursor" : "card" });
 }
 
@@ -142,7 +151,10 @@ export function messageRows(item: MessageItem, style: CardStyle): Row[] {
       ],
       DOT,
     );
-    rows.push(borderRow("╭╮", title, state, width, border), ...inside(bodyRows(item, style)));
+    rows.push(
+      borderRow("╭╮", title, style.outcome ? [outcomeSpan(style.outcome)] : state, width, border),
+      ...inside(bodyRows(item, style)),
+    );
     const quoted = quotedRows(item, style);
     if (quoted.length) rows.push(...inside([[], ...quoted]));
   } else {

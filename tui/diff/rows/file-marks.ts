@@ -29,6 +29,8 @@ export function planMarkOf(review: Review, path: string): (typeof PLAN_MARKS)[Pl
   return mark && PLAN_MARKS[mark];
 }
 
+export const FLAG_SIGN = "⚑";
+
 export function statusSpan({ status }: FileEntry): Span {
   return span(STATUS_MARKS[status], { fg: STATUS_COLORS[status], bold: true });
 }

@@ -1,5 +1,8 @@
 // The rows of the diff stream that are not code: the file's title, notes and folds.
+
+import { movedLabel } from "../../../shared/labels.ts";
 import { describeBytes, LIMITS } from "../../../shared/limits.ts";
+import type { FileDiff } from "../../../shared/protocol/index.ts";
 import { plural } from "../../../shared/text/lines.ts";
 import { cutLeft, joinRows, pathRow, type Row, rowWidth, spaces, span, spread, wrap } from "../../draw/text.ts";
 import type { LoadedFile } from "../../model/file-loader.ts";
@@ -33,6 +36,7 @@ function notesOf({ keymap, review }: Host, { diff, folded, error }: LoadedFile):
     return [
       diff.note,
       diff.binary && !diff.note?.includes("binary") ? "A binary file, which is not shown." : undefined,
+      diff.sizes?.text,
     ];
   }
   if (diff.status === "renamed") return ["Renamed, with the same content."];
@@ -47,13 +51,24 @@ export function noteRows(host: Host, file: LoadedFile, width: number): Row[] {
   return rows;
 }
 
-export function foldRow({ hidden, block }: FoldItem, blocks: number, gutter: number, width: number): Row {
+export function foldRow({ hidden, block, moved }: FoldItem, diff: FileDiff, gutter: number, width: number): Row {
+  const lead = span((hidden || moved ? "⋯" : "").padStart(gutter - 4).padEnd(gutter - 1), "faint");
+  if (moved)
+    return [lead, span(`${plural(moved.to - moved.from + 1, "line")} ${movedLabel(moved, diff.path)}`, "accent")];
+  const unseen = (diff.unseen ?? []).flatMap((note) =>
+    note.block === block?.index ? [[span(note.text, "warning")]] : [],
+  );
   const count = hidden ? [span(plural(hidden.to - hidden.from + 1, "unchanged line"), "faint")] : [];
   const heading = block?.heading ? [span(block.heading, "muted")] : [];
-  const lead = span((hidden ? "⋯" : "").padStart(gutter - 4).padEnd(gutter - 1), "faint");
-  const name = block ? [span(`${width > 70 ? "diff block" : "block"} ${block.index}/${blocks} `, "faint")] : [];
+  const name = block
+    ? [span(`${width > 70 ? "diff block" : "block"} ${block.index}/${diff.blocks.length} `, "faint")]
+    : [];
   const viewed = block?.viewed ? [span("✓ viewed  ", "success")] : [];
-  return spread([lead, ...joinRows([count, heading], span(" · ", "faint"))], [...viewed, ...name], width - 1);
+  return spread(
+    [lead, ...joinRows([...unseen, count, heading], span(" · ", "faint"))],
+    [...viewed, ...name],
+    width - 1,
+  );
 }
 
 /** A blank row between files. After the last, it says what the stream left out. */

@@ -1,7 +1,9 @@
 // Rows of code, unified and side by side.
 
-import { LINE_SIGNS } from "../../../shared/labels.ts";
+import { LINE_SIGNS, movedLabel } from "../../../shared/labels.ts";
 import type { DiffLine, Side } from "../../../shared/protocol/index.ts";
+import type { LineMarks } from "../../../shared/reading/aids.ts";
+import { movedAt } from "../../../shared/reading/aids.ts";
 import { otherSide } from "../../../shared/sides.ts";
 import { searchPattern } from "../../../shared/text/search.ts";
 import { withMatches } from "../../draw/matches.ts";
@@ -14,6 +16,7 @@ import {
   sliceRow,
   spaces,
   span,
+  spread,
   styled,
   wrapAnywhere,
   wrap as wrapWords,
@@ -22,6 +25,7 @@ import type { Color } from "../../draw/theme.ts";
 import type { LoadedFile } from "../../model/file-loader.ts";
 import { type CodeItem, firstLine, numberOn } from "../layout/items.ts";
 import { ROW_TINTS, SIGN_COLORS, type SyntaxCache, withChangedWords } from "./code.ts";
+import { FLAG_SIGN } from "./file-marks.ts";
 import type { RenderedLines, renderLines } from "./rendered.ts";
 import type { TextKind } from "./text-kinds.ts";
 
@@ -32,6 +36,7 @@ const CURSOR_TINTS = { added: "addedCursor", removed: "removedCursor", context: 
 
 export interface LineStyle {
   file: LoadedFile;
+  marks: LineMarks;
   kind: TextKind;
   width: number;
   sideBySide: boolean;
@@ -106,7 +111,11 @@ export class LineRows {
     const line = item[side];
     if (!line) return [spaces(width, { bg: "panel" })];
     const { kind } = line;
-    const bg: Color = selected ? "selection" : cursor ? CURSOR_TINTS[kind] : ROW_TINTS[kind];
+    const { marks, file } = this.style;
+    const number = kind === "context" ? undefined : numberOn(side, line);
+    const moved = movedAt(marks.moved, side, number);
+    const flag = marks.flags.find((each) => each.side === side && each.line === number);
+    const bg: Color = selected ? "selection" : cursor ? CURSOR_TINTS[kind] : moved ? "movedRow" : ROW_TINTS[kind];
     const numbers = (this.style.sideBySide ? [side] : (["old", "new"] as const))
       .map((of) => `${(part ? undefined : numberOn(of, line)) ?? ""}`.padStart(this.digits))
       .join(" ");
@@ -114,9 +123,17 @@ export class LineRows {
     const gutter: Row = [
       mark,
       { text: `${numbers} `, fg: cursor ? "text" : "faint" },
-      { text: `${part ? " " : LINE_SIGNS[kind]} `, fg: SIGN_COLORS[kind] },
+      { text: part ? " " : LINE_SIGNS[kind], fg: SIGN_COLORS[kind] },
+      flag && !part ? span(FLAG_SIGN, "warning") : moved ? span("┊", "accent") : spaces(1),
     ];
-    return styled(pad([...gutter, ...(this.code(item, side)[part] ?? [])], width), { bg });
+    const row = [...gutter, ...(this.code(item, side)[part] ?? [])];
+    const isNamed = moved && (cursor || number === moved.from);
+    const tag = flag
+      ? span(`  ${flag.label} `, "warning")
+      : isNamed && span(`  ${movedLabel(moved, file.diff.path)} `, "accent");
+    // A tag never covers code.
+    const fits = tag && !part && rowWidth([...row, tag]) <= width;
+    return styled(fits ? spread(row, [tag], width) : pad(row, width), { bg });
   }
 
   private isCommented(line: DiffLine, shownSide: Side): boolean {

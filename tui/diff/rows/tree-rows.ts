@@ -1,10 +1,11 @@
 // The rows of the file list: a file, or a folder.
+
 import type { FileEntry } from "../../../shared/protocol/index.ts";
+import type { TreeRow } from "../../../shared/reading/file-tree.ts";
 import { plural } from "../../../shared/text/lines.ts";
 import { cutLeft, joinRows, pathRow, type Row, rowWidth, spaces, span, spread } from "../../draw/text.ts";
-import type { TreeRow } from "../../model/file-tree.ts";
 import type { Review } from "../../model/review.ts";
-import { countsRow, planMarkOf, statusSpan } from "./file-marks.ts";
+import { countsRow, FLAG_SIGN, planMarkOf, statusSpan } from "./file-marks.ts";
 
 const INDENT = 2;
 
@@ -20,6 +21,7 @@ function fileParts(review: Review, file: FileEntry, name: string, active: boolea
     [viewed ? span("✓", "success") : statusSpan(file)],
     (viewed || generated) && !active ? [span(name, "faint")] : pathRow(name, { bold: active }),
     [
+      review.aids.flags.some((flag) => flag.path === path) ? [span(FLAG_SIGN, "warning")] : [],
       threadsRow(review.openThreads.get(path)),
       viewed ? countsRow(file).map((part) => ({ ...part, fg: "faint" })) : countsRow(file),
       review.coverage ? [span(mark?.sign ?? " ", mark?.color)] : [],

@@ -1,7 +1,7 @@
 import { planSubject, severalPlans } from "../../../shared/plan/labels.ts";
+import { type TreeRow, treeIndexOf } from "../../../shared/reading/file-tree.ts";
 import type { Painter, Rect } from "../../draw/painter.ts";
 import { clamp, cutLeft, type Row, spaces, span, spread } from "../../draw/text.ts";
-import { type TreeRow, treeIndexOf } from "../../model/file-tree.ts";
 import { PLAN_MARKS } from "../rows/file-marks.ts";
 import { treeRow } from "../rows/tree-rows.ts";
 import type { Needs } from "./context.ts";

@@ -12,6 +12,7 @@ export async function refreshAll(host: Host): Promise<void> {
     host.review.agents.load(),
   ]);
   await host.viewer.sync();
+  host.viewer.aidLoader.loadSoon();
 }
 
 /** Returns once the screen shows every write to these files' threads that was acknowledged before the call. */

@@ -10,6 +10,7 @@ import type { ShownInStream } from "../layout/stream-window.ts";
 import { draftRows, messageRows } from "../rows/card.ts";
 import { SyntaxCache } from "../rows/code.ts";
 import { endRows, foldRow, noteRows, titleRow } from "../rows/file-rows.ts";
+import { introRows } from "../rows/intro.ts";
 import { LineRows, type LineStyle } from "../rows/lines.ts";
 import { isMarkdown, textKindOf } from "../rows/text-kinds.ts";
 import type { Needs } from "./context.ts";
@@ -28,6 +29,7 @@ export class DiffStream {
   readonly syntax = new SyntaxCache();
   private readonly lineRows = new WeakMap<FileView, LineRows>();
   private readonly cards = new WeakMap<Item, { key: string; rows: Row[] }>();
+  private lastIntro: { of: unknown; width: number; rows: Row[] } | undefined;
 
   constructor(
     private readonly host: Host,
@@ -107,6 +109,15 @@ export class DiffStream {
     fileView.scrollX = end < lines.codeWidth ? 0 : (end - (2 * lines.codeWidth) / 3) | 0;
   }
 
+  private intro({ path }: FileView): Row[] {
+    const { intro, round } = this.host.review.aids;
+    const { width } = this.viewer.area;
+    if (!(intro || round) || this.host.review.indexOf(path) > 0) return [];
+    if (this.lastIntro?.of !== (intro ?? round) || this.lastIntro?.width !== width)
+      this.lastIntro = { of: intro ?? round, width, rows: introRows(this.host, width) };
+    return this.lastIntro.rows;
+  }
+
   private cursorIn(fileView: FileView): number | undefined {
     return fileView === this.viewer.fileView ? fileView.cursor : undefined;
   }
@@ -133,14 +144,25 @@ export class DiffStream {
   }
 
   private lines(fileView: FileView): LineRows {
-    const { file, scrollX, sideBySide, path } = fileView;
+    const { file, marks, scrollX, sideBySide, path } = fileView;
     const { area, wraps, query, renderMarkdown } = this.viewer;
     const { tabWidth } = this.host.config;
     const last = this.lineRows.get(fileView);
     const kind = last?.style.file === file ? last.style.kind : textKindOf(path);
     const render = renderMarkdown && isMarkdown(path) ? renderMarkdown : undefined;
     const wrap = wraps[kind] || render !== undefined;
-    const style: LineStyle = { file, kind, width: area.width, sideBySide, wrap, render, scrollX, tabWidth, query };
+    const style: LineStyle = {
+      file,
+      marks,
+      kind,
+      width: area.width,
+      sideBySide,
+      wrap,
+      render,
+      scrollX,
+      tabWidth,
+      query,
+    };
     if (last && (Object.keys(style) as (keyof LineStyle)[]).every((key) => last.style[key] === style[key])) return last;
     const lines = new LineRows(style, this.syntax);
     this.lineRows.set(fileView, lines);
@@ -159,7 +181,7 @@ export class DiffStream {
       case "list":
         return this.viewer.pathBeside(fileView.path, -1) ? 0 : stackedListHeight(this.host);
       case "intro":
-        return 0;
+        return this.intro(fileView).length;
       case "notes":
         return noteRows(this.host, fileView.file, width).length;
       case "end":
@@ -182,7 +204,7 @@ export class DiffStream {
         return (part) => lines.row(item, part, { cursor: current ? sideOf(item, fileView.side) : undefined, selected });
       }
       case "fold": {
-        const row = foldRow(item, file.diff.blocks.length, lines.gutter, width);
+        const row = foldRow(item, file.diff, lines.gutter, width);
         return () => styled([span(current ? "▌" : " ", "accent"), ...row], { bg: current ? "cursor" : "panel" });
       }
       case "message":
@@ -190,6 +212,8 @@ export class DiffStream {
         return from(this.card(fileView, item));
       case "title":
         return () => styled(titleRow(this.host, file, width, current), { bg: current ? "cursor" : "raised" });
+      case "intro":
+        return from(this.intro(fileView));
       case "notes":
         return from(noteRows(this.host, file, width));
       default:
@@ -213,10 +237,12 @@ export class DiffStream {
     const at = this.viewer.composer || fileView !== this.viewer.fileView ? undefined : fileView.item;
     const current = at === item;
     const focused = current || (at?.kind === "message" && item.kind === "message" && at.thread === item.thread);
-    const key = [indent, width, focused, current].join();
+    const id = item.kind === "message" && item.thread.id;
+    const outcome = this.host.review.aids.round?.threads.find((thread) => thread.id === id);
+    const key = [indent, width, focused, current, outcome?.text].join();
     const known = this.cards.get(item);
     if (known?.key === key) return known.rows;
-    const style = { width, focused, current, tabWidth: this.host.config.tabWidth, drafts: this.viewer.drafts };
+    const style = { width, focused, current, outcome, tabWidth: this.host.config.tabWidth, drafts: this.viewer.drafts };
     const own = item.kind === "draft" ? draftRows(item, style) : messageRows(item, style);
     const rows = own.map((row) => [spaces(indent), ...row]);
     this.cards.set(item, { key, rows });

@@ -1,7 +1,7 @@
+import { type TreeRow, treeIndexOf } from "../../../shared/reading/file-tree.ts";
 import { plural } from "../../../shared/text/lines.ts";
 import type { Painter, Rect } from "../../draw/painter.ts";
 import { clamp } from "../../draw/text.ts";
-import { type TreeRow, treeIndexOf } from "../../model/file-tree.ts";
 import type { Key } from "../../terminal/keys.ts";
 import type { Hint, Mouse, Overlay } from "../../terminal/overlay.ts";
 import type { Needs } from "./context.ts";

@@ -1,11 +1,14 @@
 import { Failure } from "../../../shared/errors.ts";
 import { LruCache } from "../../../shared/lru-cache.ts";
 import type { Draft, FileDiff, FileEntry, Scope, Side } from "../../../shared/protocol/index.ts";
+import type { LineMarks } from "../../../shared/reading/aids.ts";
+import type { Narrowing } from "../../../shared/reading/narrowing.ts";
 import { coalesced } from "../../../shared/serial-queue.ts";
+import { isDetour } from "../../../shared/sides.ts";
 import { plural } from "../../../shared/text/lines.ts";
 import type { Rect } from "../../draw/painter.ts";
 import type { LoadedFile } from "../../model/file-loader.ts";
-import type { Narrowing } from "../../model/narrowing.ts";
+import { sameScope } from "../../model/review.ts";
 import { FileView, type FileViewHost, type ViewState } from "../layout/file-view.ts";
 import { followViewState, type SavedView } from "../layout/follow.ts";
 import { indexOfPosition } from "../layout/positions.ts";
@@ -13,6 +16,7 @@ import { type Step, StreamWindow } from "../layout/stream-window.ts";
 import { loadMarkdown } from "../rows/card.ts";
 import type { renderLines } from "../rows/rendered.ts";
 import type { TextKind } from "../rows/text-kinds.ts";
+import { AidLoader } from "./aid-loader.ts";
 import type { Composer } from "./composer.ts";
 import type { Needs } from "./context.ts";
 import { Sidebar } from "./file-list.ts";
@@ -46,6 +50,7 @@ export class Viewer implements FileViewHost {
   readonly wraps: Record<TextKind, boolean>;
   /** Set while Markdown is read rendered. */
   renderMarkdown: typeof renderLines | undefined;
+  foldsMoves = false;
   showsList = true;
   /** The text that is searched for. */
   query = "";
@@ -57,6 +62,7 @@ export class Viewer implements FileViewHost {
   readonly stream: DiffStream;
   readonly sidebar: Sidebar;
   readonly neighbours: Neighbours;
+  readonly aidLoader: AidLoader;
   readonly window: StreamWindow = new StreamWindow(this);
   /** The file that was opened last. Where the list is stacked, the stream starts there until it is scrolled up. */
   private openedPath: string | undefined;
@@ -64,6 +70,7 @@ export class Viewer implements FileViewHost {
   private vanishedPath: string | undefined;
   /** Likewise for the cursor's line. Every line vanishes for a moment when an editor saves by emptying the file first. */
   private vanishedCursor: SavedView | undefined;
+  private readonly placesLeft: (Destination & { scope: Scope })[] = [];
   private lastIndex = 0;
   private shownDrafts: readonly Draft[] = [];
   private readonly savedViews = new LruCache<SavedView>(VIEWS_KEPT);
@@ -72,6 +79,7 @@ export class Viewer implements FileViewHost {
     this.prefersSideBySide = host.config.layout === "side-by-side";
     this.wraps = { code: host.config.wrap === true, prose: host.config.wrap !== false };
     this.stream = new DiffStream(host, this);
+    this.aidLoader = new AidLoader(host);
     this.sidebar = new Sidebar(host);
     this.neighbours = new Neighbours(host, this);
   }
@@ -84,10 +92,9 @@ export class Viewer implements FileViewHost {
     return this.area.width >= NARROWEST_SIDE_BY_SIDE;
   }
 
-  /** The scope to return to from "since my last look" or "since the plan". */
+  /** The scope to return to from a detour, such as "since my last look" or a turn. */
   get homeScope(): Scope {
-    const isHome = ({ kind }: Scope): boolean => kind !== "since-look" && kind !== "since-plan";
-    return [...this.earlierScopes.values()].findLast(isHome) ?? { kind: "worktree" };
+    return [...this.earlierScopes.values()].findLast((scope) => !isDetour(scope)) ?? { kind: "worktree" };
   }
 
   get drafts(): readonly Draft[] {
@@ -97,6 +104,14 @@ export class Viewer implements FileViewHost {
   get loading(): boolean {
     const { snapshot, entries } = this.host.review;
     return this.fileView ? this.path !== this.fileView.file.diff.path : !snapshot || entries.length > 0;
+  }
+
+  get canGoBack(): boolean {
+    return this.placesLeft.length > 0;
+  }
+
+  marksOf({ diff }: LoadedFile): LineMarks {
+    return this.host.review.aids.marksOf(diff);
   }
 
   heightOf(fileView: FileView, index: number): number {
@@ -200,7 +215,7 @@ export class Viewer implements FileViewHost {
     return fileView.item.kind === "message" || fileView.item.kind === "draft";
   }
 
-  async setScope(scope: Scope): Promise<void> {
+  async setScope(scope: Scope, { fromStart = false } = {}): Promise<void> {
     const { scope: left, snapshot } = this.host.review;
     await this.host.review.setScope(scope);
     if (snapshot) {
@@ -209,8 +224,32 @@ export class Viewer implements FileViewHost {
     }
     this.window.views.clear();
     this.lastIndex = 0;
+    if (fromStart) {
+      this.leave();
+      this.savedViews.clear();
+      this.path = undefined;
+      this.vanishedPath = undefined;
+    }
+    await this.aidLoader.loadIntro();
     await this.sync();
     this.vanishedPath = undefined;
+    this.aidLoader.loadSoon();
+  }
+
+  /** For a commit or a turn, which is read from its message on. */
+  openFromStart(scope: Scope): Promise<void> {
+    return this.setScope(scope, { fromStart: true });
+  }
+
+  rememberPlace(): void {
+    const { fileView } = this;
+    if (fileView) this.placesLeft.push({ ...fileView.range, path: fileView.path, scope: this.host.review.scope });
+  }
+
+  async goBack(): Promise<void> {
+    const place = this.placesLeft.pop();
+    if (place && !sameScope(place.scope, this.host.review.scope)) await this.setScope(place.scope);
+    if (place) await this.goTo(place);
   }
 
   /** Called on each input: the person has seen where the cursor is, so it no longer jumps back to what vanished. */

@@ -1,18 +1,20 @@
 -- `:Lookover NAME ...`. Help and completion come from the table.
 local client = require("lookover.client")
+local lists = require("lookover.lists")
 local review = require("lookover.review")
 local send = require("lookover.send")
 local settings = require("lookover.settings")
 
 local M = {}
 
-local SCOPES = { "worktree", "since-look", "since-plan", "staged", "unstaged", "branch", "commit" }
+local SCOPES = { "worktree", "since-look", "since-plan", "turn", "round", "staged", "unstaged", "branch", "commit" }
 
 local function set_scope(kind, revision)
   if not vim.list_contains(SCOPES, kind) then error("the scopes are " .. table.concat(SCOPES, ", "), 0) end
   local scope = { kind = kind }
   if kind == "branch" then scope.base = revision end
   if kind == "commit" then scope.revision = revision or "HEAD" end
+  if kind == "turn" then scope.number = revision and (tonumber(revision) or error("a turn is named by its number", 0)) end
   review.open(scope)
 end
 
@@ -59,6 +61,10 @@ local COMMANDS = {
     function(_, kind, rest) choose_scope(kind, rest ~= "" and rest or nil) end,
     function() return SCOPES end,
   },
+  { "turns", "choose one of the agents' turns", lists.turns },
+  { "commits", "choose one of the branch's commits", lists.commits },
+  { "flags", "choose one of the changes that may weaken a check", lists.flags },
+  { "round", "choose a sent thread, or a change since then that nobody asked for", lists.round },
   {
     "send",
     "send the review: `request-changes` or `approve`, then a summary if you like",

@@ -167,6 +167,15 @@ function M.diff(path)
   if path then show(path) else M.open() end
 end
 
+function M.scope() return review and review.scope or { kind = "worktree" } end
+
+--- Shows a line of a file, or with no line its first change.
+function M.reveal(place, scope)
+  enter(scope)
+  show(place.path)
+  if place.line then go_to(place.side or "new", place.line) end
+end
+
 function M.step(step)
   enter()
   show(neighbour(step) or error("there are no changes in this scope", 0))
@@ -262,12 +271,8 @@ client.on["session/changed"] = refresh_soon
 client.on["view/reveal"] = function(event)
   local in_review = is_current() and vim.list_contains(vim.tbl_values(review.windows), vim.api.nvim_get_current_win())
   if not in_review or vim.fn.mode() ~= "n" then return end
-  client.attempt(function()
-    local place = event.selection
-    enter(not vim.deep_equal(place.scope, review.scope) and place.scope or nil)
-    show(place.path)
-    if place.line then go_to(place.side or "new", place.line) end
-  end)
+  local place = event.selection
+  client.attempt(M.reveal, place, not vim.deep_equal(place.scope, review.scope) and place.scope or nil)
 end
 
 local group = vim.api.nvim_create_augroup("lookover.review", {})

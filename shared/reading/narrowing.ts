@@ -1,13 +1,14 @@
-import type { FileEntry } from "../../shared/protocol/index.ts";
-import { searchPattern } from "../../shared/text/search.ts";
+import type { FileEntry } from "../protocol/index.ts";
+import { searchPattern } from "../text/search.ts";
 
 type PathTest = (path: string) => boolean;
 
 /** A word is a part of a path. With a `*` it is a pattern for the whole path, or for its end from any folder on. */
 function wordTest(word: string): PathTest {
   if (word.includes("*")) {
-    const glob = new Bun.Glob(`**/${word}`);
-    return (path) => glob.match(path);
+    const literal = word.replace(/[^\w*/]/g, (sign) => `\\u${sign.charCodeAt(0).toString(16).padStart(4, "0")}`);
+    const glob = new RegExp(`(^|/)${literal.replace(/\*\*+\/?|\*/g, (stars) => (stars === "*" ? "[^/]*" : ".*"))}$`);
+    return (path) => glob.test(path);
   }
   const pattern = searchPattern(word);
   return (path) => path.search(pattern) >= 0;
@@ -47,7 +48,7 @@ export class Narrowing {
   }
 
   isFolded(path: string): boolean {
-    return this.foldedFolders.values().some((folder) => path.startsWith(folder));
+    return [...this.foldedFolders].some((folder) => path.startsWith(folder));
   }
 
   toggleFolder(folder: string): void {

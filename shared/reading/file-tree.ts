@@ -1,4 +1,4 @@
-import type { FileEntry, Stats } from "../../shared/protocol/index.ts";
+import type { FileEntry, Stats } from "../protocol/index.ts";
 
 export interface TreeRow {
   /** A folder's ends in a slash. */

@@ -1,8 +1,8 @@
 // Turns, flags and the round's account as lines of text, for the command line and the agent's tool.
-import { placeLabel } from "./labels.ts";
-import type { Commit, Result, Round, RoundChange, Stats, Turn } from "./protocol/index.ts";
-import { plural } from "./text/lines.ts";
-import { visibleLine } from "./text/visible.ts";
+import { placeLabel } from "../labels.ts";
+import type { Commit, Result, Round, RoundChange, Stats, Turn } from "../protocol/index.ts";
+import { plural } from "../text/lines.ts";
+import { visibleLine } from "../text/visible.ts";
 
 export const statsLabel = ({ files, additions, deletions }: Stats): string =>
   files === 0 ? "no changes" : `${plural(files, "file")}, +${additions} -${deletions}`;

@@ -1,0 +1,38 @@
+import { coalesced } from "../../../shared/serial-queue.ts";
+import { TITLE_INDEX } from "../layout/positions.ts";
+import type { Needs } from "./context.ts";
+
+/** Flags, moves and the round's account wait for a pause in the saves, so that they never hold up the diff. */
+const PAUSE_MS = 250;
+
+/** Asks for the aids to reading, and brings them on to the screen. */
+export class AidLoader {
+  private timer: Timer | undefined;
+
+  constructor(private readonly host: Needs<"review" | "viewer" | "redraw" | "report">) {}
+
+  async loadIntro(): Promise<void> {
+    const { review, viewer } = this.host;
+    const { aids } = review;
+    const isFirst = !aids.intro && !aids.round;
+    if (!(await aids.loadIntro(review.scope, review.wholeScope))) return;
+    const isAtStart = review.indexOf(viewer.path) === 0 && viewer.fileView?.viewport.rowOf(TITLE_INDEX) !== undefined;
+    if (isFirst && isAtStart) viewer.fileView?.showFromTop();
+    this.host.redraw();
+  }
+
+  loadSoon(): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.loadAll().catch(this.host.report), PAUSE_MS).unref();
+  }
+
+  private readonly loadAll = coalesced(async () => {
+    const { review, viewer } = this.host;
+    const { aids, scope, pathspec, snapshot } = review;
+    await this.loadIntro();
+    if (snapshot?.files.length === 0 && scope.kind === "worktree") await aids.loadBranchCommits();
+    // Folds come and go with the moves, and the code above a comment that is being typed stays as it is.
+    if ((await aids.loadMarks(scope, pathspec)) && viewer.foldsMoves && !viewer.composer) viewer.rearrange(() => {});
+    this.host.redraw();
+  });
+}
