@@ -33,6 +33,7 @@ const message = {
 const thread = fc.record({
   ...message,
   ...{ path: text, line: maybe(number), endLine: maybe(number), quote: some(text), now: maybe(some(text)) },
+  scope: fc.oneof(fc.constant({ kind: "worktree" }), fc.record({ kind: fc.constant("commit"), revision: text })),
   ...{ stale: fc.boolean(), resolved: fc.boolean(), replies: some(fc.record(message), 2) },
 });
 const counts = { additions: number, deletions: number };

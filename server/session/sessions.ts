@@ -77,6 +77,8 @@ export class Sessions {
   /** The session that a call belongs to, started or revived if need be. */
   enter(ref: SessionRef, from: "hook" | "tool", step?: Step): Session {
     const known = this.find(ref) ?? this.rows.create(ref.agent);
+    // The last call of a process can arrive after its exit, and must not bring its session back.
+    if (known.endedAt !== null && known.pid !== null && known.pid === ref.pid && !runningProcess(known.pid)) return known;
     // A call that names no session does not say which process that session is.
     const pid = ref.id !== undefined || known.pid === null ? ref.pid : undefined;
     const start = pid === undefined || (pid === known.pid && known.endedAt === null) ? undefined : runningProcess(pid);

@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { Hooks } from "../hooks/support.ts";
 import { numbered } from "../support/repo.ts";
 import { screenshot } from "../support/screenshot.ts";
 import { choose, NORMAL, pick, write } from "./neovim.ts";
@@ -76,6 +77,24 @@ test.each(["dark", "light"] as const)("a whole review in Neovim, in a %s termina
   screen.type(":qa\r");
   expect(await screen.process.exited).toBe(0);
   expect(repo.git("status", "--porcelain")).toBe(status);
+});
+
+test("commits, turns, flags and the round are lists to choose from", async () => {
+  const { repo, screen, user } = await reviewing();
+  const agent = new Hooks(repo, "claude");
+  await user.request("verdict/send", { verdict: "request-changes" });
+  await agent.prompt("Quieten the checker");
+  repo.write({ "quiet.js": "// @ts-ignore\nrun();\n" });
+  await agent.stop();
+  await pick(screen, ":Lookover flags\r", ".*quiet.js:1");
+  await screen.shows("run();");
+  await pick(screen, ":Lookover turns\r", ".*Quieten the checker");
+  await screen.shows(/Turn 1: Quieten[\s\S]*0 of 1 viewed/);
+  await pick(screen, ":Lookover round\r", ".*Nobody asked for this");
+  await screen.shows("Since the review was sent");
+  screen.type(":Lookover scope commit HEAD~..HEAD\r");
+  await pick(screen, ":Lookover commits\r", ".*Add the tax");
+  await screen.shows("legacy.js · did not exist");
 });
 
 test("the diff follows the agent's saves, a restart and a change of scope, and only what it shows is marked viewed", async () => {

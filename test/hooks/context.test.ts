@@ -57,6 +57,7 @@ describe.each(HOOKED)("%s", (agent) => {
 
 test("a review with nothing left in it adds nothing, and its server is not started again", async () => {
   const person = new Person();
+  person.repo.configure("recordTurns = false\n");
   await person.client.request("review/snapshot", {});
   await expectSilence(new Hooks(person.repo, "claude"));
   await person.repo.stopServer();

@@ -1,4 +1,4 @@
-const PATIENCE_MS = 45_000;
+const PATIENCE_MS = Number(process.env.LOOKOVER_TEST_PATIENCE_MS ?? 45_000);
 
 /** Polls until `check` returns something truthy without throwing. `describe` says what was seen if it never does. */
 export async function until<T>(

@@ -111,7 +111,7 @@ test("a comment that stays behind is announced, also to a surface that opens lat
   const surface = life.repo.client({ role: "user", surface: "terminal" });
   const notices: string[] = [];
   surface.on("notice/show", ({ text }) => notices.push(text));
-  await surface.connect();
+  await surface.request("thread/list", {});
   await until(() => notices.includes(notice));
 });
 

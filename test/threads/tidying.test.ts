@@ -125,11 +125,12 @@ test("a renamed branch keeps all its threads", async () => {
 });
 
 test("what was deleted is forgotten after 30 days, with what only it needed", async () => {
-  const review = new Review({}, { "a.ts": BASE, "b.ts": CHANGED, "c.ts": "drafted();\n" });
+  const review = new Review({}, { "a.ts": BASE, "c.ts": "drafted();\n" });
   await review.add();
-  await review.add({ path: "b.ts", line: 10 });
   const { id } = await review.person.request("draft/open", { place: { path: "c.ts", line: 1 } });
   await review.person.request("draft/save", { id, text: "half" });
+  review.repo.write({ "b.ts": CHANGED });
+  await review.add({ path: "b.ts", line: 10 });
   await review.person.request("thread/delete", { id: "c2" });
   await review.repo.stopServer();
   const countsAfter = (days) => {

@@ -30,6 +30,7 @@ test.each(SIZES)(
     await screen.cursorIs(/\+ new [789]\d$/);
     for (let turn = 0; turn < 50; turn++) screen.mouse(64, { x: size.cols - 5, y: 10 });
     await screen.shows("line 10 changed");
+    screen.click("line 10 changed");
     screen.type(`Gv${"j".repeat(8)}cstays in its file\r`);
     await screen.shows("1 comment");
     expect(await threadsOf(repo)).toMatchObject([{ path: "a.txt", line: 153 }]);

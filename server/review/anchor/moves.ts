@@ -111,8 +111,11 @@ export class Departure {
     return { line, endLine };
   }
 
+  /** Comments alone are no piece: many files begin with the same licence. */
   private isPiece(lines: Lines): boolean {
-    const telling = this.stayed.from.weights.subarray(lines.line - 1, lines.endLine).filter(Boolean);
+    const telling = this.stayed.from.weights
+      .subarray(lines.line - 1, lines.endLine)
+      .filter((weight, at) => weight > 0 && this.text.role(lines.line + at) !== PREAMBLE);
     return telling.length >= LEAST_LINES && this.weightOf(lines) >= LEAST_PIECE;
   }
 

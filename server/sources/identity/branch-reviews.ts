@@ -73,9 +73,11 @@ export async function reviewAt(
   const known = [branch, ...(isDetached ? [] : formerNames(log))].flatMap((name) => reviews.onBranch(name));
   const wasHere = (review: ReviewRecord): boolean =>
     review.branch === DETACHED && (review.head === null || review.head === head || review.head === born?.commit);
+  // Two branches can be born alike. The review that was left furthest along this one's reflog is its own.
+  const reach = (review: ReviewRecord): number => log.findLastIndex(({ commit }) => commit === review.head);
   const found = isDetached
     ? [last, ...known].find(wasHere)
-    : (known.find((review) => isSameBranch(review, { log, born })) ??
+    : (known.filter((review) => isSameBranch(review, { log, born })).sort((a, b) => reach(b) - reach(a))[0] ??
       (await inherited(git, reviews, last, position, born)));
   return placed(found ?? (last.branch === "" ? last : newReview()), position, born);
 }
