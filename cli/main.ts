@@ -14,8 +14,7 @@ async function run(args: string[]): Promise<number | undefined> {
   }
   const { isatty } = await import("node:tty");
   if (command === undefined && isatty(0) && isatty(1)) {
-    const { repositoryRoot } = await import("./root.ts");
-    await (await import("./terminal.ts")).openTerminal(repositoryRoot(), () => ({ kind: "worktree" }));
+    await (await import("./terminal.ts")).openHere();
     return EXIT.ok;
   }
   return (await import("./program.ts")).runProgram(args);

@@ -4,6 +4,7 @@ import { RELEASE } from "../shared/wire.ts";
 import { addAgentCommands } from "./commands/agents.ts";
 import { addCommentCommands } from "./commands/comment.ts";
 import { addEndpointCommands } from "./commands/endpoints.ts";
+import { addInboxCommand } from "./commands/inbox.ts";
 import { addPlanCommands } from "./commands/plan.ts";
 import { addReadingCommands } from "./commands/reading.ts";
 import { addReviewCommands } from "./commands/review.ts";
@@ -47,6 +48,7 @@ export function commandTree(): Command {
     .addHelpText("after", EPILOGUE)
     .hook("preAction", (self) => enter(self.opts<{ C?: string }>().C ?? "."));
   addReviewCommands(program.commandsGroup("Review:"));
+  addInboxCommand(program);
   addCommentCommands(program);
   addPlanCommands(program);
   addRoundCommands(program);

@@ -8,6 +8,7 @@ import { viewedCommands } from "./actions/viewed.ts";
 import { CommentBoxes } from "./comments/boxes.ts";
 import { commentCommands } from "./comments/commands.ts";
 import { Gutter } from "./comments/gutter.ts";
+import { markRepliesRead } from "./comments/unread.ts";
 import { Writing } from "./comments/writing.ts";
 import { Cursor } from "./cursor/cursor.ts";
 import { stepCommands } from "./cursor/steps.ts";
@@ -20,6 +21,7 @@ import { PlanPanels } from "./plan/panels.ts";
 import { Reviews } from "./reviews.ts";
 import { agentCommands, showAgents } from "./views/agents.ts";
 import { showChanges } from "./views/changes.ts";
+import { showInbox } from "./views/inbox.ts";
 import { showPlans } from "./views/plans.ts";
 import { showStatus } from "./views/status.ts";
 import { showThreads } from "./views/threads.ts";
@@ -43,10 +45,18 @@ export function activate(context: ExtensionContext): void {
   }
 
   context.subscriptions.push(
-    ...[log, reviews, boxes, typing, cursor, gutter, writing, panels],
-    ...[provideSides, tintDeletedFiles, markLines, showChanges, showThreads, showPlans, showStatus, showAgents].map(
-      (start) => start(reviews),
-    ),
+    ...[log, reviews, boxes, typing, cursor, gutter, writing, panels, markRepliesRead(reviews, gutter)],
+    ...[
+      provideSides,
+      tintDeletedFiles,
+      markLines,
+      showChanges,
+      showThreads,
+      showPlans,
+      showStatus,
+      showAgents,
+      showInbox,
+    ].map((start) => start(reviews)),
     ...registerCommands({
       reload,
       ...stepCommands(reviews, cursor, gutter),

@@ -20,7 +20,7 @@ function worktreeAround(folder: string): Worktree[] {
   return [{ root, folder: existsSync(spelled) && realpathSync(spelled) === root ? spelled : root }];
 }
 
-/** The reviews of this window: one for each worktree that a workspace folder is in. */
+/** The reviews of this window: one for each worktree that a workspace folder is in, and one from the inbox. */
 export class Reviews {
   private readonly changes = new EventEmitter<ReviewChange>();
   private readonly additions = new EventEmitter<Review>();
@@ -30,6 +30,8 @@ export class Reviews {
   readonly onDidChangeList = this.listChanges.event;
   all: Review[] = [];
   obstacle: Obstacle | undefined;
+  /** The worktree outside the workspace that the person opened from the inbox last. */
+  private visited: string | undefined;
 
   constructor(private readonly memory: Memento) {}
 
@@ -48,6 +50,24 @@ export class Reviews {
 
   restart(): void {
     this.dispose();
+    this.sync();
+  }
+
+  /** Opens a worktree's review beside the workspace's, in place of the one that was visited before. */
+  visit(root: string): Review {
+    if (!this.at(root)) this.visited = root;
+    this.sync();
+    const review = this.at(root);
+    if (!review) throw new Failure("unavailable", this.obstacle?.text ?? `${root} is no longer a worktree`);
+    return review;
+  }
+
+  isVisited({ worktree }: Review): boolean {
+    return worktree.root === this.visited;
+  }
+
+  leave(review: Review): void {
+    if (this.isVisited(review)) this.visited = undefined;
     this.sync();
   }
 
@@ -81,7 +101,8 @@ export class Reviews {
       );
     }
     const folders = (workspace.workspaceFolders ?? []).filter(({ uri }) => uri.scheme === "file");
-    const worktrees = new Map(folders.flatMap(({ uri }) => worktreeAround(uri.fsPath)).map((one) => [one.root, one]));
+    const paths = [...(this.visited ? [this.visited] : []), ...folders.map(({ uri }) => uri.fsPath)];
+    const worktrees = new Map(paths.flatMap(worktreeAround).map((one) => [one.root, one]));
     if (worktrees.size === 0) {
       return this.blockedBy("noRepository", 'no open folder is in a git repository; open one, or run "git init"');
     }

@@ -1,6 +1,7 @@
 import { existsSync, rmSync, watch } from "node:fs";
 import { createServer, type Socket } from "node:net";
 import { basename, dirname, join } from "node:path";
+import { ringBell } from "../shared/inbox/summary.ts";
 import type { Places } from "../shared/places.ts";
 import type { EventParams } from "../shared/protocol/index.ts";
 import { areSameRepository, marksOf } from "../shared/repository-marks.ts";
@@ -125,6 +126,7 @@ export class Server implements Host {
     if (reason === "reset") {
       rmSync(this.places.stateDir, { recursive: true, force: true });
       attempt(() => forgetUse(this.places.root));
+      attempt(ringBell);
     }
     process.exit(0);
   }

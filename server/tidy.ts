@@ -1,4 +1,5 @@
 import { dirname } from "node:path";
+import { pruneClaims } from "../shared/inbox/news.ts";
 import type { Core } from "./core.ts";
 import { attempt } from "./log.ts";
 import { pruneGateFiles } from "./plan/gatekeeper.ts";
@@ -12,5 +13,6 @@ export function tidy({ store, places }: Pick<Core, "store" | "places">, now = Da
   attempt(() => store.transaction(() => pruneThreads(store.db, now)));
   attempt(() => pruneLongTexts(places.stateDir, now));
   attempt(() => pruneGateFiles(now));
+  attempt(() => pruneClaims(now));
   attempt(() => pruneDeletedWorktrees(dirname(places.stateDir), now));
 }

@@ -6,6 +6,7 @@ import { Agents } from "./agent/agents.ts";
 import { agentHandlers } from "./agent/handlers.ts";
 import type { Core } from "./core.ts";
 import { announceDamage } from "./damage-notice.ts";
+import { Summaries } from "./inbox/summaries.ts";
 import { attachEditor } from "./lsp/attach.ts";
 import { Gatekeeper } from "./plan/gatekeeper.ts";
 import { planHandlers } from "./plan/handlers.ts";
@@ -40,6 +41,7 @@ export class Workspace {
   readonly reading: Reading;
   readonly plans: Plans;
   readonly agents: Agents;
+  private readonly summaries: Summaries;
   readonly handlers: Handlers<Exclude<Method, keyof typeof serverRequests | keyof typeof bufferRequests>>;
 
   static async open(places: Places, started?: StartedSources): Promise<Workspace> {
@@ -74,7 +76,8 @@ export class Workspace {
     this.agents = new Agents(core, { diffs, viewing, threads, views, sessions, plans, gatekeeper, rounds });
     sessions.check();
     void gatekeeper.publishAll();
-    this.handlers = {
+    this.summaries = new Summaries(core, { diffs, threads, plans, sessions, turns: this.reading.turns });
+    const handlers: Workspace["handlers"] = {
       ...reviewHandlers(core.worktree, diffs, viewing),
       "review/list": () => this.reviews.list(),
       "review/restore": ({ id }, call) => this.reviews.restore(id, call),
@@ -83,6 +86,16 @@ export class Workspace {
       ...viewHandlers(this.views, diffs, this.threads),
       ...planHandlers(plans, gatekeeper, core.store),
       ...agentHandlers(this.agents, sessions, plans),
+    };
+    const summed = async <T>(answer: T): Promise<Awaited<T>> => {
+      const result = await answer;
+      await this.summaries.count();
+      return result;
+    };
+    this.handlers = {
+      ...handlers,
+      "review/markViewed": (...request) => summed(handlers["review/markViewed"](...request)),
+      "verdict/send": (...request) => summed(handlers["verdict/send"](...request)),
     };
   }
 
@@ -102,6 +115,7 @@ export class Workspace {
 
   close(): void {
     this.core.worktree.close();
+    this.summaries.close();
     this.changes.close();
     this.views.save();
     this.sessions.close();

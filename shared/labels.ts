@@ -1,4 +1,5 @@
 // The words that every surface uses for the same thing.
+
 import type {
   Block,
   DiffLine,
@@ -11,6 +12,7 @@ import type {
   Thread,
 } from "./protocol/index.ts";
 import { visibleLine } from "./text/visible.ts";
+import { hasUnread } from "./threads/open.ts";
 
 export const STATUS_MARKS: Record<FileStatus, string> = {
   added: "A",
@@ -104,6 +106,11 @@ export function deliveryLabel(thread: Thread): string | undefined {
 /** What there is to say of a thread apart from its place and its words. */
 export function threadNotes(thread: Thread): string[] {
   const state = thread.archived ? "archived" : thread.resolved ? "resolved" : undefined;
-  const notes = [state, thread.staleReason && STALE_LABELS[thread.staleReason], deliveryLabel(thread)];
+  const notes = [
+    hasUnread(thread) ? "unread" : undefined,
+    state,
+    thread.staleReason && STALE_LABELS[thread.staleReason],
+    deliveryLabel(thread),
+  ];
   return notes.filter((note) => note !== undefined).map(visibleLine);
 }

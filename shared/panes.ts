@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { setTimeout as delay } from "node:timers/promises";
 import type { Client } from "./client/client.ts";
 import type { Config } from "./config/load.ts";
+import { isInOpenInbox } from "./inbox/presence.ts";
 import { launcherPath } from "./install.ts";
 import { stateHome } from "./places.ts";
 import { shellCommand } from "./text/shell.ts";
@@ -118,10 +119,10 @@ export async function focusOwnPane(): Promise<void> {
   if (own) await runAll(own.multiplexer.focus(own.pane));
 }
 
-/** Whether a surface is attached. If none is, it first tries to open one in a pane, without taking the keyboard. */
+/** Whether a surface is attached, or an inbox is open. If not, it first tries to open one in a pane, without taking the keyboard. */
 export async function ensureSurface(client: Client, config: Config): Promise<boolean> {
   const attached = async (): Promise<boolean> => (await client.request("view/surfaces", {})).length > 0;
-  if (await attached()) return true;
+  if ((await attached()) || isInOpenInbox(client.places.root)) return true;
   const own = config.openPane ? ownPane() : undefined;
   if (!own || !(await runAll(own.multiplexer.splitAside(own.pane, reviewCommand(client.places.root))))) return false;
   for (const deadline = Date.now() + ATTACH_PATIENCE_MS; Date.now() < deadline; await delay(25)) {

@@ -14,20 +14,27 @@ export interface Places {
 
 export type Environment = Record<string, string | undefined>;
 
+let ownEnvironment: Environment = process.env;
+
+/** For VS Code, whose own variables are shared with other extensions and so must not be changed. */
+export function useEnvironment(env: Environment): void {
+  ownEnvironment = env;
+}
+
 function overriddenHome(env: Environment): string | undefined {
   return env.LOOKOVER_HOME ? resolve(env.LOOKOVER_HOME) : undefined;
 }
 
-export function configFile(env: Environment = process.env): string {
+export function configFile(env = ownEnvironment): string {
   return join(overriddenHome(env) ?? join(homedir(), ".config", "lookover"), "config.toml");
 }
 
-export function stateHome(env: Environment = process.env): string {
+export function stateHome(env = ownEnvironment): string {
   return overriddenHome(env) ?? join(homedir(), ".local", "state", "lookover");
 }
 
 /** The folder that holds one folder of state for each worktree. */
-export function worktreesDir(env: Environment = process.env): string {
+export function worktreesDir(env = ownEnvironment): string {
   return join(stateHome(env), "worktrees");
 }
 
@@ -39,7 +46,7 @@ export const pidFile = (stateDir: string): string => join(stateDir, "server.pid"
 
 export const shortHash = (text: string): string => sha256(text).slice(0, 20);
 
-export function placesFor(root: string, env: Environment = process.env): Places {
+export function placesFor(root: string, env = ownEnvironment): Places {
   const stateDir = join(worktreesDir(env), shortHash(root));
   const stem = join(`/tmp/lookover-${process.getuid?.()}`, shortHash(stateDir));
   return { root, stateDir, socket: `${stem}.sock`, lock: `${stem}.lock` };
@@ -99,3 +106,7 @@ export function pathInWorktree(root: string, from: string, path: string): string
   }
   return inside;
 }
+
+/** With `~` for the home folder. */
+export const shortPath = (path: string): string =>
+  path.startsWith(`${homedir()}/`) ? `~${path.slice(homedir().length)}` : path;

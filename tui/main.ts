@@ -4,6 +4,7 @@ import type { Config } from "../shared/config/load.ts";
 import type { Pathspec, Scope } from "../shared/protocol/index.ts";
 import { prepareLexer } from "./draw/lexer.ts";
 import { Review } from "./model/review.ts";
+import type { Worktrees } from "./worktrees.ts";
 
 export interface TerminalOptions {
   /** A terminal surface's client. It is connecting already, so the server starts while this module loads. */
@@ -19,11 +20,19 @@ export async function runTerminal({ client, scope, pathspec, config }: TerminalO
   const started = Promise.all([review.start(), prepareLexer()]).then(([place]) => place);
   // The app reports a failure, once it has loaded.
   started.catch(() => {});
+  await runWindow(config, (worktrees) => worktrees.beginInReview(client, review, started));
+}
+
+export function runInbox(config: Config, root: string | undefined, isNarrowed: boolean): Promise<void> {
+  return runWindow(config, (worktrees) => worktrees.beginInInbox(root, isNarrowed));
+}
+
+async function runWindow(config: Config, begin: (worktrees: Worktrees) => Promise<void> | void): Promise<void> {
   // The build fills this in. Bun reads and hashes the embedded copy at each start, so that serves only a moved package.
   const installed = process.env.LOOKOVER_OPENTUI_LIBRARY;
   if (installed && existsSync(installed)) process.env.OPENTUI_LIB_PATH ??= installed;
-  const { TerminalApp } = await import("./terminal-app.ts");
-  await new TerminalApp(client, config, review).show(started);
+  const { TerminalWindow } = await import("./terminal-window.ts");
+  await new TerminalWindow(config).run(begin);
 }
 
 /** Fails as the start of the review would, if the configuration's keys have a mistake. */

@@ -1,5 +1,6 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { isatty } from "node:tty";
 import { type Command, Option } from "commander";
 import type { Client } from "../../shared/client/client.ts";
 import { Failure } from "../../shared/errors.ts";
@@ -8,7 +9,8 @@ import { LIMITS } from "../../shared/limits.ts";
 import type { Side, Thread, Timing } from "../../shared/protocol/index.ts";
 import { plural } from "../../shared/text/lines.ts";
 import { visibleLine } from "../../shared/text/visible.ts";
-import { connect, typedPath } from "../connection.ts";
+import { hasUnread } from "../../shared/threads/open.ts";
+import { connect, shellAgent, typedPath } from "../connection.ts";
 import { threadLines } from "../format/threads.ts";
 import { readText } from "../input.ts";
 import {
@@ -107,7 +109,8 @@ async function list(
   path: string | undefined,
   options: JsonOption & FilterOptions & { archived?: boolean },
 ): Promise<void> {
-  const all = await threadsIn(await connect(), path, options.archived);
+  const client = await connect();
+  const all = await threadsIn(client, path, options.archived);
   const threads = all.filter((thread) => thread.stale || !options.stale);
   await report(
     options,
@@ -115,6 +118,8 @@ async function list(
     () =>
       threads.map((thread) => threadLines(thread).join("\n")).join("\n\n") || `No comments${path ? ` on ${path}` : ""}`,
   );
+  const ids = threads.filter(hasUnread).flatMap((thread) => [thread, ...thread.replies].map(({ id }) => id));
+  if (ids.length > 0 && isatty(1) && !options.json && !shellAgent()) await client.request("thread/markRead", { ids });
 }
 
 async function reply(id: string, body: string, options: WordOptions): Promise<void> {

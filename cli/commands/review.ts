@@ -9,7 +9,16 @@ import { shellWord } from "../../shared/text/shell.ts";
 import { within } from "../../shared/within.ts";
 import { connect, shellSession } from "../connection.ts";
 import { fileLines, statusLines } from "../format/diff.ts";
-import { chosenScope, connectFor, pathInScope, rootFor, type ScopeOptions, withJson, withScope } from "../options.ts";
+import {
+  chosenScope,
+  connectFor,
+  givenScopeOption,
+  pathInScope,
+  rootFor,
+  type ScopeOptions,
+  withJson,
+  withScope,
+} from "../options.ts";
 import { type JsonOption, print, report, UsageError, write } from "../output.ts";
 import { patchBytes } from "../patch-bytes.ts";
 import { gitArguments, withGitArguments } from "../revisions.ts";
@@ -85,7 +94,8 @@ function adviceFor(word: string, commands: readonly Command[]): string | undefin
 async function show(words: string[], options: ScopeOptions, command: Command): Promise<void> {
   if (!isatty(1) || !(isatty(0) || options.patchFile === "-")) return status(words, options, command);
   const { scope, pathspec } = gitArguments(command);
-  const { openTerminal } = await import("../terminal.ts");
+  const { openHere, openTerminal } = await import("../terminal.ts");
+  if (!scope && !pathspec && !givenScopeOption(command)) return openHere();
   await openTerminal(rootFor(options), (client) => scope ?? chosenScope(client, options), pathspec);
 }
 

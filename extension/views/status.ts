@@ -1,7 +1,7 @@
 import { Disposable, ThemeColor } from "vscode";
 import { heldLabel } from "../../shared/plan/labels.ts";
 import { plural } from "../../shared/text/lines.ts";
-import { isHeld, isOpen } from "../../shared/threads/open.ts";
+import { hasUnread, isHeld, isOpen } from "../../shared/threads/open.ts";
 import type { Review } from "../review.ts";
 import type { Reviews } from "../reviews.ts";
 import { put, statusItem } from "./status-item.ts";
@@ -12,8 +12,14 @@ function reviewText(all: Review[]): string | undefined {
   const open = all.flatMap((review) => review.threads.filter(isOpen));
   const held = open.filter(isHeld).length;
   const unsent = open.filter((thread) => !thread.delivered && !isHeld(thread)).length;
-  if (open.length === 0) return "$(comment-discussion) Review";
-  const counts = [plural(open.length, "comment"), unsent && `${unsent} not delivered`, held && `${held} held`];
+  const unread = all.flatMap((review) => review.threads.filter(hasUnread)).length;
+  if (open.length + unread === 0) return "$(comment-discussion) Review";
+  const counts = [
+    plural(open.length, "comment"),
+    unread && `${unread} unread`,
+    unsent && `${unsent} not delivered`,
+    held && `${held} held`,
+  ];
   return `$(comment-discussion) ${counts.filter(Boolean).join(", ")}`;
 }
 

@@ -1,7 +1,7 @@
 import { type Disposable, ThemeIcon } from "vscode";
 import { placeLabel, threadNotes } from "../../shared/labels.ts";
 import type { Thread } from "../../shared/protocol/index.ts";
-import { isOpen } from "../../shared/threads/open.ts";
+import { hasUnread, isOpen } from "../../shared/threads/open.ts";
 import { unpostedDrafts } from "../comments/unposted.ts";
 import { menuContextOf, messageMarkdown, withoutImages } from "../comments/widget.ts";
 import type { Review } from "../review.ts";
@@ -9,6 +9,7 @@ import type { Reviews } from "../reviews.ts";
 import { group, line, type Row, reviewTree, run } from "./tree.ts";
 
 function iconOf(thread: Thread): string {
+  if (hasUnread(thread)) return "comment-unresolved";
   if (thread.resolved) return "check";
   if (thread.stale) return "history";
   return thread.replies.length > 0 ? "comment-discussion" : "comment";
@@ -43,12 +44,12 @@ function rows(review: Review): Row[] {
   const those = (test: (thread: Thread) => boolean): Row[] =>
     review.threads.filter(test).map((thread) => threadRow(review, thread));
   return [
-    ...those(isOpen),
+    ...those((thread) => isOpen(thread) || hasUnread(thread)),
     ...draftRows(review),
     ...group(
       "resolved",
       "Resolved",
-      those((thread) => thread.resolved && !thread.archived),
+      those((thread) => thread.resolved && !thread.archived && !hasUnread(thread)),
     ),
     ...group(
       "archive",

@@ -71,7 +71,7 @@ export function reviewTree(id: string, reviews: Reviews, content: TreeContent): 
       description: content.summary?.(review),
       tooltip: review.worktree.folder,
       iconPath: new ThemeIcon("repo"),
-      contextValue: "review",
+      contextValue: reviews.isVisited(review) ? "visited review" : "review",
       collapsibleState: TreeItemCollapsibleState.Expanded,
     };
     return { ...row, children: claimed(review, content.rows(review), row) };

@@ -17,7 +17,7 @@ import type { Sessions } from "../session/sessions.ts";
 import { waitUntil } from "../wait-until.ts";
 import { Briefings, COMPACTED, type Told, wordingsOf } from "./briefings.ts";
 import { Dispatcher } from "./dispatcher.ts";
-import { Inbox, isEmpty, type Reach, type Receipt } from "./inbox.ts";
+import { isEmpty, Mailbox, type Reach, type Receipt } from "./mailbox.ts";
 import { clearQuiet, markQuietIfSo } from "./quiet.ts";
 import { Sending } from "./sending.ts";
 import type { Reviewed } from "./survey.ts";
@@ -39,7 +39,7 @@ interface Parts extends Reviewed {
 
 /** What agents are told, and when. */
 export class Agents {
-  readonly inbox: Inbox;
+  readonly mailbox: Mailbox;
   readonly dispatcher: Dispatcher;
   readonly sending: Sending;
   private readonly briefings: Briefings;
@@ -49,10 +49,10 @@ export class Agents {
     private readonly parts: Parts,
   ) {
     const { viewing, threads, sessions, plans } = parts;
-    this.inbox = new Inbox(core, sessions, threads, plans);
-    this.dispatcher = new Dispatcher(core, sessions, threads, plans, this.inbox);
-    this.sending = new Sending(core, viewing, threads, parts.rounds, sessions, this.inbox, this.dispatcher);
-    this.briefings = new Briefings(parts, sessions, this.inbox);
+    this.mailbox = new Mailbox(core, sessions, threads, plans);
+    this.dispatcher = new Dispatcher(core, sessions, threads, plans, this.mailbox);
+    this.sending = new Sending(core, viewing, threads, parts.rounds, sessions, this.mailbox, this.dispatcher);
+    this.briefings = new Briefings(parts, sessions, this.mailbox);
     clearQuiet(core);
   }
 
@@ -75,7 +75,7 @@ export class Agents {
     if (id !== undefined && threads.length === 0) throw unknownComment(id);
     const { text, messageIds } = threadPage(threads, page);
     if (session) this.parts.threads.listedTo(session.agent, threads);
-    const wordings = session ? wordingsOf(this.inbox.newsFor(session, "orphaned"), messageIds) : [];
+    const wordings = session ? wordingsOf(this.mailbox.newsFor(session, "orphaned"), messageIds) : [];
     return { text, receipt: JSON.stringify({ session: session?.key, wordings } satisfies Receipt) };
   }
 
@@ -96,7 +96,7 @@ export class Agents {
 
     const isMidTurn = event === "tool-done" || event === "stop";
     const reach: Reach = isMidTurn ? "unaddressed" : "orphaned";
-    const hasNews = !isEmpty(this.inbox.newsFor(session, reach));
+    const hasNews = !isEmpty(this.mailbox.newsFor(session, reach));
     const onlyNews = async (): Promise<Partial<Told>> => (hasNews ? this.news(session, maxBytes, reach) : {});
     if (event === "stop" || !sessions.isHere(session)) return onlyNews();
     if (!hasNews && !this.somebodyReviews() && !this.briefings.hasReminders(session)) return {};
@@ -120,7 +120,7 @@ export class Agents {
       await plans.approvals.settled();
       return { allowed: true };
     }
-    if (isEmpty(this.inbox.newsFor(session, "unaddressed"))) return { allowed: false, reason };
+    if (isEmpty(this.mailbox.newsFor(session, "unaddressed"))) return { allowed: false, reason };
     // No hook follows a denied call, so the news goes with the denial. News that is late waits for the next hook.
     const gathering = this.news(session, LIMITS.contextBytes - bytesOf(reason) - 1, "unaddressed").catch(logFault);
     const news = await within(DENIAL_NEWS_SECONDS, gathering).catch(() => undefined);
@@ -135,7 +135,7 @@ export class Agents {
     const session = ref && sessions.enterToWait(ref);
     const latest = (): Verdict | undefined => {
       const now = session && sessions.rows.byKey(session.key);
-      return (now ? this.inbox.newsFor(now, "orphaned") : this.inbox.unheard()).verdicts.at(-1);
+      return (now ? this.mailbox.newsFor(now, "orphaned") : this.mailbox.unheard()).verdicts.at(-1);
     };
     const waiting = waitUntil(() => latest() !== undefined, this.sending.sent, timeoutMs, call.signal);
     await sessions.whileWaiting(session, "review", waiting);

@@ -4,7 +4,7 @@ import { planStamp, planState } from "../plan/gate.ts";
 import type { Session } from "../session/rows.ts";
 import type { Sessions } from "../session/sessions.ts";
 import { type Announcement, buildContext, type Detail, overviewStamp } from "./context.ts";
-import type { Inbox, News, Reach, Receipt } from "./inbox.ts";
+import type { Mailbox, News, Reach, Receipt } from "./mailbox.ts";
 import { type Reviewed, survey } from "./survey.ts";
 import { messagesOf } from "./thread-text.ts";
 
@@ -32,7 +32,7 @@ export class Briefings {
   constructor(
     private readonly reviewed: Reviewed,
     private readonly sessions: Sessions,
-    private readonly inbox: Inbox,
+    private readonly mailbox: Mailbox,
   ) {
     sessions.changed.listen((session) => this.endTurn(session));
   }
@@ -61,8 +61,8 @@ export class Briefings {
     const state = await survey(this.reviewed, detail, this.discussedBy(caller, how));
     const session = caller && this.sessions.rows.byKey(caller.key);
     const plan = session ? plans.planOfSession(session) : await plans.latestPlan();
-    const news = session ? this.inbox.newsFor(session, reach) : this.inbox.unheard();
-    const isAnothers = (thread: Thread): boolean => session !== undefined && this.inbox.isAnothers(thread, session);
+    const news = session ? this.mailbox.newsFor(session, reach) : this.mailbox.unheard();
+    const isAnothers = (thread: Thread): boolean => session !== undefined && this.mailbox.isAnothers(thread, session);
     const anothers = new Set(state.threads.filter((thread) => isOpen(thread) && isAnothers(thread)));
     const overview = {
       ...state,
@@ -70,7 +70,7 @@ export class Briefings {
       ofOthers: anothers.size,
       planState: plan && planState(plan),
     };
-    const announcements = this.inbox.announcements(news, session);
+    const announcements = this.mailbox.announcements(news, session);
     const reminders = session && fleeting ? this.remind(session, news, announcements) : [];
     const input = { ...overview, unheard: news.wordings, announcements, reminders, detail };
     const { text, messageIds, announced } = buildContext(input, maxBytes);
@@ -98,8 +98,8 @@ export class Briefings {
   /** Which threads' files get their diff blocks summed up. */
   private discussedBy(session: Session | undefined, { detail, reach }: How): (thread: Thread) => boolean {
     if (!session) return () => true;
-    if (detail !== "update") return (thread) => !this.inbox.isAnothers(thread, session);
-    const { wordings } = this.inbox.newsFor(session, reach);
+    if (detail !== "update") return (thread) => !this.mailbox.isAnothers(thread, session);
+    const { wordings } = this.mailbox.newsFor(session, reach);
     return (thread) => messagesOf(thread).some(({ id }) => wordings.has(id));
   }
 

@@ -8,7 +8,7 @@ import type { Threads } from "../review/threads/threads.ts";
 import { nameOf, type Session } from "../session/rows.ts";
 import type { Sessions } from "../session/sessions.ts";
 import { delivered, type Outstanding, type Sent, worstDelivery } from "./delivery-words.ts";
-import type { Inbox, News } from "./inbox.ts";
+import type { Mailbox, News } from "./mailbox.ts";
 
 /** Something that starts a turn in an idle session. A plain comment does not. */
 interface Urgent {
@@ -38,14 +38,14 @@ export class Dispatcher {
     private readonly sessions: Sessions,
     threads: Threads,
     private readonly plans: Plans,
-    private readonly inbox: Inbox,
+    private readonly mailbox: Mailbox,
   ) {
     for (const signal of [sessions.checked, threads.changed, plans.changed]) signal.listen(() => this.update());
-    inbox.delivered.listen(({ agent, what }) => {
+    mailbox.delivered.listen(({ agent, what }) => {
       if (what) this.lastDelivered = delivered(agent, what);
       this.update();
     });
-    plans.delivered.listen((agent) => inbox.delivered.emit({ agent, what: "the decision" }));
+    plans.delivered.listen((agent) => mailbox.delivered.emit({ agent, what: "the decision" }));
     // Resuming a session must not start work by itself: what it missed comes with its first prompt.
     sessions.resumed.listen((session) => sessions.rows.update(session, { wokenFor: idsOf(this.urgentFor(session)) }));
   }
@@ -57,7 +57,7 @@ export class Dispatcher {
       const isListening = first && this.isListening(session, first);
       return first ? [{ what: first.what, session: this.describe(session, here), isListening }] : [];
     });
-    const [unclaimed] = urgentIn(this.inbox.unclaimed());
+    const [unclaimed] = urgentIn(this.mailbox.unclaimed());
     if (unclaimed) outstanding.push({ what: unclaimed.what });
     if (outstanding.length > 0) this.lastDelivered = undefined;
     return {
@@ -97,7 +97,7 @@ export class Dispatcher {
   }
 
   private urgentFor(session: Session): Urgent[] {
-    return urgentIn(this.inbox.newsFor(session, "own"));
+    return urgentIn(this.mailbox.newsFor(session, "own"));
   }
 
   private isListening(session: Session, { what }: Urgent): boolean {

@@ -12,7 +12,7 @@ export function agentHandlers(agents: Agents, sessions: Sessions, plans: Plans):
     "context/get": (params) => agents.context(params),
     "context/threads": (params) => agents.threadList(params),
     "context/delivered": ({ receipt }) => {
-      agents.inbox.markDelivered(receipt);
+      agents.mailbox.markDelivered(receipt);
       return {};
     },
     "session/list": () => {

@@ -10,7 +10,7 @@ import type { Session } from "../session/rows.ts";
 import type { Sessions } from "../session/sessions.ts";
 import { Signal } from "../signal.ts";
 import type { Dispatcher } from "./dispatcher.ts";
-import type { Inbox } from "./inbox.ts";
+import type { Mailbox } from "./mailbox.ts";
 import { sentReviewOf } from "./verdicts.ts";
 
 /** The ids of half-typed comments, replies and rewordings. The summary and a plan's drafts are not left behind. */
@@ -28,7 +28,7 @@ export class Sending {
     private readonly threads: Threads,
     private readonly rounds: Rounds,
     private readonly sessions: Sessions,
-    private readonly inbox: Inbox,
+    private readonly mailbox: Mailbox,
     private readonly dispatcher: Dispatcher,
   ) {}
 
@@ -67,9 +67,9 @@ export class Sending {
     const { to: ids, ...review } = await store.prepareAndWriteOnce(call.writeId, prepare, (chosen) => {
       for (const thread of this.threads.currentThreads()) {
         this.threads.deliveries.releaseHeld(thread);
-        this.inbox.addressees.set(thread, chosen);
+        this.mailbox.addressees.set(thread, chosen);
       }
-      const stored = this.inbox.verdicts.add(verdict, summary, chosen);
+      const stored = this.mailbox.verdicts.add(verdict, summary, chosen);
       beginRound?.(sentReviewOf(stored));
       return { ...sentReviewOf(stored), to: chosen.map((session) => this.dispatcher.idOf(session)) };
     });
@@ -81,7 +81,7 @@ export class Sending {
   }
 
   private suggested(): Session[] {
-    const session = this.inbox.addressees.suggestedFor(this.threads.currentThreads());
+    const session = this.mailbox.addressees.suggestedFor(this.threads.currentThreads());
     return session ? [session] : [];
   }
 

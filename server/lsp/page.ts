@@ -21,6 +21,8 @@ export interface Note extends Lines {
   passages: Passage[];
   /** Left out: it is in the hover alone. */
   severity?: DiagnosticSeverity;
+  /** The messages in it that the person has not had on screen. */
+  unread?: string[];
 }
 
 /** What Lookover adds to one open document: a source file, a plan or a draft. */

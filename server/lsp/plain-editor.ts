@@ -1,4 +1,5 @@
 // The review in standard LSP alone, for an editor with no plugin.
+
 import { type CodeAction, CodeActionTriggerKind, type Hover, type Range } from "vscode-languageserver";
 import * as z from "zod";
 import { EDITOR_COMMAND } from "../../shared/editor-capabilities.ts";
@@ -15,6 +16,7 @@ import { catchUpOnDrafts, draftChanged, draftClosed, draftSaved } from "./drafts
 import { Editor } from "./editor.ts";
 import type { EditorHost } from "./host.ts";
 import { Intent } from "./intents.ts";
+import type { Note } from "./page.ts";
 import { hoverText, linesOf, overlap } from "./page.ts";
 import { Popups } from "./popups.ts";
 import { followDelivery, sendMenu } from "./sending.ts";
@@ -51,6 +53,7 @@ function answerRequests(
     const at = linesIn(buffer, { start: position, end: position });
     const notes = (await pageOf(editor, buffer))?.notes.filter((note) => overlap(note, at)) ?? [];
     if (notes.length === 0) return null;
+    await markRead(editor, notes);
     return { contents: { kind: "markdown", value: notes.map(hoverText).join("\n\n---\n\n") } };
   });
 
@@ -61,7 +64,9 @@ function answerRequests(
     const at = linesIn(buffer, range);
     await select(editor, buffer, at);
     if (context.triggerKind === CodeActionTriggerKind.Invoked) typing.openedMenu();
-    const actions = (await (await pageOf(editor, buffer))?.actions(at)) ?? [];
+    const page = await pageOf(editor, buffer);
+    const actions = (await page?.actions(at)) ?? [];
+    await markRead(editor, page?.notes.filter((note) => overlap(note, at)) ?? []);
     return actions.map(({ title, intent }) => ({
       title,
       command: { title, command: EDITOR_COMMAND, arguments: [uri, intent] },
@@ -83,6 +88,12 @@ function answerRequests(
     }
     return null;
   });
+}
+
+/** LSP does not say what is on screen, but it does say where the cursor is. */
+async function markRead(editor: Editor, notes: Note[]): Promise<void> {
+  const ids = notes.flatMap(({ unread = [] }) => unread);
+  if (ids.length > 0) await editor.ask("thread/markRead", { ids });
 }
 
 function followDocuments(editor: Editor, diagnostics: Diagnostics, typing: Typing): void {

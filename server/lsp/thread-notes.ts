@@ -38,7 +38,9 @@ function messagePassages({ author, body }: Message, quote: string[]): Passage[] 
 
 export function threadNote({ thread, fit, line, endLine }: PlacedThread): Note {
   const elsewhere = fit !== "on" && (thread.side === "old" || thread.pinned);
+  const unread = [thread, ...thread.replies].flatMap((message) => (message.unread ? message.id : []));
   const state = [
+    unread.length > 0 && "unread",
     thread.quote.length === 0 && "on the whole file",
     elsewhere && (thread.side === "old" ? "on the old code" : "on another version"),
     thread.staleReason && STALE_LABELS[thread.staleReason],
@@ -50,7 +52,13 @@ export function threadNote({ thread, fit, line, endLine }: PlacedThread): Note {
     ...(state.length > 0 ? [prose(`(${state.join(", ")})`)] : []),
     ...(code.some(({ kind }) => kind !== "context") ? [diffPassage(code)] : []),
   ];
-  return { line, endLine, passages, severity: thread.resolved ? undefined : DiagnosticSeverity.Information };
+  return {
+    line,
+    endLine,
+    passages,
+    unread,
+    severity: thread.resolved && unread.length === 0 ? undefined : DiagnosticSeverity.Information,
+  };
 }
 
 export function threadActions(thread: Thread): Action[] {

@@ -123,6 +123,10 @@ export class PlanRecords {
   }
 
   /** Those that the same text may resume, for this agent or, with none, for the command line. */
+  pending(): PlanHead[] {
+    return this.heads("p.number IN (SELECT plan FROM plan_revisions WHERE state = 'pending') AND r.state = 'pending'");
+  }
+
   undeliveredOf(agent: string | null): PlanHead[] {
     return this.heads("s.agent IS ? AND r.delivered_with IS NULL", agent);
   }

@@ -6,6 +6,7 @@ import { runningProcess, sameOrWrapper } from "../../shared/sessions/process.ts"
 import {
   endRecord,
   liveRecords,
+  PRESENT_AFTER_CALL_MS,
   recordAbove,
   report,
   type SessionRecord,
@@ -22,7 +23,6 @@ const EXIT_CHECK_MS = 2000;
 const SETTLE_MS = 10;
 /** A wait comes in rounds, and its answer is acknowledged just after it. Between those it still counts as going on. */
 const WAIT_LINGERS_MS = 1000;
-const PRESENT_AFTER_CALL_MS = 5 * 60 * 1000;
 
 /**
  * The agent sessions that this worktree knows, kept in step with the records that their hooks write. One ends on its
@@ -78,7 +78,8 @@ export class Sessions {
   enter(ref: SessionRef, from: "hook" | "tool", step?: Step): Session {
     const known = this.find(ref) ?? this.rows.create(ref.agent);
     // The last call of a process can arrive after its exit, and must not bring its session back.
-    if (known.endedAt !== null && known.pid !== null && known.pid === ref.pid && !runningProcess(known.pid)) return known;
+    if (known.endedAt !== null && known.pid !== null && known.pid === ref.pid && !runningProcess(known.pid))
+      return known;
     // A call that names no session does not say which process that session is.
     const pid = ref.id !== undefined || known.pid === null ? ref.pid : undefined;
     const start = pid === undefined || (pid === known.pid && known.endedAt === null) ? undefined : runningProcess(pid);
@@ -153,7 +154,6 @@ export class Sessions {
     if (this.core.peers.surfaces().length > 0 && this.rows.live().length > 0) this.checkIn(EXIT_CHECK_MS);
   }
 
-  /** Nothing tells of the end of a session that has neither hooks nor a process, so it counts only around its calls. */
   private isPresent(session: Session): boolean {
     if (session.hooked || session.pid !== null || [...this.waits].some(({ key }) => key === session.key)) return true;
     return Date.now() - (this.recordOf(session)?.activeAt ?? 0) < PRESENT_AFTER_CALL_MS;

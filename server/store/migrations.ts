@@ -8,6 +8,7 @@ import { READING_TABLES } from "./schema/reading.ts";
 import { REVIEWS } from "./schema/reviews.ts";
 import { SESSION_CHANGES } from "./schema/sessions.ts";
 import { THREAD_TABLES } from "./schema/threads.ts";
+import { UNREAD } from "./schema/unread.ts";
 import { VIEWED_CHANGES } from "./schema/viewed.ts";
 
 const CORE_TABLES = `
@@ -18,7 +19,15 @@ const CORE_TABLES = `
 /** Step N takes a database from format N to N + 1. A released step never changes: add another. */
 export const MIGRATIONS: string[] = [
   CORE_TABLES + DIFF_TABLES + THREAD_TABLES + PLAN_TABLES,
-  [EARLIER_PLANS, MANY_CHECKPOINTS, SESSION_CHANGES, REVIEWS, HISTORY, VIEWED_CHANGES, BASELINES, READING_TABLES].join(
-    "",
-  ),
+  [
+    EARLIER_PLANS,
+    MANY_CHECKPOINTS,
+    SESSION_CHANGES,
+    REVIEWS,
+    HISTORY,
+    VIEWED_CHANGES,
+    BASELINES,
+    READING_TABLES,
+    UNREAD,
+  ].join(""),
 ];

@@ -27,12 +27,15 @@ export const ConfigFile = z.strictObject({
   theme: z.enum(["auto", "dark", "light"]).optional().describe("The terminal's colours; `auto` follows its background"),
   layout: z.enum(["unified", "side-by-side"]).optional().describe("How the terminal shows a diff at first"),
   wrap: z
-    .literal([true, false, "prose"])
+    .union([z.boolean(), z.literal("prose")])
     .optional()
     .describe("Wrap long lines instead of cutting them: in every file, in none, or in Markdown and its like"),
   tabWidth: z.int().min(1).max(16).optional().describe("Columns from one tab stop to the next"),
   mouse: z.boolean().optional().describe("Take clicks and the wheel in the terminal"),
-  notifications: z.boolean().optional().describe("Ask the terminal for a notification when a plan arrives"),
+  notifications: z
+    .boolean()
+    .optional()
+    .describe("Ask the terminal for a notification when something begins to wait for you"),
   agents: z.record(z.string(), AgentSettings).optional().describe("Settings for one agent, as in `[agents.claude]`"),
   keys: z
     .record(z.string(), z.union([z.string(), z.array(z.string())]))

@@ -53,6 +53,7 @@ export const Message = z.object({
   editedAt: Timestamp.optional(),
   deliveredTo: z.array(z.string()).describe("The agents that were given this wording"),
   held: z.boolean().optional().describe("No agent sees it until the review is sent"),
+  unread: z.boolean().optional().describe("An agent wrote it, and the person has not had it on screen"),
 });
 export type Message = z.infer<typeof Message>;
 
@@ -189,6 +190,12 @@ export const threadRequests = {
     summary: "Resolves a thread, or reopens it.",
     params: z.object({ id: MessageId, resolved: z.boolean() }),
     result: Thread,
+  },
+  "thread/markRead": {
+    summary: "These comments and replies have been on the person's screen.",
+    params: z.object({ ids: z.array(MessageId).max(10_000) }),
+    result: Nothing,
+    userOnly: true,
   },
   "thread/delete": {
     summary: "Deletes a thread or one reply. It can be undone.",

@@ -9,6 +9,8 @@ import { lineage, runningProcess } from "./process.ts";
 const TITLE_CHARACTERS = 80;
 const MOST_EDITED_FILES = 200;
 const MOST_SUBAGENTS = 50;
+/** Nothing tells of the end of a session that has neither hooks nor a process, so it counts only around its calls. */
+export const PRESENT_AFTER_CALL_MS = 5 * 60 * 1000;
 
 const SessionRecord = z.object({
   agent: z.string(),

@@ -26,6 +26,14 @@ export function repositoryOf(root: string): string {
   return realpathSync(pointer ? resolve(dirname(pointer), readFileSync(pointer, "utf8").trim()) : own);
 }
 
+export function repositoryIfAny(root: string): string | undefined {
+  try {
+    return repositoryOf(root);
+  } catch {
+    return undefined;
+  }
+}
+
 /** Holds an empty file for each of the repository's worktrees in which Lookover was used. */
 const marksDir = (root: string): string => join(stateHome(), "repositories", shortHash(repositoryOf(root)));
 const markFile = (root: string): string => join(marksDir(root), basename(placesFor(root).stateDir));

@@ -15,3 +15,6 @@ export function isOpen(thread: Thread): boolean {
 export function isHeld(thread: Thread): boolean {
   return [thread, ...thread.replies].some((message) => message.held);
 }
+
+export const hasUnread = (thread: Thread): boolean =>
+  !thread.archived && [thread, ...thread.replies].some(({ unread }) => unread);

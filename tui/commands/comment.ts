@@ -72,16 +72,17 @@ async function clearStale(app: App): Promise<void> {
 async function copyReview(app: App): Promise<void> {
   const { reviewAsMarkdown } = await import("../../shared/threads/markdown.ts");
   const threads = await app.client.request("thread/list", {});
-  app.copy(reviewAsMarkdown(threads), plural(threads.length, "comment"));
+  await app.copy(reviewAsMarkdown(threads), plural(threads.length, "comment"));
 }
 
-function copyLines(fileView: FileView, app: App): void {
+function copyLines(fileView: FileView, app: App): Promise<void> {
   const { item, range } = fileView;
   const lines = fileView.selected.flatMap((row) => row[range.side]?.text ?? []);
   fileView.selectionStart = undefined;
-  if (lines.length) app.copy(lines.join("\n"), plural(lines.length, "line"));
-  else if (item.kind === "message") app.copy(item.message.body, "the comment");
-  else app.copy(fileView.file.diff.path, "the path");
+  if (lines.length) return app.copy(lines.join("\n"), plural(lines.length, "line"));
+  return item.kind === "message"
+    ? app.copy(item.message.body, "the comment")
+    : app.copy(fileView.file.diff.path, "the path");
 }
 
 const onDraft = (fileView: FileView): boolean => fileView.item.kind === "draft";

@@ -3,6 +3,7 @@
 import { SEND_COMMANDS } from "../dialogs/send-commands.ts";
 import { COMPOSER_COMMANDS } from "../diff/view/composer-commands.ts";
 import { TREE_COMMANDS } from "../diff/view/tree-commands.ts";
+import { INBOX_COMMANDS } from "../inbox/commands.ts";
 import { FIELD_COMMANDS, MODAL_COMMANDS } from "../plan/commands.ts";
 import type { Command, CommandGroup } from "../widgets/command.ts";
 import { LIST_COMMANDS } from "../widgets/picker-commands.ts";
@@ -15,6 +16,7 @@ import { PLAN_COMMANDS } from "./plans.ts";
 import { AID_COMMANDS } from "./read.ts";
 import { ROUND_COMMANDS } from "./round.ts";
 import { LEAVE_COMMANDS, REVIEWING_COMMANDS, VIEW_COMMANDS } from "./view.ts";
+import { WORKTREE_COMMANDS } from "./worktrees.ts";
 
 /** The commands of the review itself, by area, in the order that help shows them. */
 const REVIEW_GROUPS: { title: string; commands: readonly Command<App>[] }[] = [
@@ -28,6 +30,7 @@ const REVIEW_GROUPS: { title: string; commands: readonly Command<App>[] }[] = [
   { title: "Narrow", commands: NARROW_COMMANDS },
   { title: "Find and send", commands: DIALOG_COMMANDS },
   { title: "Plans", commands: PLAN_COMMANDS },
+  { title: "Other worktrees", commands: WORKTREE_COMMANDS },
   { title: "Leave", commands: LEAVE_COMMANDS },
 ];
 
@@ -39,6 +42,7 @@ export const COMMAND_GROUPS: readonly CommandGroup[] = [
   { title: "In a plan", context: "plan", commands: MODAL_COMMANDS },
   { title: "Typing in a plan", context: "plan-field", commands: FIELD_COMMANDS },
   { title: "In the file tree", context: "tree", commands: TREE_COMMANDS },
+  { title: "In the inbox", context: "inbox", commands: INBOX_COMMANDS },
   { title: "In a list", context: "list", commands: LIST_COMMANDS },
   { title: "Sending the review", context: "send", commands: SEND_COMMANDS },
 ];

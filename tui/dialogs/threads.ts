@@ -2,6 +2,7 @@ import { deliveryLabel, placeLabel, STALE_LABELS } from "../../shared/labels.ts"
 import type { Message, Thread } from "../../shared/protocol/index.ts";
 import { plural } from "../../shared/text/lines.ts";
 import { bodyWithDiffs, gistOf } from "../../shared/threads/body.ts";
+import { hasUnread } from "../../shared/threads/open.ts";
 import type { Needs } from "../diff/view/context.ts";
 import { expandRow, joinRows, type Row, span } from "../draw/text.ts";
 import { renderMarkdown } from "../markdown/layout.ts";
@@ -53,6 +54,7 @@ function choiceOf(host: Host, thread: Thread): Choice {
   const messages = [thread, ...thread.replies];
   const stale = thread.staleReason && !thread.archived ? STALE_LABELS[thread.staleReason] : "";
   const states = [
+    hasUnread(thread) ? [span("unread", "agent")] : [],
     stale ? [span(stale, "warning")] : [],
     thread.replies.length ? [span(plural(thread.replies.length, "reply", "replies"), "faint")] : [],
   ];

@@ -1,21 +1,21 @@
-import { homedir } from "node:os";
 import { linesLabel } from "../../shared/labels.ts";
+import { shortPath } from "../../shared/places.ts";
 import { agentLabel } from "../../shared/plan/labels.ts";
 import type { AgentSession, Delivery } from "../../shared/protocol/index.ts";
 import { SESSION_STATE_LABELS } from "../../shared/sessions/labels.ts";
 import { plural } from "../../shared/text/lines.ts";
-import { isHeld, isOpen } from "../../shared/threads/open.ts";
+import { hasUnread, isHeld, isOpen } from "../../shared/threads/open.ts";
 import { SESSION_COLORS } from "../dialogs/session-marks.ts";
 import type { Needs } from "../diff/view/context.ts";
 import { cutLeft, joinRows, type Row, rowWidth, spaces, span, spread } from "../draw/text.ts";
 import type { Color } from "../draw/theme.ts";
 import type { Tone } from "../widgets/ui.ts";
+import { TONE_COLORS } from "../widgets/ui.ts";
 
 type Host = Needs<"client" | "review" | "viewer">;
 
 const LEAST_PATH_COLUMNS = 16;
 const DOT = span(" · ", "faint");
-const TONES: Record<Tone, Color> = { info: "text", success: "success", warning: "warning", error: "danger" };
 const DELIVERY_TONES: Record<Delivery["state"], Tone> = {
   delivered: "success",
   waking: "info",
@@ -40,6 +40,7 @@ function countsRow({ review: { threads, drafts }, viewer }: Host, width: number)
   const unsent = drafts.filter((draft) => draft.place && draft.id !== viewer.composer?.draftId).length;
   const counts = [
     [span(plural(threads.length, "comment"), "muted")],
+    tally(threads.filter(hasUnread).length, "unread", "agent"),
     tally(open.filter(isHeld).length, "held", "warning"),
     tally(open.filter((thread) => thread.stale).length, "stale", "warning"),
     unsent ? [span(plural(unsent, "draft"), "warning")] : [],
@@ -74,7 +75,7 @@ export function footerRow(host: Host, flash: Flash | undefined, width: number): 
     choices.map((parts) => [...joinRows(parts, spaces(3)), spaces(1)]).find((row) => columns + rowWidth(row) < width) ??
     [];
   if (message) {
-    const text = [span(` ${message.text}`, TONES[message.tone])];
+    const text = [span(` ${message.text}`, TONE_COLORS[message.tone])];
     // A message covers the delivery's sentence, but must not hide that something is stuck.
     const stuck = message === flash && delivery?.state === "stuck" ? [span("not delivered", "warning")] : undefined;
     const choices = stuck ? [[counts, stuck], [stuck]] : [[counts, full], [counts, short], [counts], [short]];
@@ -83,7 +84,6 @@ export function footerRow(host: Host, flash: Flash | undefined, width: number): 
   const cursor = cursorRow(host);
   const choices = [[cursor, counts, full], [cursor, counts, short], [counts, short], [counts]];
   const right = rightSide(Math.min(LEAST_PATH_COLUMNS, width >> 2), choices);
-  const { root } = host.client.places;
-  const path = [span(root.startsWith(`${homedir()}/`) ? `~${root.slice(homedir().length)}` : root, "faint")];
+  const path = [span(shortPath(host.client.places.root), "faint")];
   return spread([spaces(1), ...cutLeft(path, width - rowWidth(right) - 3)], right, width);
 }

@@ -1,10 +1,11 @@
 import { plural } from "../../shared/text/lines.ts";
+import type { App } from "../commands/app.ts";
 import { countsRow, FLAG_SIGN } from "../diff/rows/file-marks.ts";
 import type { Needs } from "../diff/view/context.ts";
 import type { Painter } from "../draw/painter.ts";
 import { cut, joinRows, type Row, rowWidth, spaces, span } from "../draw/text.ts";
 
-type Host = Needs<"review" | "viewer" | "keymap" | "run">;
+type Host = Needs<"review" | "viewer" | "keymap" | "run"> & Pick<App, "worktrees">;
 
 const GAP = 2;
 const LEAST_SCOPE_COLUMNS = 24;
@@ -61,8 +62,9 @@ export function drawHeader(painter: Painter, host: Host, badges: ReadonlyMap<str
     forms: [[...label, ...branch], label, label, cut(label, LEAST_SCOPE_COLUMNS)],
     command: "scope",
   };
+  const name = [span(host.worktrees.label ?? "Lookover", { fg: "accent", bold: true })];
   const left: Part[] = [
-    { forms: [[span("Lookover", { fg: "accent", bold: true })], []] },
+    { forms: host.worktrees.label ? [name, cut(name, LEAST_SCOPE_COLUMNS), cut(name, 16)] : [name, []] },
     scope,
     { forms: [stats, stats, stats, files] },
     { forms: [loading] },

@@ -15,10 +15,11 @@ import { statsOf, type TreeRow, treeRows } from "../../shared/reading/file-tree.
 import { Narrowing } from "../../shared/reading/narrowing.ts";
 import { coalesced } from "../../shared/serial-queue.ts";
 import { isDetour, isOneCommit } from "../../shared/sides.ts";
-import { isOpen, openCounts } from "../../shared/threads/open.ts";
+import { hasUnread, isOpen, openCounts } from "../../shared/threads/open.ts";
 import { Agents } from "./agents.ts";
 import { FileLoader } from "./file-loader.ts";
 import { ShownFiles } from "./shown-files.ts";
+import { UnreadMarks } from "./unread.ts";
 
 export type PlanMark = "planned" | "unplanned" | "unsure";
 
@@ -41,6 +42,7 @@ export class Review {
   readonly files: FileLoader;
   readonly agents: Agents;
   readonly aids: ReadingAids;
+  readonly unread: UnreadMarks;
   /** The last scope that was more than one commit or one turn: the work whose commits are stepped through. */
   wholeScope: Scope = { kind: "worktree" };
   readonly narrowing = new Narrowing();
@@ -60,6 +62,7 @@ export class Review {
     this.files = new FileLoader(client);
     this.agents = new Agents(client);
     this.aids = new ReadingAids(client);
+    this.unread = new UnreadMarks(client);
     this.enter(scope);
   }
 
@@ -150,7 +153,9 @@ export class Review {
     if (!this.snapshot) return;
     const { narrowing, visited } = this;
     const changed = this.snapshot.files;
-    const open = this.threads.filter((thread) => isOpen(thread) && thread.scope.kind === this.scope.kind);
+    const open = this.threads.filter(
+      (thread) => (isOpen(thread) || hasUnread(thread)) && thread.scope.kind === this.scope.kind,
+    );
     const drafted = this.drafts.map((draft) => draft.place?.path);
     const others = new Set([
       ...open.map(({ path }) => path),

@@ -6,8 +6,8 @@ import type { PlanQueue } from "./queue.ts";
 /** What plans need of the program around them. They know nothing of the diff. */
 export interface PlanHost
   extends DialogHost,
-    Pick<Ui, "config" | "overlays" | "typing" | "enqueue" | "onInputIdle" | "redraw" | "editText">,
-    Pick<Ui, "flash" | "retract" | "report" | "badge" | "notify"> {
+    Pick<Ui, "config" | "overlays" | "typing" | "isEditing" | "enqueue" | "onInputIdle" | "redraw" | "editText">,
+    Pick<Ui, "flash" | "retract" | "report" | "badge"> {
   readonly client: Client;
   readonly drafts: Drafts;
   readonly plans: PlanQueue;

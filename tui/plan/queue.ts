@@ -1,9 +1,8 @@
 import { agentLabel, decisionLabel, planSubject } from "../../shared/plan/labels.ts";
-import { TypingGuard } from "../../shared/plan/typing-guard.ts";
+import type { TypingGuard } from "../../shared/plan/typing-guard.ts";
 import type { HeldSession, PlanSummary } from "../../shared/protocol/index.ts";
 import { coalesced } from "../../shared/serial-queue.ts";
 import { plural } from "../../shared/text/lines.ts";
-import { visibleLine } from "../../shared/text/visible.ts";
 import { type Row, span } from "../draw/text.ts";
 import type { Color } from "../draw/theme.ts";
 import type { Tone } from "../widgets/ui.ts";
@@ -18,8 +17,6 @@ export const decisionNews = (plan: PlanSummary): string => `Plan ${decisionLabel
 /** The plans that wait for the person: it opens the modal when it may, and keeps the header's badges. */
 export class PlanQueue {
   waiting: PlanSummary[] = [];
-  /** One for all plans, since typing runs on from one into the next. */
-  readonly guard = new TypingGuard();
   private held: HeldSession[] = [];
   private modal: PlanModal | undefined;
   private opening = false;
@@ -29,7 +26,11 @@ export class PlanQueue {
   private readonly aside = new Set<string>();
   readonly refresh = coalesced(() => this.load());
 
-  constructor(private readonly host: PlanHost) {}
+  constructor(
+    private readonly host: PlanHost,
+    /** One for all plans, since typing runs on from one into the next. */
+    readonly guard: TypingGuard,
+  ) {}
 
   watch(): void {
     const { host } = this;
@@ -40,16 +41,19 @@ export class PlanQueue {
     };
     host.client.on("plan/changed", follow);
     host.client.on("gate/changed", refresh);
-    host.client.on("view/raised", () => {
-      this.aside.clear();
-      this.popUp();
-    });
+    host.client.on("view/raised", () => this.offerAgain());
     host.client.onConnection(({ connected }) => connected && follow());
     host.onInputIdle(() => {
-      if (host.typing) this.guard.noteTyping();
+      if (host.overlays.some(({ typing }) => typing) || host.isEditing) this.guard.noteTyping();
       this.popUp();
     });
     refresh();
+  }
+
+  /** Lets the plans that were put aside open by themselves again. */
+  offerAgain(): void {
+    this.aside.clear();
+    this.popUp();
   }
 
   async bringBack(): Promise<void> {
@@ -115,7 +119,6 @@ export class PlanQueue {
       // "Plan rejected." would read as news of the revision that has just come.
       host.retract(this.lastOutcome);
       this.announced.add(revisionOf(plan));
-      host.notify("Lookover", visibleLine(`A plan from ${agentLabel(plan.agent)} is waiting: ${planSubject(plan)}`));
     }
     this.waiting = queue;
     this.held = held;

@@ -1,4 +1,4 @@
-import { openSync } from "node:fs";
+import { openSync, writeSync } from "node:fs";
 import { ReadStream } from "node:tty";
 import { CliRenderer, type KeyEvent, type MouseEvent, type OptimizedBuffer, Renderable } from "@opentui/core";
 import type { Config } from "../../shared/config/load.ts";
@@ -6,6 +6,8 @@ import { Painter, type Rect } from "../draw/painter.ts";
 import type { Theme } from "../draw/theme.ts";
 import { type Key, nameOfKey } from "./keys.ts";
 import type { Mouse } from "./overlay.ts";
+
+const [SAVE_TITLE, RESTORE_TITLE] = ["\x1b[22;0t", "\x1b[23;0t"];
 
 export type Input = { key: Key } | { paste: string } | { mouse: Mouse };
 
@@ -44,6 +46,7 @@ export class Terminal {
   readonly ready: Promise<void>;
   private readonly canvas: Canvas;
   private readonly waitingForFrame: (() => void)[] = [];
+  private title: string | undefined;
   private shown = false;
   private isSuspended = false;
 
@@ -101,6 +104,14 @@ export class Terminal {
     this.redraw();
   }
 
+  /** The terminal's own title is saved first, and comes back at the end. */
+  setTitle(text: string): void {
+    if (text === this.title || this.renderer.isDestroyed) return;
+    if (this.title === undefined) writeSync(1, SAVE_TITLE);
+    this.title = text;
+    this.renderer.setTerminalTitle(text);
+  }
+
   /** Ctrl-Z: stops the whole job, as the shell expects, and returns after `fg`. */
   stopJob(): Promise<unknown> {
     return this.suspended(() => process.kill(0, "SIGTSTP"));
@@ -121,7 +132,7 @@ export class Terminal {
   async close(): Promise<void> {
     this.renderer.destroy();
     // After a hang-up there is no terminal left to restore.
-    await this.renderer.closed.catch(() => {});
+    await this.renderer.closed.then(() => this.title !== undefined && writeSync(1, RESTORE_TITLE)).catch(() => {});
   }
 
   private paint(buffer: OptimizedBuffer, { draw }: TerminalHandlers): void {

@@ -1,10 +1,17 @@
 import type { Config } from "../../shared/config/load.ts";
 import type { Row } from "../draw/text.ts";
+import type { Color } from "../draw/theme.ts";
 import type { FieldOptions, TextField } from "../terminal/field.ts";
 import type { Overlay } from "../terminal/overlay.ts";
 import type { Keymap } from "./keymap.ts";
 
 export type Tone = "info" | "success" | "warning" | "error";
+export const TONE_COLORS: Record<Tone, Color> = {
+  info: "text",
+  success: "success",
+  warning: "warning",
+  error: "danger",
+};
 
 /** What a dialog needs to open, take keys and text, and close. */
 export type DialogHost = Pick<Ui, "keymap" | "open" | "close" | "field">;
@@ -17,6 +24,8 @@ export interface Ui {
   readonly overlays: readonly Overlay[];
   /** The person is typing, here or in their editor. */
   readonly typing: boolean;
+  /** The person's own editor has the terminal. */
+  readonly isEditing: boolean;
   /** Esc was pressed while a command runs. A slow command checks this, and stops. */
   readonly interrupted: boolean;
 
@@ -47,7 +56,7 @@ export interface Ui {
   editText(text: string, line?: number): Promise<string>;
   editFile(file: string, line?: number): Promise<void>;
   /** Hands text to the terminal's clipboard, and says so. */
-  copy(text: string, what: string): void;
+  copy(text: string, what: string): Promise<void>;
   switchTheme(): void;
   quit(): void;
 }

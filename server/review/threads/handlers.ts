@@ -17,6 +17,10 @@ export function threadHandlers(threads: Threads): Handlers<keyof typeof threadRe
     "thread/edit": (params, call) => writes.edit(params, call),
     "thread/deliver": (params, call) => writes.deliver(params, call),
     "thread/resolve": (params, call) => writes.resolve(params, call),
+    "thread/markRead": ({ ids }) => {
+      threads.markRead(ids);
+      return {};
+    },
     "thread/delete": ({ id }, call) => {
       writes.delete(id, call);
       return {};

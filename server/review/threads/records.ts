@@ -1,5 +1,6 @@
 import type { Database } from "bun:sqlite";
 import { Failure } from "../../../shared/errors.ts";
+import type { Summary } from "../../../shared/inbox/summary.ts";
 import type { Author, Message } from "../../../shared/protocol/index.ts";
 import type { Anchor } from "./anchor.ts";
 
@@ -40,6 +41,7 @@ interface MessageRow {
   editedAt: string | null;
   deliveredTo: string;
   timing: string;
+  unread: number;
 }
 
 /** SQL, of a row of `messages`: the deliveries of its present wording. */
@@ -96,7 +98,7 @@ export class Records {
   messages(numbers: number[]): Map<number, Message[]> {
     const query = `
       SELECT id, thread, body, author_kind AS kind, author_name AS name, created_at AS createdAt, edited_at AS editedAt,
-        timing,
+        timing, unread,
         (SELECT json_group_array(DISTINCT agent) FROM ${ITS_DELIVERIES}) AS deliveredTo
       FROM messages WHERE thread ${AMONG} AND removal IS NULL ORDER BY thread, ordinal`;
     const byThread = new Map<number, Message[]>(numbers.map((number) => [number, []]));
@@ -104,7 +106,16 @@ export class Records {
       const { id, body, kind, name, createdAt } = row;
       const [editedAt, deliveredTo] = [row.editedAt ?? undefined, JSON.parse(row.deliveredTo)];
       const held = row.timing === "on-send" || undefined;
-      byThread.get(row.thread)?.push({ id, body, author: { kind, name }, createdAt, editedAt, deliveredTo, held });
+      byThread.get(row.thread)?.push({
+        id,
+        body,
+        author: { kind, name },
+        createdAt,
+        editedAt,
+        deliveredTo,
+        held,
+        unread: row.unread === 1 || undefined,
+      });
     }
     return byThread;
   }
@@ -131,6 +142,23 @@ export class Records {
     const last = this.db.query<{ last: number }, [number]>(query).get(number)?.last ?? 0;
     this.insertMessage(number, last + 1, message);
     this.touch(number);
+  }
+
+  /** Returns whether any of them was unread. */
+  markRead(ids: string[]): boolean {
+    return (
+      this.db.run(`UPDATE messages SET unread = 0 WHERE unread AND id ${AMONG}`, [JSON.stringify(ids)]).changes > 0
+    );
+  }
+
+  /** Oldest first. */
+  unreadOn(review: string): Summary["unread"] {
+    const query = `
+      SELECT id, author_name AS agent, created_at AS at FROM messages CROSS JOIN threads ON thread = number
+      WHERE unread AND review = ? AND archived = 0 AND messages.removal IS NULL AND threads.removal IS NULL
+      ORDER BY created_at`;
+    const rows = this.db.query<{ id: string; agent: string; at: string }, [string]>(query).all(review);
+    return rows.map(({ id, agent, at }) => ({ id, agent, writtenAt: Date.parse(at) }));
   }
 
   reword(id: string, body: string): void {
@@ -205,9 +233,18 @@ export class Records {
     const id = ordinal === 0 ? threadId(number) : `${threadId(number)}.${ordinal}`;
     this.db
       .query(
-        "INSERT INTO messages (id, thread, ordinal, body, author_kind, author_name, created_at) VALUES (?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO messages (id, thread, ordinal, body, author_kind, author_name, created_at, unread) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
       )
-      .run(id, number, ordinal, body, author.kind, author.name, createdAt ?? new Date().toISOString());
+      .run(
+        id,
+        number,
+        ordinal,
+        body,
+        author.kind,
+        author.name,
+        createdAt ?? new Date().toISOString(),
+        +(author.kind === "agent" && !createdAt),
+      );
   }
 }
 

@@ -1,4 +1,5 @@
 import { Failure } from "../../../shared/errors.ts";
+import type { Summary } from "../../../shared/inbox/summary.ts";
 import type { Draft, Result, Thread, ValidParams } from "../../../shared/protocol/index.ts";
 import { splitLines } from "../../../shared/text/lines.ts";
 import type { Core } from "../../core.ts";
@@ -167,6 +168,14 @@ export class Threads {
     const news = this.core.store.transaction(() => wordings.filter((one) => this.deliveries.record(recipient, one)));
     if (news.length > 0) this.changed.emit({});
     return [...new Set(news.map(({ messageId }) => threadNumber(messageId)))];
+  }
+
+  unread(): Summary["unread"] {
+    return this.records.unreadOn(this.core.worktree.review);
+  }
+
+  markRead(ids: string[]): void {
+    if (this.records.markRead(ids)) this.changed.emit({});
   }
 
   /** A list as an agent is given it. */

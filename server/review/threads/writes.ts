@@ -106,6 +106,7 @@ export class Writes {
     const route = await this.router(when, call);
     return this.change(id, call, (number) => {
       if (!byPerson(call.peer)) this.threads.recordAnswer(call.peer.author.name, number);
+      else this.readAll(number);
       this.records.reply(number, { body, author: call.peer.author });
       route(number);
       this.useUp(draft, call);
@@ -139,7 +140,10 @@ export class Writes {
   }
 
   resolve({ id, resolved }: ValidParams<"thread/resolve">, call: Call): Promise<Thread> {
-    return this.change(id, call, (number) => this.records.resolve(number, resolved, call.peer.author));
+    return this.change(id, call, (number) => {
+      if (byPerson(call.peer)) this.readAll(number);
+      this.records.resolve(number, resolved, call.peer.author);
+    });
   }
 
   delete(id: string, { writeId, peer }: Call): void {
@@ -242,6 +246,11 @@ export class Writes {
     const thread = await this.threads.get(number);
     this.threads.changed.emit({ paths: [thread.path] });
     return thread;
+  }
+
+  /** Somebody who answers or settles a thread is done with what it held. */
+  private readAll(thread: number): void {
+    this.records.markRead((this.records.messages([thread]).get(thread) ?? []).map(({ id }) => id));
   }
 
   private useUp(draft: string | undefined, { peer }: Call): void {

@@ -1,6 +1,7 @@
 import type { Draft, Selection, Side } from "../../../shared/protocol/index.ts";
 import type { LineMarks } from "../../../shared/reading/aids.ts";
 import { otherSide } from "../../../shared/sides.ts";
+import { hasUnread } from "../../../shared/threads/open.ts";
 import type { LoadedFile } from "../../model/file-loader.ts";
 import { around, type CodeItem, type Item, layOut, type MessageItem, numberOn, type SideRange } from "./items.ts";
 import { indexOfPosition, type Position, positionOf, startOf, TITLE_INDEX, takesCursor } from "./positions.ts";
@@ -271,6 +272,8 @@ export class FileView {
   private arrange(): void {
     const { revealed, wholeFile, opened, sideBySide } = this;
     const { drafts } = this.host;
+    // A resolved thread opens for a new reply, and stays open once that is read.
+    for (const { thread } of this.file.threads) if (hasUnread(thread)) opened.add(thread.id);
     const foldedMoves = this.host.foldsMoves ? this.marks.moved.filter(({ foldable }) => foldable) : [];
     this.items = layOut(this.file, { sideBySide, drafts, revealed, wholeFile, opened, foldedMoves });
   }

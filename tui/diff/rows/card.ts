@@ -39,6 +39,8 @@ export interface CardStyle {
   drafts: readonly Draft[];
   /** What became of the thread, while the round is the scope. */
   outcome?: RoundThread;
+  /** The message has not been on screen before. */
+  isNew?: boolean;
 }
 
 let markdown: typeof import("../../markdown/layout.ts") | undefined;
@@ -52,11 +54,17 @@ function framed(row: Row, width: number, border: Color): Row {
   return [span("│ ", border), ...pad(row, width - 4), span(" │", border)];
 }
 
-function byline({ author, editedAt }: Message, current: boolean): Row {
+function byline({ author, editedAt }: Message, { current, isNew }: CardStyle): Row {
   const fg = author.kind === "agent" ? "agent" : "accent";
   const name = span(author.name, { fg, bold: true });
   const role = author.kind === "agent" && !/\bagent$/i.test(author.name) ? [span(" agent", "faint")] : [];
-  return [...(current ? [span("▸ ", fg)] : []), name, ...role, ...(editedAt ? [span(" (edited)", "faint")] : [])];
+  return [
+    ...(current ? [span("▸ ", fg)] : []),
+    name,
+    ...role,
+    ...(editedAt ? [span(" (edited)", "faint")] : []),
+    ...(isNew ? [span(" ● new", { fg, bold: true })] : []),
+  ];
 }
 
 function whereLabel({ thread, placement }: MessageItem): string {
@@ -140,7 +148,7 @@ export function messageRows(item: MessageItem, style: CardStyle): Row[] {
   const rows: Row[] = [];
   if (message === thread) {
     const where = whereLabel(item);
-    const title = joinRows([byline(message, style.current), where ? [span(where, "muted")] : []], DOT);
+    const title = joinRows([byline(message, style), where ? [span(where, "muted")] : []], DOT);
     const state = joinRows(
       [
         thread.staleReason ? [span(STALE_LABELS[thread.staleReason], "warning")] : [],
@@ -158,7 +166,7 @@ export function messageRows(item: MessageItem, style: CardStyle): Row[] {
     const quoted = quotedRows(item, style);
     if (quoted.length) rows.push(...inside([[], ...quoted]));
   } else {
-    rows.push(borderRow("├┤", byline(message, style.current), [], width, border), ...inside(bodyRows(item, style)));
+    rows.push(borderRow("├┤", byline(message, style), [], width, border), ...inside(bodyRows(item, style)));
   }
   if (message !== (thread.replies.at(-1) ?? thread)) return rows;
   const delivery = deliveryLabel(thread);

@@ -65,6 +65,11 @@ export class SyntaxCache {
     for (const line of lines) this.line(file, line);
   }
 
+  clear(): void {
+    for (const { highlighter } of this.highlighters.values()) highlighter.release();
+    this.highlighters.clear();
+  }
+
   private highlighterOf(path: string, side: Side, text: string[]): Highlighter {
     const key = `${side} ${path}`;
     const kept = this.highlighters.get(key);

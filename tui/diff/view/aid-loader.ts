@@ -21,8 +21,12 @@ export class AidLoader {
     this.host.redraw();
   }
 
-  loadSoon(): void {
+  stop(): void {
     clearTimeout(this.timer);
+  }
+
+  loadSoon(): void {
+    this.stop();
     this.timer = setTimeout(() => this.loadAll().catch(this.host.report), PAUSE_MS).unref();
   }
 

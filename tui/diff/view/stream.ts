@@ -133,6 +133,13 @@ export class DiffStream {
     if (!overlays.every((overlay) => overlay.leavesDiffInView)) return;
     const has = (fileView: FileView, index: number): boolean =>
       shown.some((each) => each.fileView === fileView && each.index === index);
+    const { area } = this.viewer;
+    for (const { fileView, index, y, height } of shown) {
+      const item = fileView.items[index];
+      // Of a card that is taller than the screen, it is the end that counts.
+      const isWhole = y + height <= area.height && (y >= 0 || height >= area.height);
+      if (item?.kind === "message" && !item.collapsed && isWhole) review.unread.noteShown(item.message);
+    }
     for (const fileView of new Set(shown.map((each) => each.fileView))) {
       const { diff, folded, error } = fileView.file;
       const isWhole = has(fileView, TITLE_INDEX) && has(fileView, fileView.edge(1));
@@ -239,10 +246,19 @@ export class DiffStream {
     const focused = current || (at?.kind === "message" && item.kind === "message" && at.thread === item.thread);
     const id = item.kind === "message" && item.thread.id;
     const outcome = this.host.review.aids.round?.threads.find((thread) => thread.id === id);
-    const key = [indent, width, focused, current, outcome?.text].join();
+    const isNew = item.kind === "message" && this.host.review.unread.isNew(item.message);
+    const key = [indent, width, focused, current, outcome?.text, isNew].join();
     const known = this.cards.get(item);
     if (known?.key === key) return known.rows;
-    const style = { width, focused, current, outcome, tabWidth: this.host.config.tabWidth, drafts: this.viewer.drafts };
+    const style = {
+      width,
+      focused,
+      current,
+      outcome,
+      isNew,
+      tabWidth: this.host.config.tabWidth,
+      drafts: this.viewer.drafts,
+    };
     const own = item.kind === "draft" ? draftRows(item, style) : messageRows(item, style);
     const rows = own.map((row) => [spaces(indent), ...row]);
     this.cards.set(item, { key, rows });

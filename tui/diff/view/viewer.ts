@@ -252,6 +252,12 @@ export class Viewer implements FileViewHost {
     if (place) await this.goTo(place);
   }
 
+  /** Frees what the garbage collector cannot, before the person goes to another worktree. */
+  release(): void {
+    this.aidLoader.stop();
+    this.stream.syntax.clear();
+  }
+
   /** Called on each input: the person has seen where the cursor is, so it no longer jumps back to what vanished. */
   acceptCursor(): void {
     this.vanishedCursor = undefined;

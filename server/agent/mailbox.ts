@@ -57,7 +57,7 @@ function parsed(receipt: string): z.output<typeof Receipt> {
 }
 
 /** What each session has yet to hear. It asks only the database, so every hook can afford it. */
-export class Inbox {
+export class Mailbox {
   /** A text reached an agent. `what` is the thing in it that the person sent, if there was one. */
   readonly delivered = new Signal<{ agent?: string; what?: Sent }>();
   readonly addressees: Addressees;
