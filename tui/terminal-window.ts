@@ -48,7 +48,8 @@ export class TerminalWindow implements Window {
       end: () => this.quit(),
     });
     const start = async (): Promise<void> => {
-      await Promise.all([begin(this.worktrees), this.terminal.ready]);
+      await this.terminal.ready;
+      await begin(this.worktrees);
       this.startDrawing();
     };
     // Keys that are typed meanwhile wait in the queue.

@@ -3,9 +3,9 @@ import { waitForVerdict } from "../../shared/client/waiting.ts";
 import { Failure } from "../../shared/errors.ts";
 import { openingCommand, openPane } from "../../shared/panes.ts";
 import type { SentReview, SurfaceKind } from "../../shared/protocol/index.ts";
+import { reviewAsMarkdown } from "../../shared/review-markdown.ts";
 import { plural } from "../../shared/text/lines.ts";
 import { visibleLine } from "../../shared/text/visible.ts";
-import { reviewAsMarkdown } from "../../shared/threads/markdown.ts";
 import { connect, shellSession } from "../connection.ts";
 import { requireTerminal } from "../input.ts";
 import {

@@ -1,8 +1,8 @@
 import { type CommentReply, type CommentThread, commands, env, window } from "vscode";
 import { Failure } from "../../shared/errors.ts";
 import type { FileEntry, Thread, Timing } from "../../shared/protocol/index.ts";
+import { reviewAsMarkdown } from "../../shared/review-markdown.ts";
 import { plural } from "../../shared/text/lines.ts";
-import { reviewAsMarkdown } from "../../shared/threads/markdown.ts";
 import { activeSide } from "../documents/sides.ts";
 import { type Commands, KeepText, mention, report, tell } from "../messages.ts";
 import type { Review } from "../review.ts";

@@ -8,6 +8,7 @@ import { measureEndurance } from "./endurance.ts";
 import { measureGrowth } from "./growth.ts";
 import { measureHistory } from "./history.ts";
 import { measureHugeFile } from "./huge-file.ts";
+import { measureInbox } from "./inbox.ts";
 import { comparePeers } from "./peers.ts";
 import { endOffspring } from "./processes.ts";
 import { WORKLOADS } from "./workloads.ts";
@@ -26,6 +27,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   peers: () => comparePeers(values.workload, runs),
   growth: () => measureGrowth(Math.min(runs, 3)),
   history: () => measureHistory(runs, Number(values.rounds)),
+  inbox: () => measureInbox(runs),
   endurance: measureEndurance,
   edits: scoreEdits,
   huge: measureHugeFile,

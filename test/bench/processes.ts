@@ -34,12 +34,12 @@ function offspring(): number[] {
 const total = (amountOf: (pid: number) => number): number => offspring().reduce((sum, pid) => sum + amountOf(pid), 0);
 
 /** Their own time and that of children they have waited for, in ticks of 10 ms. */
-export function cpuMs(): number {
-  return total((pid) =>
+export function cpuMs(only?: number): number {
+  const of = (pid: number): number =>
     statFields(pid)
       .slice(11, 15)
-      .reduce((ms, ticks) => ms + 10 * Number(ticks), 0),
-  );
+      .reduce((ms, ticks) => ms + 10 * Number(ticks), 0);
+  return only ? of(only) : total(of);
 }
 
 /** Proportional set size: pages that two processes share are counted once. */

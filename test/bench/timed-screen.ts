@@ -23,6 +23,10 @@ export class TimedScreen {
     });
   }
 
+  get pid(): number {
+    return this.child?.pid ?? 0;
+  }
+
   text(): string {
     return visibleLines(this.terminal).join("\n");
   }

@@ -3,10 +3,12 @@ import { test } from "bun:test";
 import { join } from "node:path";
 import { AFTER, BEFORE, PLAN } from "../../cli/demo/story.ts";
 import { PACKAGE_DIR } from "../../scripts/build-program.ts";
+import { Hooks } from "../hooks/support.ts";
+import { agentReplies, repositoryBeside, shop, worktreeOf } from "../inbox/support.ts";
 import { Repo } from "../support/repo.ts";
 import { screenshot } from "../support/screenshot.ts";
 import { openPlan } from "./plan-support.ts";
-import { openViewer } from "./viewer.ts";
+import { openViewer, Viewer } from "./viewer.ts";
 
 const SCALE = 1.5;
 const picture = (name) => join(PACKAGE_DIR, "docs", "images", name);
@@ -68,6 +70,29 @@ test("the pictures of the terminal", async () => {
   await light.shows("other side");
   await light.shows("not in the plan");
   await screenshot(light, picture("terminal-split-light.png"), SCALE);
+});
+
+test("the picture of the inbox", async () => {
+  const repo = shop();
+  const site = repositoryBeside(repo, "site");
+  const [cache, login, search] = ["cache-prices", "fix-login", "search"].map((name) => worktreeOf(repo, name));
+  const agents = [
+    [cache, "claude"],
+    [login, "codex"],
+    [search, "claude"],
+    [site, "codex"],
+  ].map(([each, agent], at) => new Hooks(each, agent, `s${at}`));
+  await site.json(["status"]);
+  await repo.json(["status"]);
+  for (const agent of agents) await agent.prompt();
+  const session = { agent: "claude", id: "s0" };
+  await cache.agent("claude").request("plan/submit", { markdown: "# Cache prices for ten minutes", session });
+  await agentReplies(login, "The token is refreshed now.");
+  site.write({ "b.txt": "b", "c.txt": "c" });
+  for (const agent of [agents[1], agents[3]]) await agent.stop();
+  const screen = new Viewer(repo, ["inbox"], { size: { cols: 132, rows: 12 }, env: { HOME: repo.dir } });
+  await screen.shows("3 files to review");
+  await screenshot(screen, picture("inbox.png"), SCALE);
 });
 
 test("the picture of a plan", async () => {

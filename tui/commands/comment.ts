@@ -70,7 +70,7 @@ async function clearStale(app: App): Promise<void> {
 }
 
 async function copyReview(app: App): Promise<void> {
-  const { reviewAsMarkdown } = await import("../../shared/threads/markdown.ts");
+  const { reviewAsMarkdown } = await import("../../shared/review-markdown.ts");
   const threads = await app.client.request("thread/list", {});
   await app.copy(reviewAsMarkdown(threads), plural(threads.length, "comment"));
 }

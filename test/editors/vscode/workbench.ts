@@ -18,6 +18,8 @@ const OFFLINE = [
   "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ];
 
+type ViewName = "Changes" | "Threads" | "Plans" | "Inbox";
+
 interface Options {
   settings?: Record<string, unknown>;
   /** Left out: every workspace is trusted. */
@@ -142,11 +144,11 @@ export class Workbench {
     return this.page.locator(".tabs-container .tab", { hasText: text });
   }
 
-  view(name: "Changes" | "Threads" | "Plans"): Locator {
+  view(name: ViewName): Locator {
     return this.page.locator(".sidebar .pane", { has: this.page.locator(".pane-header .title", { hasText: name }) });
   }
 
-  row(view: "Changes" | "Threads" | "Plans", text: string | RegExp): Locator {
+  row(view: ViewName, text: string | RegExp): Locator {
     return this.view(view).locator(".monaco-list-row", { hasText: text });
   }
 

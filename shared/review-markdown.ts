@@ -1,8 +1,8 @@
-import { placeLabel, STALE_LABELS } from "../labels.ts";
-import type { Message, Thread } from "../protocol/index.ts";
-import { plural } from "../text/lines.ts";
-import { visibleLine } from "../text/visible.ts";
-import { fenced, fencedDiff, wasNow } from "./body.ts";
+import { placeLabel, STALE_LABELS } from "./labels.ts";
+import type { Message, Thread } from "./protocol/index.ts";
+import { plural } from "./text/lines.ts";
+import { visibleLine } from "./text/visible.ts";
+import { fenced, fencedDiff, wasNow } from "./threads/body.ts";
 
 const asText = (text: string): string => visibleLine(text).replace(/[\\`*_[\]<>&~]/g, "\\$&");
 
