@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Client } from "../shared/client/client.ts";
+import { Failure } from "../shared/errors.ts";
 import { LIMITS } from "../shared/limits.ts";
 import type { Scope } from "../shared/protocol/index.ts";
 import { loadComparison, pathInComparison } from "./compare.ts";
@@ -19,6 +20,7 @@ export interface ScopeOptions {
   sincePlan?: boolean;
   round?: boolean;
   turn?: string | true;
+  pr?: string | true;
 }
 
 const SCOPE_FLAGS: [flags: string, description: string][] = [
@@ -32,6 +34,7 @@ const SCOPE_FLAGS: [flags: string, description: string][] = [
   ["--since-plan", "what changed since the plan was approved"],
   ["--round", "what changed since you sent the review"],
   ["--turn [number]", "an agent's last turn, turn N, or the turns N..M"],
+  ["--pr [number]", "a pull request as `lookover pr` last loaded it"],
 ];
 
 const SCOPE_HEADING = "Scope (default: the working tree against HEAD):";
@@ -67,6 +70,14 @@ function turnScope(typed: string | true): Scope {
   return { kind: "turn", number: Number(first), through: last ? Number(last) : undefined };
 }
 
+export async function loadedPull(client: Client, number: string | true): Promise<Scope> {
+  const found = (await client.request("pull/list", {})).find(
+    ({ pull }) => number === true || [`${pull.number}`, pull.url].includes(number),
+  );
+  if (found) return found.scope;
+  throw new Failure("not-found", "that pull request is not loaded here; open it with `lookover pr` first");
+}
+
 export function withJson(command: Command): Command {
   return command.option("--json", "print JSON");
 }
@@ -91,6 +102,7 @@ export async function chosenScope(client: Client, options: ScopeOptions): Promis
   if (options.sincePlan) return { kind: "since-plan" };
   if (options.round) return { kind: "round" };
   if (options.turn !== undefined) return turnScope(options.turn);
+  if (options.pr !== undefined) return loadedPull(client, options.pr);
   if (options.commit !== undefined) return { kind: "commit", revision: options.commit };
   if (options.branch !== undefined)
     return { kind: "branch", base: options.branch === true ? undefined : options.branch };

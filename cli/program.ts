@@ -6,6 +6,7 @@ import { addCommentCommands } from "./commands/comment.ts";
 import { addEndpointCommands } from "./commands/endpoints.ts";
 import { addInboxCommand } from "./commands/inbox.ts";
 import { addPlanCommands } from "./commands/plan.ts";
+import { addPullRequestCommands } from "./commands/pr.ts";
 import { addReadingCommands } from "./commands/reading.ts";
 import { addReviewCommands } from "./commands/review.ts";
 import { addReviewsCommands } from "./commands/reviews.ts";
@@ -54,6 +55,7 @@ export function commandTree(): Command {
   addRoundCommands(program);
   addReadingCommands(program);
   addReviewsCommands(program);
+  addPullRequestCommands(program);
   addAgentCommands(program);
   addSetupCommands(program.commandsGroup("Set up and maintain:"));
   addServerCommands(program);

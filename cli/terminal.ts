@@ -10,7 +10,7 @@ export async function openTerminal(
   scopeFor: (client: Client) => Promise<Scope> | Scope,
   pathspec?: Pathspec,
 ): Promise<void> {
-  const client = new Client({ root, hello: { role: "user", surface: "terminal" } });
+  const client = new Client({ root, hello: { role: "user", surface: "terminal", colleagues: true } });
   await client.launch();
   const [config, scope, { runTerminal }] = await Promise.all([
     loadConfig(),

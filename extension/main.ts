@@ -1,5 +1,6 @@
 import { commands, type ExtensionContext, workspace } from "vscode";
 import { narrowCommands } from "./actions/narrow.ts";
+import { pullCommands } from "./actions/pulls.ts";
 import { readingCommands } from "./actions/reading.ts";
 import { roundCommands } from "./actions/round.ts";
 import { scopeCommands } from "./actions/scopes.ts";
@@ -64,6 +65,7 @@ export function activate(context: ExtensionContext): void {
       ...scopeCommands(reviews),
       ...readingCommands(reviews),
       ...roundCommands(reviews),
+      ...pullCommands(reviews),
       ...narrowCommands(reviews),
       ...viewedCommands(reviews),
       ...sendCommands(reviews),

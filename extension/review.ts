@@ -18,6 +18,7 @@ import type {
 } from "../shared/protocol/index.ts";
 import { ReadingAids } from "../shared/reading/aids.ts";
 import { Narrowing } from "../shared/reading/narrowing.ts";
+import { ShownFiles } from "../shared/reading/shown-files.ts";
 import { isDetour, isOneCommit } from "../shared/sides.ts";
 import { LanguageChannel } from "./connection/language-channel.ts";
 import { log, report, tell } from "./messages.ts";
@@ -51,6 +52,7 @@ export class Review {
   readonly aids: ReadingAids;
   /** Where the walk through the round is. */
   roundStop: string | undefined;
+  readonly shown = new ShownFiles();
   readonly narrowing = new Narrowing();
   /** The archive included. */
   threads: Thread[] = [];
@@ -72,7 +74,7 @@ export class Review {
   scopeProblem: string | undefined;
 
   readonly refreshThreads = this.refresher("threads", async () => {
-    this.threads = await this.request("thread/list", { includeArchived: true, live: true });
+    this.threads = await this.request("thread/list", { scope: this.scope, includeArchived: true, live: true });
   });
   readonly refreshDrafts = this.refresher("drafts", async () => {
     this.drafts = await this.request("draft/list", {});
@@ -107,7 +109,7 @@ export class Review {
     this.client = new Client({
       ...launch,
       root: worktree.root,
-      hello: { role: "user", surface: "vscode" },
+      hello: { role: "user", surface: "vscode", colleagues: true },
       channel: (socket, onEvent) => new LanguageChannel(socket, onEvent, worktree.folder, log),
     });
     this.request = this.client.request.bind(this.client);
@@ -141,7 +143,7 @@ export class Review {
   async setScope(scope: Scope): Promise<void> {
     await this.request("review/snapshot", { scope, live: true });
     this.enter(scope);
-    await Promise.all([this.memory.update(this.scopeKey, scope), this.refreshFiles()]);
+    await Promise.all([this.memory.update(this.scopeKey, scope), this.refreshFiles(), this.refreshThreads()]);
   }
 
   /** The server sends no event for a draft, and placing them all again at each key would be a waste. */

@@ -11,6 +11,7 @@ import { attachEditor } from "./lsp/attach.ts";
 import { Gatekeeper } from "./plan/gatekeeper.ts";
 import { planHandlers } from "./plan/handlers.ts";
 import { Plans } from "./plan/plans.ts";
+import { Pulls } from "./pulls/pulls.ts";
 import { Reading } from "./reading/reading.ts";
 import { Changes } from "./review/changes.ts";
 import { reviewHandlers } from "./review/diff/handlers.ts";
@@ -38,6 +39,7 @@ export class Workspace {
   readonly reviews: Reviews;
   readonly views: Views;
   readonly sessions: Sessions;
+  readonly pulls: Pulls;
   readonly reading: Reading;
   readonly plans: Plans;
   readonly agents: Agents;
@@ -68,7 +70,8 @@ export class Workspace {
     new LeftBehindNotice(core);
     this.views = new Views(core, diffs);
     this.sessions = new Sessions(core);
-    this.reading = new Reading(core, this.changes, this.threads, this.sessions);
+    this.pulls = new Pulls(core, this.changes, this.threads);
+    this.reading = new Reading(core, this.changes, this.threads, this.sessions, this.pulls);
     const { rounds } = this.reading;
     this.plans = new Plans(core, diffs, checkpoints, this.sessions);
     const { threads, views, sessions, plans } = this;
@@ -82,6 +85,7 @@ export class Workspace {
       "review/list": () => this.reviews.list(),
       "review/restore": ({ id }, call) => this.reviews.restore(id, call),
       ...this.reading.handlers,
+      ...this.pulls.handlers,
       ...threadHandlers(this.threads),
       ...viewHandlers(this.views, diffs, this.threads),
       ...planHandlers(plans, gatekeeper, core.store),

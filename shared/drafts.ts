@@ -9,5 +9,6 @@ export const draftIds = {
   reply: (threadId: string): string => `reply:${threadId}`,
   edit: (messageId: string): string => `edit:${messageId}`,
   plan: (planId: string, revision: number, field: PlanDraft): string => `plan:${planId}:${revision}:${field}`,
+  pullSummary: (url: string): string => `pull-summary:${url.slice(-150)}`,
   summary: (): string => "summary",
 };

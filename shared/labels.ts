@@ -36,6 +36,7 @@ export const SCOPE_MEANINGS: Record<Scope["kind"], string> = {
   unstaged: "what is not staged yet",
   branch: "from the merge base to the working tree",
   commit: "REV or REV..REV",
+  "pull-request": "a pull request, without a checkout",
   patch: "a diff saved on disk",
   compare: "two files or two folders",
 };
@@ -97,8 +98,11 @@ export function movedLabel(
 
 /** Nothing for a thread that only agents wrote in. */
 export function deliveryLabel(thread: Thread): string | undefined {
-  const latest = [thread, ...thread.replies].findLast((message) => message.author.kind === "user");
+  const messages = [thread, ...thread.replies];
+  const latest = messages.findLast((message) => message.author.kind !== "agent");
   if (!latest) return undefined;
+  if (messages.some(({ forge }) => forge === "unposted")) return "not posted yet";
+  if (latest.unshared) return "on the pull request";
   if (latest.held) return "held until you send";
   return thread.delivered ? `delivered to ${latest.deliveredTo.join(", ")}` : "not delivered yet";
 }

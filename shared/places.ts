@@ -110,3 +110,6 @@ export function pathInWorktree(root: string, from: string, path: string): string
 /** With `~` for the home folder. */
 export const shortPath = (path: string): string =>
   path.startsWith(`${homedir()}/`) ? `~${path.slice(homedir().length)}` : path;
+
+/** Where a pull request's commits go. Every git command of the server can read it. */
+export const fetchedObjectsDir = (stateDir: string): string => join(stateDir, "fetched");

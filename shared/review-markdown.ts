@@ -9,7 +9,7 @@ const asText = (text: string): string => visibleLine(text).replace(/[\\`*_[\]<>&
 /** Quoted, so that a heading or an open fence in a body ends with it. */
 function messageSection({ author, body }: Message): string {
   const lines = body.trimEnd().split(/\r\n?|\n/);
-  const byline = `**${asText(author.name)}**${author.kind === "agent" ? " (agent)" : ""}:`;
+  const byline = `**${asText(author.name)}**${author.kind === "user" ? "" : ` (${author.kind})`}:`;
   return [byline, "", ...lines.map((line) => (line === "" ? ">" : `> ${line}`))].join("\n");
 }
 

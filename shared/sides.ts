@@ -20,6 +20,7 @@ const SIDES: Record<Scope["kind"], Record<Side, StateKind>> = {
   "since-commit": { old: "commit", new: "working-tree" },
   turn: { old: "checkpoint", new: "checkpoint" },
   commit: { old: "commit", new: "commit" },
+  "pull-request": { old: "commit", new: "commit" },
   patch: { old: "loaded", new: "loaded" },
   compare: { old: "loaded", new: "loaded" },
 };
@@ -30,7 +31,12 @@ export const sidesOf = (scope: Scope): Record<Side, StateKind> => SIDES[scope.ki
 export const isOneCommit = (scope: Scope): boolean => scope.kind === "commit" && !scope.revision.includes("..");
 
 /** Whether the scope is a part of some wider work, to which the person goes back afterwards. */
-export const isDetour = ({ kind }: Scope): boolean => SIDES[kind].old === "checkpoint";
+export const isDetour = (scope: Scope): boolean =>
+  scope.kind === "pull-request" ? scope.sinceLook === true : sidesOf(scope).old === "checkpoint";
+
+/** "Since my last look", within the work that is on screen. */
+export const sinceLookIn = (scope: Scope): Scope =>
+  scope.kind === "pull-request" ? { ...scope, sinceLook: true } : { kind: "since-look" };
 
 /** Whether the scope's new side is the files on disk. */
 export const endsInWorkingTree = (scope: Scope): boolean => sidesOf(scope).new === "working-tree";

@@ -127,7 +127,7 @@ export class Worktrees implements OtherWorktrees, InboxHost {
 
   private async switchTo(row: InboxRow): Promise<ReviewScreen> {
     this.window.screen?.flash(`Opening ${worktreeLabel(row)}…`);
-    const client = new Client({ root: row.root, hello: { role: "user", surface: "terminal" } });
+    const client = new Client({ root: row.root, hello: { role: "user", surface: "terminal", colleagues: true } });
     try {
       const screen = await within(OPENING_PATIENCE_SECONDS, this.load(client, row), NOT_ANSWERING);
       await this.leave();

@@ -6,7 +6,7 @@ import type { Client } from "../../shared/client/client.ts";
 import { Failure } from "../../shared/errors.ts";
 import { placeLabel } from "../../shared/labels.ts";
 import { LIMITS } from "../../shared/limits.ts";
-import type { Side, Thread, Timing } from "../../shared/protocol/index.ts";
+import type { Params, Side, Thread, Timing } from "../../shared/protocol/index.ts";
 import { plural } from "../../shared/text/lines.ts";
 import { visibleLine } from "../../shared/text/visible.ts";
 import { hasUnread } from "../../shared/threads/open.ts";
@@ -17,6 +17,7 @@ import {
   chosenScope,
   connectFor,
   lineRange,
+  loadedPull,
   ordinal,
   pathInScope,
   type ScopeOptions,
@@ -58,12 +59,12 @@ function splitPlace(place: string): { path: string; line?: number; endLine?: num
 
 const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
 
-async function threadsIn(client: Client, path: string | undefined, includeArchived?: boolean): Promise<Thread[]> {
+async function threadsIn(client: Client, path: string | undefined, filter: Params<"thread/list">): Promise<Thread[]> {
   if (path === undefined || !isFolder(path)) {
-    return client.request("thread/list", { path: path && typedPath(client, path), includeArchived });
+    return client.request("thread/list", { path: path && typedPath(client, path), ...filter });
   }
   const folder = join(realpathSync(path), "/");
-  const threads = await client.request("thread/list", { includeArchived });
+  const threads = await client.request("thread/list", filter);
   return threads.filter((thread) => join(client.places.root, thread.path).startsWith(folder));
 }
 
@@ -107,10 +108,13 @@ async function importComments(file: string, options: WriteOptions): Promise<void
 
 async function list(
   path: string | undefined,
-  options: JsonOption & FilterOptions & { archived?: boolean },
+  options: JsonOption & FilterOptions & { archived?: boolean; colleagues?: boolean; pr?: string | true },
 ): Promise<void> {
-  const client = await connect();
-  const all = await threadsIn(client, path, options.archived);
+  const client = await connect(undefined, undefined, {
+    colleagues: !options.json || options.colleagues || options.pr !== undefined,
+  });
+  const scope = options.pr === undefined ? undefined : await loadedPull(client, options.pr);
+  const all = await threadsIn(client, path, { includeArchived: options.archived, scope });
   const threads = all.filter((thread) => thread.stale || !options.stale);
   await report(
     options,
@@ -192,6 +196,8 @@ export function addCommentCommands(program: Command): void {
     .description("list all threads, or a file's or a folder's")
     .option("--stale", "only stale ones")
     .option("--archived", "include the archive")
+    .option("--pr [number]", "those of a pull request that was loaded")
+    .option("--colleagues", "with --json, also those from a pull request, whose author kind is `colleague`")
     .action(list);
   wording("reply <id> <body>", "reply to a thread; BODY - reads stdin").action(reply);
   wording("edit <id> <body>", "reword a comment or a reply; BODY - reads stdin").action(edit);

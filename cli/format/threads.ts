@@ -10,6 +10,10 @@ function quoted(lines: string[], prefix: string): string[] {
   return lines.length > MOST_QUOTED ? [...shown, `  ${prefix} … ${lines.length - MOST_QUOTED} more`] : shown;
 }
 
+/** A colleague can choose any login, such as "you". */
+const nameOf = ({ author }: Message): string =>
+  author.kind === "colleague" ? `colleague ${author.name}` : author.name;
+
 const messageLines = (message: Message, label: string): string[] => [
   visibleLine(`  ${label}:`),
   ...indented(message.body, "    "),
@@ -20,7 +24,7 @@ export function threadLines(thread: Thread): string[] {
   return [
     visibleLine(`${thread.id}  ${placeLabel(thread)}${states.length ? `  [${states.join(", ")}]` : ""}`),
     ...(thread.now ? [...quoted(thread.quote, "was │"), ...quoted(thread.now, "now │")] : quoted(thread.quote, "│")),
-    ...messageLines(thread, thread.author.name),
-    ...thread.replies.flatMap((reply) => messageLines(reply, `${reply.author.name} (${reply.id})`)),
+    ...messageLines(thread, nameOf(thread)),
+    ...thread.replies.flatMap((reply) => messageLines(reply, `${nameOf(reply)} (${reply.id})`)),
   ];
 }

@@ -10,7 +10,7 @@ import { statsLabel } from "../../shared/reading/text.ts";
 import { otherSide } from "../../shared/sides.ts";
 import { plural } from "../../shared/text/lines.ts";
 import { blockAtCursor } from "../cursor/block.ts";
-import { currentReview, openFile } from "../cursor/steps.ts";
+import { inChosenReview, openFile } from "../cursor/steps.ts";
 import { rangeOf } from "../documents/lines.ts";
 import { show } from "../documents/open.ts";
 import { activeSide, uriOfSide } from "../documents/sides.ts";
@@ -107,10 +107,7 @@ async function openAllFiles(review: Review): Promise<void> {
 }
 
 export function readingCommands(reviews: Reviews): Commands {
-  const inReview = (run: (review: Review) => Promise<void>) => async (row?: { review?: Review }) => {
-    const review = row?.review ?? (await currentReview(reviews));
-    if (review) await run(review);
-  };
+  const inReview = (run: (review: Review) => Promise<void>) => inChosenReview(reviews, run);
 
   async function tellOrigin(): Promise<void> {
     const { review, scope, path, block, stamp } = await blockAtCursor(reviews);

@@ -3,7 +3,7 @@
 import { commands } from "vscode";
 import { Failure } from "../../shared/errors.ts";
 import { blockAtCursor } from "../cursor/block.ts";
-import { currentReview } from "../cursor/steps.ts";
+import { inChosenReview } from "../cursor/steps.ts";
 import { show } from "../documents/open.ts";
 import type { Commands } from "../messages.ts";
 import { mention } from "../messages.ts";
@@ -31,11 +31,6 @@ export function roundCommands(reviews: Reviews): Commands {
     review.showRoundStop(text);
   }
 
-  async function walkRound(row?: { review?: Review }): Promise<void> {
-    const review = row?.review ?? (await currentReview(reviews));
-    if (review) await walk(review);
-  }
-
   async function confirmAndWalk(): Promise<void> {
     if (reached?.review.scope.kind !== "round")
       throw new Failure("not-found", "walk through the round to a thread first");
@@ -53,5 +48,5 @@ export function roundCommands(reviews: Reviews): Commands {
     mention("a comment asks the agent to undo this; no file was changed");
   }
 
-  return { walkRound, confirmAndWalk, askUndo };
+  return { walkRound: inChosenReview(reviews, walk), confirmAndWalk, askUndo };
 }

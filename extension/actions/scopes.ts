@@ -2,6 +2,7 @@ import { basename } from "node:path";
 import { window, workspace } from "vscode";
 import { SCOPE_MEANINGS } from "../../shared/labels.ts";
 import type { Scope } from "../../shared/protocol/index.ts";
+import { sinceLookIn } from "../../shared/sides.ts";
 import { openFile } from "../cursor/steps.ts";
 import { activeSide, otherSideOf } from "../documents/sides.ts";
 import type { Commands } from "../messages.ts";
@@ -30,7 +31,8 @@ async function patchScope(review: Review): Promise<Scope | undefined> {
 
 async function completed(review: Review, kind: Scope["kind"]): Promise<Scope | undefined> {
   if (kind === "patch") return patchScope(review);
-  if (kind === "compare" || kind === "since-commit") return undefined;
+  if (kind === "compare" || kind === "since-commit" || kind === "pull-request") return undefined;
+  if (kind === "since-look") return sinceLookIn(review.scope);
   if (kind === "branch") {
     const base = await window.showInputBox({ title: "Base branch", prompt: "Leave it empty to have it detected" });
     return base === undefined ? undefined : { kind, base: base.trim() || undefined };

@@ -5,11 +5,12 @@ import type { Result, SentReview } from "../../shared/protocol/index.ts";
 import { sessionLabel, sessionStateLabel } from "../../shared/sessions/labels.ts";
 import { plural } from "../../shared/text/lines.ts";
 import { gistOf } from "../../shared/threads/body.ts";
-import { DraftSaver } from "../comments/draft-saver.ts";
 import { type Unposted, unpostedDrafts } from "../comments/unposted.ts";
 import { type Commands, inert } from "../messages.ts";
 import type { Review } from "../review.ts";
 import type { Reviews } from "../reviews.ts";
+import { postReview } from "./pulls.ts";
+import { askSummary } from "./summary.ts";
 
 type Verdict = SentReview["verdict"];
 type Preview = Result<"verdict/preview">;
@@ -28,6 +29,9 @@ interface Choice extends QuickPickItem {
 }
 
 const VERDICT_ICONS: Record<Verdict, string> = { "request-changes": "request-changes", approve: "check" };
+
+/** Sending counts as a look at these files, and at no others. */
+const onScreen = ({ scope, shown }: Review) => ({ scope, shown: shown.all });
 
 const heading = (label: string): Choice => ({ label, kind: QuickPickItemKind.Separator });
 
@@ -76,11 +80,11 @@ function choicesOf(review: Review, { drafts }: Preview, to: string | undefined):
 
 /** Ends with a verdict or a draft to go back to. Picking a session only changes who gets the review. */
 async function askVerdict(reviews: Reviews, review: Review): Promise<(Choice & { to?: string }) | undefined> {
-  const [preview] = await Promise.all([review.request("verdict/preview", {}), review.refreshSessions()]);
+  const [preview] = await Promise.all([review.request("verdict/preview", onScreen(review)), review.refreshSessions()]);
   let { to } = preview;
   const pick = window.createQuickPick<Choice>();
   const held = preview.held > 0 ? `, ${preview.held} held until now` : "";
-  pick.placeholder = `With ${plural(preview.threads, "thread")}${held}`;
+  pick.placeholder = `With ${plural(preview.threads, "thread")}${held}${preview.unseen ? `; ${plural(preview.unseen, "file")} not seen` : ""}`;
   pick.ignoreFocusOut = true;
   function draw(): void {
     pick.title = titleOf(recipientsOf(review), to);
@@ -112,41 +116,28 @@ async function askVerdict(reviews: Reviews, review: Review): Promise<(Choice & {
   });
 }
 
-/** The summary is a draft on the server as it is typed, so leaving the box loses nothing. */
-async function askSummary(review: Review, title: string, earlier: string | undefined): Promise<string | undefined> {
-  const saver = new DraftSaver();
-  const summary = await window.showInputBox({
-    title,
-    prompt: "A summary for the agent, if you have one",
-    value: earlier,
-    ignoreFocusOut: true,
-    validateInput: (text) => void saver.save(review, draftIds.summary(), text),
-  });
-  if (summary !== undefined) saver.save(review, draftIds.summary(), summary);
-  await saver.flush();
-  return summary;
-}
-
 export function sendCommands(reviews: Reviews): Commands {
   /** The status bar follows the delivery, so nothing here claims that an agent has the review. */
   async function send(row?: { review?: Review }): Promise<void> {
     const review = row?.review ?? (await reviews.choose());
     if (!review) return;
+    if (review.scope.kind === "pull-request") return postReview(review);
     const id = draftIds.summary();
-    const earlier = (await review.request("draft/list", {})).find((draft) => draft.id === id)?.text;
     const { verdict, unposted, to } = (await askVerdict(reviews, review)) ?? {};
     if (unposted) await commands.executeCommand("lookover.openDraft", review, unposted);
     if (!verdict) return;
     const title = `${VERDICT_LABELS[verdict].action} · ${titleOf(recipientsOf(review), to)}`;
-    const summary = await askSummary(review, title, earlier);
+    const summary = await askSummary(review, id, { title, prompt: "A summary for the agent, if you have one" });
     if (summary === undefined) return;
     const recipients = recipientsOf(review);
     if (mustChoose(recipients, to)) return send({ review });
     const { delivery } = await review.request("verdict/send", {
+      ...onScreen(review),
       verdict,
       summary,
       to: recipients.length > 0 ? to : undefined,
     });
+    review.shown.clear();
     review.sent(delivery);
     await review.request("draft/discard", { id });
   }

@@ -33,7 +33,13 @@ export async function placedOn(reviews: Reviews, { document, original }: Shown):
   if (!review.threads.some((thread) => thread.path === path || thread.path === oldPath)) return [];
   const sides: (TextDocument | undefined)[] = side === "old" ? [document] : [original, document];
   return withVersions(review, sides, async (oldVersion, newVersion) => {
-    const placements = await review.request("thread/placements", { path, oldPath, oldVersion, newVersion });
+    const placements = await review.request("thread/placements", {
+      scope: at.scope,
+      path,
+      oldPath,
+      oldVersion,
+      newVersion,
+    });
     return Promise.all(
       placements.map(async ({ thread, placement }): Promise<Placed> => {
         const { line, endLine } = placement;

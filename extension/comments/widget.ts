@@ -15,7 +15,7 @@ import type { Message, Thread } from "../../shared/protocol/index.ts";
 import { capitalized } from "../../shared/text/lines.ts";
 import { visible, visibleLine } from "../../shared/text/visible.ts";
 import { bodyWithDiffs, fenced, fencedDiff, wasNow } from "../../shared/threads/body.ts";
-import { isHeld, isOpen } from "../../shared/threads/open.ts";
+import { hasUnsent, isHeld, isOpen } from "../../shared/threads/open.ts";
 import { type Lines, rangeOf } from "../documents/lines.ts";
 import type { Review } from "../review.ts";
 
@@ -46,8 +46,7 @@ export function messageMarkdown(thread: Thread, message: Message, isAwayFromCode
 export function menuContextOf(thread: Thread): string {
   const state = thread.resolved ? "resolved" : "open";
   if (isHeld(thread)) return `${state} held`;
-  const isUnsent = !thread.delivered && [thread, ...thread.replies].some(({ author }) => author.kind === "user");
-  return isUnsent ? `${state} unsent` : state;
+  return hasUnsent(thread) ? `${state} unsent` : state;
 }
 
 /** Shows half-typed text that no box holds. */
@@ -190,7 +189,7 @@ export class ThreadWidget {
     const { thread, spot } = this;
     this.comments = [thread, ...thread.replies].map((message) => {
       const comment = this.comments.find((old) => old.message.id === message.id) ?? new MessageComment(this, message);
-      const notes = [message.author.kind === "agent" && "agent", message.editedAt && "edited"];
+      const notes = [message.author.kind !== "user" && message.author.kind, message.editedAt && "edited"];
       comment.message = message;
       comment.label = notes.filter(Boolean).join(", ") || undefined;
       if (comment.mode === CommentMode.Preview) {

@@ -22,6 +22,13 @@ export async function currentReview(reviews: Reviews): Promise<Review | undefine
   return activeSide(reviews)?.review ?? reviews.choose();
 }
 
+/** A command for the review of the row that it was run on, or else the one on screen. */
+export const inChosenReview =
+  (reviews: Reviews, run: (review: Review) => Promise<void>) => async (row?: { review?: Review }) => {
+    const review = row?.review ?? (await currentReview(reviews));
+    if (review) await run(review);
+  };
+
 /** The commands that move through the review. */
 export function stepCommands(reviews: Reviews, cursor: Cursor, gutter: Gutter): Commands {
   let lastThread: Thread | undefined;
@@ -61,7 +68,10 @@ export function stepCommands(reviews: Reviews, cursor: Cursor, gutter: Gutter): 
   async function openThread(review: Review, thread: Thread): Promise<void> {
     lastThread = thread;
     const inView = !thread.pinned && !thread.archived && thread.side === "new" && review.file(thread.path);
-    const scope = inView && endsInWorkingTree(review.scope) ? review.scope : scopeOf(thread);
+    const scope =
+      review.scope.kind === "pull-request" || (inView && endsInWorkingTree(review.scope))
+        ? review.scope
+        : scopeOf(thread);
     const editor = await show(review, { scope, path: thread.path }, "take");
     await gutter.redraw();
     const widget = editor && gutter.on(editor.document.uri).find((one) => one.thread.id === thread.id);

@@ -1,4 +1,5 @@
-// Flags, moved code and changes that cannot be seen, marked on the lines of the editors on screen.
+// Flags, moved code and changes that cannot be seen, marked on the lines of the editors on screen. It also notes
+// which diffs those are, since only they may be called seen.
 
 import { isDeepStrictEqual } from "node:util";
 import { type DecorationOptions, Disposable, type TextEditor, ThemeColor, window } from "vscode";
@@ -8,7 +9,7 @@ import { paced } from "../pace.ts";
 import type { Reviews } from "../reviews.ts";
 import { rangeOf } from "./lines.ts";
 import { firstChangedLine } from "./open.ts";
-import { sideAt } from "./sides.ts";
+import { otherSideOf, sideAt } from "./sides.ts";
 
 const note = (line: number, text: string): DecorationOptions => ({
   range: rangeOf({ line }),
@@ -35,6 +36,8 @@ export function markLines(reviews: Reviews): Disposable {
     if (!at?.review.file(at.path) || document.isDirty || !isDeepStrictEqual(at.scope, at.review.scope)) return [[], []];
     const { review, scope, path, side } = at;
     const diff = await review.request("review/file", { scope, path, live: true });
+    // The file by itself, without its old side, does not show what changed.
+    if (otherSideOf(document.uri) || diff.status === "deleted") review.shown.add(scope, diff);
     const { flags, moved } = review.aids.marksOf(diff);
     const unseen = (diff.unseen ?? []).flatMap(({ block, text }) => {
       const found = diff.blocks[block - 1];

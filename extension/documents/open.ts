@@ -11,7 +11,7 @@ import {
 import type { Block, FileDiff, Scope, Side } from "../../shared/protocol/index.ts";
 import type { Review } from "../review.ts";
 import { type Lines, rangeOf } from "./lines.ts";
-import { type FileSide, imagesTitle, isSameUri, uriOfSide } from "./sides.ts";
+import { type FileSide, imagesTitle, isImage, isSameUri, uriOfSide } from "./sides.ts";
 
 export interface Destination extends Partial<Lines> {
   scope: Scope;
@@ -47,12 +47,10 @@ async function scopeLabelOf(review: Review, scope: Scope): Promise<string> {
   return (await review.request("review/snapshot", { scope, live: true })).scopeLabel;
 }
 
-const IMAGE = /\.(avif|bmp|gif|ico|jpe?g|png|webp)$/i;
-
 /** Images side by side, and for any other file a note: there is always a tab, from which the stepping goes on. */
 async function showWithoutText(at: Omit<FileSide, "side">, file: FileDiff, options: TextDocumentShowOptions) {
   const [oldUri, newUri] = [uriOfSide({ ...at, side: "old" }), uriOfSide({ ...at, side: "new" })];
-  if (!file.binary || !IMAGE.test(file.path)) {
+  if (!file.binary || !isImage(file.path)) {
     await window.showTextDocument(uriOfSide({ ...at, side: "new", isNote: true }), options);
   } else if (["added", "untracked", "unchanged", "deleted"].includes(file.status)) {
     await commands.executeCommand("vscode.open", file.status === "deleted" ? oldUri : newUri, options);

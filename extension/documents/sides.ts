@@ -7,7 +7,7 @@ import {
   TabInputText,
   TabInputTextDiff,
   type TextDocument,
-  type Uri,
+  Uri,
   window,
   workspace,
 } from "vscode";
@@ -18,6 +18,8 @@ import type { Review } from "../review.ts";
 import type { Reviews } from "../reviews.ts";
 
 export const SIDE_SCHEME = "lookover";
+
+export const isImage = (path: string): boolean => /\.(avif|bmp|gif|ico|jpe?g|png|webp)$/i.test(path);
 
 /** What a document is to a review: one side of one file in one scope. */
 export interface FileSide {
@@ -35,6 +37,9 @@ export function uriOfSide({ review, scope, path, side, isNote }: FileSide): Uri 
   const isLive = !isNote && side === "new" && endsInWorkingTree(scope);
   if (isLive && lstatSync(file.fsPath, { throwIfNoEntry: false })?.isFile()) return file;
   const query = JSON.stringify({ root: review.worktree.root, scope, path, side, isNote });
+  // VS Code's image viewer cannot load an address that has a query.
+  if (!isNote && isImage(path))
+    return Uri.from({ scheme: SIDE_SCHEME, path: `/${Buffer.from(query).toString("hex")}/${basename(path)}` });
   // With the file's own ending, VS Code would open a note as an image, or colour it as code.
   return file.with({ scheme: SIDE_SCHEME, query, path: isNote ? `${file.path} (no text)` : file.path });
 }
@@ -52,7 +57,7 @@ function fileAt(reviews: Reviews, fsPath: string): { review: Review; path: strin
 
 function queryOf(uri: Uri): Record<string, unknown> {
   try {
-    return { ...JSON.parse(uri.query) };
+    return { ...JSON.parse(uri.query || Buffer.from(uri.path.split("/")[1] ?? "", "hex").toString()) };
   } catch {
     return {};
   }

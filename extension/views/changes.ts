@@ -22,7 +22,9 @@ function scopeRow({ snapshot }: Review, command: Row["command"]): Row {
   if (!snapshot) return { ...row, label: "Choose another scope" };
   const { files, ...lines } = snapshot.stats;
   const counts = snapshot.counted && files > 0 ? ` ${changeLabel({ ...lines, binary: false })}` : "";
-  const description = files === 0 ? "no changes" : `${plural(files, "file")}${counts}`;
+  const viewed = snapshot.files.filter((file) => file.viewed).length;
+  const description =
+    files === 0 ? "no changes" : `${plural(files, "file")}${counts}${viewed ? ` · ${viewed} viewed` : ""}`;
   return { ...row, label: visibleLine(snapshot.scopeLabel), description };
 }
 

@@ -4,6 +4,7 @@ import * as common from "../../shared/protocol/common.ts";
 import type { EventDeclaration, RequestDeclaration } from "../../shared/protocol/declare.ts";
 import { events, requests } from "../../shared/protocol/index.ts";
 import * as plan from "../../shared/protocol/plan.ts";
+import * as pull from "../../shared/protocol/pull.ts";
 import * as reading from "../../shared/protocol/reading.ts";
 import * as review from "../../shared/protocol/review.ts";
 import * as round from "../../shared/protocol/round.ts";
@@ -25,6 +26,7 @@ const NAMES = new Map<unknown, string>(
     ...review,
     ...reading,
     ...round,
+    ...pull,
     ...turn,
     ...thread,
     ...view,

@@ -8,7 +8,7 @@ import type { Gatekeeper } from "../plan/gatekeeper.ts";
 import { planRequirement } from "../plan/settings.ts";
 import { bytesOf } from "../prompt/prompt-text.ts";
 import type { Rounds } from "../reading/round/rounds.ts";
-import { withoutHeld } from "../review/threads/deliveries.ts";
+import { forAgents } from "../review/threads/audience.ts";
 import { unknownComment } from "../review/threads/records.ts";
 import type { Viewing } from "../review/viewed/viewing.ts";
 import type { Call } from "../rpc/handlers.ts";
@@ -67,7 +67,7 @@ export class Agents {
   async threadList({ session: ref, id, path, staleOnly, page }: ValidParams<"context/threads">): Promise<Handover> {
     const session = this.caller(ref);
     await this.parts.threads.refresh();
-    const listed = withoutHeld(await this.parts.threads.list({ path, includeArchived: id !== undefined }));
+    const listed = forAgents(await this.parts.threads.list({ path, includeArchived: id !== undefined }));
     const threads = listed.filter((thread) => {
       if (id !== undefined) return messagesOf(thread).some((message) => message.id === id);
       return !staleOnly || thread.stale;

@@ -18,7 +18,7 @@ import { awaitsAnswer, messagesOf, threadEntry, threadExcerpt } from "./thread-t
 
 const OPEN = "<lookover_review_context>";
 const CLOSE = "</lookover_review_context>";
-const NEW_COMMENTS = "New comments from the user, newest first:";
+const NEW_COMMENTS = "New comments, newest first:";
 const EXPECTED = "Deal with each of the user's comments, and answer it with the review tool's comment_reply.";
 /** Kept for the lines that say what is expected and what was left out. */
 const FOOTER_BYTES = 430;

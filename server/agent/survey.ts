@@ -1,11 +1,12 @@
 // Gathers the state of the review for a context block.
+
 import { messageOf } from "../../shared/errors.ts";
 import type { Block, Snapshot, Thread } from "../../shared/protocol/index.ts";
 import { isOpen } from "../../shared/threads/open.ts";
 import { logFault } from "../log.ts";
 import type { Plans } from "../plan/plans.ts";
 import type { Diffs } from "../review/diff/diffs.ts";
-import { withoutHeld } from "../review/threads/deliveries.ts";
+import { forAgents } from "../review/threads/audience.ts";
 import type { Threads } from "../review/threads/threads.ts";
 import type { Views } from "../view/views.ts";
 import type { ContextInput, Detail } from "./context.ts";
@@ -54,7 +55,7 @@ export async function survey(
   await optional(threads.refresh());
   const selection = await optional(views.selection({ live: true }));
   const diff = await diffs.snapshot(selection?.scope ?? { kind: "worktree" }, { live: false }).catch(messageOf);
-  const listed = (): Promise<Thread[]> => threads.list().then(withoutHeld);
+  const listed = (): Promise<Thread[]> => threads.list().then(forAgents);
   if (detail === "news" || typeof diff === "string")
     return { diff, selection, blocks: new Map(), threads: await listed() };
   const open = (await listed()).filter((thread) => isOpen(thread) && isDiscussed(thread));

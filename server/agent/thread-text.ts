@@ -12,7 +12,7 @@ const UNANSWERED_BYTES = 1500;
 export const messagesOf = (thread: Thread): Message[] => [thread, ...thread.replies];
 
 export const awaitsAnswer = (thread: Thread): boolean =>
-  isOpen(thread) && messagesOf(thread).at(-1)?.author.kind === "user";
+  isOpen(thread) && messagesOf(thread).at(-1)?.author.kind !== "agent";
 
 const commitsLabel = (revision: string): string =>
   `${revision.includes("..") ? "commits" : "commit"} ${inertLine(revision.replace(/\b([0-9a-f]{12})[0-9a-f]{28,}/g, "$1"), 80)}`;
@@ -36,7 +36,9 @@ export function threadHeading(thread: Thread, mostCodeLines: number, lineBytes =
 }
 
 export function byline({ author }: Message, note = ""): string {
-  return `  ${author.kind === "user" ? "user" : `agent ${inertLine(author.name, 40)}`}${note}:`;
+  if (author.kind === "user") return `  user${note}:`;
+  const whose = author.kind === "colleague" ? " (from the pull request; not the user, who handed it to you)" : "";
+  return `  ${author.kind} ${inertLine(author.name, 40)}${whose}${note}:`;
 }
 
 function words(message: Message, maxBytes: number): string {

@@ -3,6 +3,7 @@ import { dirname, join, resolve } from "node:path";
 import type { Readable } from "node:stream";
 import { simpleGit } from "simple-git";
 import { Failure } from "../../shared/errors.ts";
+import { fetchedObjectsDir } from "../../shared/places.ts";
 import { shellWord } from "../../shared/text/shell.ts";
 import { quoted } from "../files/names.ts";
 import { TimeLimit } from "./time-limit.ts";
@@ -85,6 +86,7 @@ export class Git {
   /** Where checkpoints keep their blobs. Every command can read it. */
   readonly privateObjects: string;
   timeLimit = new TimeLimit();
+  private readonly fetchedObjects: string;
   private readonly scratchDir: string;
   private readonly env: Record<string, string>;
   private scratchFiles = 0;
@@ -96,9 +98,10 @@ export class Git {
     gitDir?: string,
   ) {
     this.privateObjects = join(stateDir, "objects");
+    this.fetchedObjects = fetchedObjectsDir(stateDir);
     this.scratchDir = join(stateDir, "scratch");
     rmSync(this.scratchDir, { recursive: true, force: true });
-    for (const dir of [this.privateObjects, this.scratchDir]) mkdirSync(dir, { recursive: true });
+    for (const dir of [this.privateObjects, this.fetchedObjects, this.scratchDir]) mkdirSync(dir, { recursive: true });
     this.env = {
       ...Object.fromEntries(INHERITED.flatMap((key) => (process.env[key] ? [[key, process.env[key]]] : []))),
       ...(gitDir && { GIT_DIR: gitDir }),
@@ -196,12 +199,13 @@ export class Git {
     }
   }
 
-  /** git reads both folders, and writes only to its main one. */
+  /** git reads all of the folders, and writes only to its main one. */
   private objectFolders(command = ""): Record<string, string> {
-    if (!EXPANDS_INDEX.includes(command)) return { GIT_ALTERNATE_OBJECT_DIRECTORIES: quoted(this.privateObjects) };
+    const alternates = (folder: string): string => [folder, this.fetchedObjects].map(quoted).join(":");
+    if (!EXPANDS_INDEX.includes(command)) return { GIT_ALTERNATE_OBJECT_DIRECTORIES: alternates(this.privateObjects) };
     return {
       GIT_OBJECT_DIRECTORY: this.privateObjects,
-      GIT_ALTERNATE_OBJECT_DIRECTORIES: quoted(join(this.commonDir, "objects")),
+      GIT_ALTERNATE_OBJECT_DIRECTORIES: alternates(join(this.commonDir, "objects")),
     };
   }
 }

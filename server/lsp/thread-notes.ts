@@ -24,7 +24,7 @@ function diffPassage(lines: SmallDiffLine[]): Passage {
 }
 
 function messagePassages({ author, body }: Message, quote: string[]): Passage[] {
-  const byline = `${author.name}${author.kind === "agent" ? " (agent)" : ""}:`;
+  const byline = `${author.name}${author.kind === "user" ? "" : ` (${author.kind})`}:`;
   const parts = bodyParts(body).map((part) =>
     part.kind === "markdown" ? prose(part.text) : diffPassage(smallDiff(quote, part.lines)),
   );

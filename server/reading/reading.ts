@@ -3,6 +3,7 @@ import type { readingRequests } from "../../shared/protocol/reading.ts";
 import type { roundRequests } from "../../shared/protocol/round.ts";
 import type { turnRequests } from "../../shared/protocol/turn.ts";
 import type { Core } from "../core.ts";
+import type { Pulls } from "../pulls/pulls.ts";
 import type { Changes } from "../review/changes.ts";
 import type { Diffs } from "../review/diff/diffs.ts";
 import type { Threads } from "../review/threads/threads.ts";
@@ -35,6 +36,7 @@ export class Reading {
     { diffs, checkpoints }: Changes,
     threads: Threads,
     sessions: Sessions,
+    pulls: Pulls,
   ) {
     const { source } = core.worktree;
     this.diffs = diffs;
@@ -48,10 +50,13 @@ export class Reading {
       "move/list": async (request) => (await this.examine(request)).moves(),
       "commit/list": ({ scope }) => core.worktree.refresh().then(() => listCommits(diffs.scopes, source, scope)),
       "scope/step": (request) => core.worktree.refresh().then(() => series.step(request)),
-      "scope/intro": (request) => series.introduce(request),
+      "scope/intro": (request, { peer }) =>
+        request.scope.kind === "pull-request"
+          ? pulls.introduce(request.scope.url, peer.author)
+          : series.introduce(request),
       "search/text": ({ text }) => searchText(source.lookups, text),
       "search/uses": ({ word, near }) => searchUses(source.lookups, word, near),
-      "round/get": ({ live }, { peer }) => this.rounds.account(live, peer.author),
+      "round/get": ({ live }, { peer }) => this.rounds.account(live, peer),
       "round/askUndo": async (request, call) =>
         threads.writes.add(undoComment(request, await diffs.file({ ...request, force: true })), call),
       "turn/list": ({ last }) => {

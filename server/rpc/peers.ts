@@ -8,6 +8,8 @@ export type PeerEvent = { [E in EventName]: { name: E; params: EventParams<E> } 
 export interface Peer {
   readonly author: Author;
   readonly surface?: SurfaceKind;
+  /** It has asked for the words of a pull request's colleagues. */
+  readonly takesColleagues?: boolean;
   /** When the person last did something in it. */
   usedAt: number;
   typing: boolean;

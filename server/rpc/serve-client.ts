@@ -25,7 +25,7 @@ export interface Host {
   workspace(): Promise<{ attach(attachment: Attachment): Promise<Attached> }>;
 }
 
-const PLAIN_EDITOR: Hello = { protocol: PROTOCOL_VERSION, role: "user", surface: "editor" };
+const PLAIN_EDITOR: Hello = { protocol: PROTOCOL_VERSION, role: "user", surface: "editor", colleagues: true };
 const STRANGER: Hello = { protocol: PROTOCOL_VERSION, role: "agent" };
 
 // Editors send `[]` or `null` for no options.
@@ -35,6 +35,7 @@ function peerFor(connection: MessageConnection, hello: Hello): Peer {
   const sent = new Signal<PeerEvent>();
   return {
     author: { kind: hello.role, name: hello.name ?? (hello.role === "user" ? "you" : "agent") },
+    takesColleagues: hello.colleagues,
     surface: hello.role === "user" ? hello.surface : undefined,
     usedAt: Date.now(),
     typing: false,

@@ -4,6 +4,7 @@ import { DIFF_TABLES } from "./schema/diff.ts";
 import { EARLIER_PLANS } from "./schema/earlier-plans.ts";
 import { HISTORY } from "./schema/history.ts";
 import { PLAN_TABLES } from "./schema/plans.ts";
+import { PULLS } from "./schema/pulls.ts";
 import { READING_TABLES } from "./schema/reading.ts";
 import { REVIEWS } from "./schema/reviews.ts";
 import { SESSION_CHANGES } from "./schema/sessions.ts";
@@ -29,5 +30,6 @@ export const MIGRATIONS: string[] = [
     BASELINES,
     READING_TABLES,
     UNREAD,
+    PULLS,
   ].join(""),
 ];

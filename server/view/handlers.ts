@@ -7,7 +7,7 @@ import type { Views } from "./views.ts";
 
 export function viewHandlers(views: Views, diffs: Diffs, threads: Threads): Handlers<keyof typeof viewRequests> {
   return {
-    "view/open": (request) => openView(diffs, threads, views, request),
+    "view/open": (request, { peer }) => openView(diffs, threads, views, request, peer),
     "view/select": (chosen, { peer }) => {
       views.select(chosen, peer);
       return {};

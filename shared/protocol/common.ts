@@ -24,10 +24,21 @@ export const ReviewId = z.string().min(1).max(64).describe("An id from `review/l
 
 export const Timestamp = z.string().describe("ISO 8601");
 
-export const Author = z.object({ kind: z.enum(["user", "agent"]), name: z.string() });
+export const Author = z.object({
+  kind: z
+    .enum(["user", "agent", "colleague"])
+    .describe("`colleague`: from a pull request. Only for clients that ask for it in their hello"),
+  name: z.string(),
+});
 export type Author = z.infer<typeof Author>;
 
 export const Revision = z.string().min(1).max(1024);
+
+export const PullUrl = z
+  .string()
+  .max(2048)
+  .regex(/^https?:\/\/\S+$/)
+  .describe("A pull request's address");
 
 export const Scope = z.discriminatedUnion("kind", [
   z.object({ kind: z.enum(["worktree", "staged", "unstaged", "since-look", "since-plan", "round"]) }),
@@ -39,6 +50,7 @@ export const Scope = z.discriminatedUnion("kind", [
   }),
   z.object({ kind: z.literal("branch"), base: Revision.optional() }),
   z.object({ kind: z.literal("commit"), revision: Revision.describe("REV or REV..REV") }),
+  z.object({ kind: z.literal("pull-request"), url: PullUrl, sinceLook: z.boolean().optional() }),
   z.object({ kind: z.literal("patch"), id: Version, name: z.string().max(4096) }),
   z.object({ kind: z.literal("compare"), id: z.string().regex(/^[0-9a-z]{1,32}$/), name: z.string().max(4096) }),
 ]);

@@ -1,9 +1,11 @@
 // Clients import this folder with `import type` only: building the schemas would cost each of them about 15 ms.
+
 import type * as z from "zod";
 import { agentEvents, agentRequests } from "./agent.ts";
 import { bufferRequests } from "./buffer.ts";
 import { identityRequests } from "./identity.ts";
 import { planEvents, planRequests } from "./plan.ts";
+import { pullRequests } from "./pull.ts";
 import { readingRequests } from "./reading.ts";
 import { reviewEvents, reviewRequests } from "./review.ts";
 import { roundRequests } from "./round.ts";
@@ -17,6 +19,7 @@ export type * from "./agent.ts";
 export type * from "./common.ts";
 export type * from "./identity.ts";
 export type * from "./plan.ts";
+export type * from "./pull.ts";
 export type * from "./reading.ts";
 export type * from "./review.ts";
 export type * from "./round.ts";
@@ -38,6 +41,7 @@ export const requests = {
   ...readingRequests,
   ...turnRequests,
   ...roundRequests,
+  ...pullRequests,
   ...bufferRequests,
 };
 

@@ -105,7 +105,7 @@ export const readingRequests = {
     result: z.object({ scope: Scope.optional(), text: z.string().optional().describe("Why there is none") }),
   },
   "scope/intro": {
-    summary: "What to read before the diff of one commit or one turn: its message or its prompt.",
+    summary: "What to read before the diff of one commit, turn or pull request: its message, prompt or description.",
     params: InSeries,
     result: z.object({ heading: z.string(), text: z.string() }).nullable(),
   },

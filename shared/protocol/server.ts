@@ -10,6 +10,10 @@ export const Hello = z.object({
   protocol: z.int().min(1),
   role: z.enum(["user", "agent"]),
   name: z.string().min(1).max(200).optional().describe("Shown as the author"),
+  colleagues: z
+    .boolean()
+    .optional()
+    .describe("It knows the author kind `colleague`. Other clients are not shown their words"),
   surface: SurfaceKind.optional().describe("Set by a client that shows the review to the person"),
 });
 export type Hello = z.infer<typeof Hello>;

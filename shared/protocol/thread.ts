@@ -53,6 +53,11 @@ export const Message = z.object({
   editedAt: Timestamp.optional(),
   deliveredTo: z.array(z.string()).describe("The agents that were given this wording"),
   held: z.boolean().optional().describe("No agent sees it until the review is sent"),
+  unshared: z
+    .boolean()
+    .optional()
+    .describe("It belongs to a pull request, and no agent sees it until the thread is handed over"),
+  forge: z.enum(["posted", "unposted"]).optional().describe("It is on a pull request, or was written for one"),
   unread: z.boolean().optional().describe("An agent wrote it, and the person has not had it on screen"),
 });
 export type Message = z.infer<typeof Message>;
@@ -77,6 +82,7 @@ export const Thread = Message.extend({
     .string()
     .optional()
     .describe("A digest of the code around it, by which an import tells it from twins"),
+  pullRequest: z.string().optional().describe("The address of the pull request that it belongs to"),
   stale: z.boolean(),
   staleReason: StaleReason.optional(),
   resolved: z.boolean(),
@@ -135,6 +141,8 @@ export const Imported = Place.extend({
 });
 export type Imported = z.infer<typeof Imported>;
 
+const OnScreen = Scope.optional().describe("The scope on screen. A pull request has threads of its own");
+
 const Count = z.object({ count: z.int() });
 
 export const threadRequests = {
@@ -143,6 +151,7 @@ export const threadRequests = {
     params: z.object({
       path: RepoPath.optional(),
       includeArchived: z.boolean().default(false),
+      scope: OnScreen,
       review: ReviewId.optional().describe("Left out: the current one"),
       live: z.boolean().default(false),
     }),
@@ -157,6 +166,7 @@ export const threadRequests = {
       oldVersion: Version.optional(),
       newVersion: Version.optional(),
       includeArchived: z.boolean().default(true),
+      scope: OnScreen,
     }),
     result: z.array(z.object({ thread: Thread, placement: Placement })),
   },
@@ -181,7 +191,8 @@ export const threadRequests = {
     result: Thread,
   },
   "thread/deliver": {
-    summary: "Holds a thread's undelivered words, lets them go, or sends them now.",
+    summary:
+      "Holds a thread's undelivered words, lets them go, or sends them now. That also hands over a pull request's thread.",
     params: z.object({ id: MessageId, when: Timing }),
     result: Thread,
     userOnly: true,
@@ -210,7 +221,7 @@ export const threadRequests = {
   },
   "thread/undo": {
     summary: "Brings back what was last deleted or cleared.",
-    params: Nothing,
+    params: z.object({ scope: OnScreen }),
     result: Count,
   },
   "text/follow": {

@@ -18,3 +18,12 @@ export function isHeld(thread: Thread): boolean {
 
 export const hasUnread = (thread: Thread): boolean =>
   !thread.archived && [thread, ...thread.replies].some(({ unread }) => unread);
+
+/** Whether it holds words of a pull request that the person could let the agent have. */
+export const canHandOver = (thread: Thread): boolean =>
+  !thread.pinned && [thread, ...thread.replies].some(({ unshared }) => unshared);
+
+/** Whether sending it now would give an agent something. */
+export const hasUnsent = (thread: Thread): boolean =>
+  canHandOver(thread) ||
+  (!thread.delivered && [thread, ...thread.replies].some(({ author }) => author.kind !== "agent"));

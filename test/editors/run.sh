@@ -12,6 +12,7 @@ sh scripts/dependencies.sh
 case $suites in *vscode*)
   need chromium "install it with your package manager"
   install code-server 4.114.0
+  install_gh
   sh scripts/bun.sh scripts/build.ts
   ;;
 esac

@@ -48,7 +48,7 @@ test("commits and turns are read one by one, with flags, moved code, a tree and 
     .row("Changes", /^deep2 files/)
     .getByRole("checkbox")
     .click();
-  await code.view("Changes").getByText("2/5 viewed").waitFor();
+  await code.row("Changes", "2 viewed").waitFor();
   await code.command("Lookover: Toggle Only Unviewed Files");
   await code.row("Changes", "2 files hidden: unviewed").waitFor();
   await code.command("Lookover: Open All Files as One Stream");
@@ -62,6 +62,7 @@ test("the round is walked: a thread is confirmed, and an undo is asked for", asy
   const code = await Workbench.open(repo);
   const says = (text: string) => code.view("Changes").getByText(text).waitFor();
   await code.status("Review").click();
+  await code.line("mended").waitFor();
   await code.command("Lookover: Walk Through the Round");
   await says("Thread 1 of 2: Changed and resolved");
   await code.thread(/Mend 3.*Was and now/s).waitFor();

@@ -24,7 +24,7 @@ The user's review in Lookover. Scope: …; 2 files, +2 -1.
 Selected: a.txt:12, diff block 1
 Comments: 2 open, 0 of them stale.
 Plan p1 ("Add a cache"), revision 1: approved by the user, so it may be implemented.
-New comments from the user, newest first:
+New comments, newest first:
 - c1 on a.txt:2-6
   | line 2
   | line 3

@@ -14,3 +14,8 @@ install() {
   rm -rf "${cache:?}/$1"
   micromamba create --yes --quiet --prefix "$cache/$1" --override-channels --channel conda-forge "$1=$2" >&2
 }
+
+install_gh() {
+  install gh 2.102.0
+  export LOOKOVER_GH="$cache/gh/bin"
+}

@@ -1,6 +1,6 @@
 import type { Timing } from "../../shared/protocol/index.ts";
 import { plural } from "../../shared/text/lines.ts";
-import { isHeld } from "../../shared/threads/open.ts";
+import { hasUnsent, isHeld } from "../../shared/threads/open.ts";
 import type { FileView } from "../diff/layout/file-view.ts";
 import type { MessageItem } from "../diff/layout/items.ts";
 import { comment, edit, reply, resumeDraft } from "../diff/view/composer.ts";
@@ -40,10 +40,8 @@ function delivering(when: Timing, fits: (card: MessageItem) => boolean): Omit<Co
     await app.client.request("thread/deliver", { id: thread.id, when });
     await refreshThreads(app);
   };
-  const isUndelivered = ({ thread }: MessageItem): boolean =>
-    !thread.delivered && [thread, ...thread.replies].some(({ author }) => author.kind === "user");
   return {
-    ...onCard(run, (card) => isUndelivered(card) && fits(card)),
+    ...onCard(run, (card) => hasUnsent(card.thread) && fits(card)),
     givesWay: true,
     needs: "Put the cursor on a comment of yours that no agent has had yet.",
   };
@@ -56,7 +54,7 @@ async function remove(app: App, _: FileView, { message, thread }: MessageItem): 
 }
 
 async function undo(app: App): Promise<void> {
-  const { count } = await app.client.request("thread/undo", {});
+  const { count } = await app.client.request("thread/undo", { scope: app.review.scope });
   await refreshThreads(app);
   app.flash(count ? `Brought back ${plural(count, "comment")}.` : "There is nothing to undo.");
 }
@@ -71,7 +69,7 @@ async function clearStale(app: App): Promise<void> {
 
 async function copyReview(app: App): Promise<void> {
   const { reviewAsMarkdown } = await import("../../shared/review-markdown.ts");
-  const threads = await app.client.request("thread/list", {});
+  const threads = await app.client.request("thread/list", { scope: app.review.scope });
   await app.copy(reviewAsMarkdown(threads), plural(threads.length, "comment"));
 }
 
@@ -128,7 +126,7 @@ export const COMMENT_COMMANDS: readonly Command<App>[] = [
     keys: ["e"],
     title: "Edit your comment or reply",
     label: "edit",
-    ...onCard(edit, ({ message }) => message.author.kind === "user"),
+    ...onCard(edit, ({ message }) => message.author.kind === "user" && message.forge !== "posted"),
     needs: "Put the cursor on a comment of your own first.",
   },
   {
@@ -148,7 +146,7 @@ export const COMMENT_COMMANDS: readonly Command<App>[] = [
   {
     name: "send-now",
     keys: ["N"],
-    title: "Send the comment now, which wakes an idle agent",
+    title: "Send the comment now, or hand a colleague's thread over, which wakes an idle agent",
     label: "send now",
     short: "now",
     ...delivering("now", () => true),

@@ -35,10 +35,13 @@ export const DIALOG_COMMANDS: readonly Command<App>[] = [
   {
     name: "send",
     keys: ["S"],
-    title: "Send the review: approve or request changes",
+    title: "Send the review: approve or request changes. In a pull request, post it",
     label: "send review",
     short: "send",
-    run: async (app) => (await import("../dialogs/send.ts")).sendReview(app),
+    run: async (app) =>
+      app.review.scope.kind === "pull-request"
+        ? app.run("pr-push")
+        : (await import("../dialogs/send.ts")).sendReview(app),
   },
   {
     name: "agents",

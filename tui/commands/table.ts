@@ -1,5 +1,6 @@
 // Importable without a terminal: the docs are generated from it. Commands load their heavy code when they run.
 
+import { POST_COMMANDS } from "../dialogs/post-commands.ts";
 import { SEND_COMMANDS } from "../dialogs/send-commands.ts";
 import { COMPOSER_COMMANDS } from "../diff/view/composer-commands.ts";
 import { TREE_COMMANDS } from "../diff/view/tree-commands.ts";
@@ -13,6 +14,7 @@ import { DIALOG_COMMANDS } from "./dialogs.ts";
 import { MOVE_COMMANDS } from "./move.ts";
 import { NARROW_COMMANDS } from "./narrow.ts";
 import { PLAN_COMMANDS } from "./plans.ts";
+import { PULL_COMMANDS } from "./pulls.ts";
 import { AID_COMMANDS } from "./read.ts";
 import { ROUND_COMMANDS } from "./round.ts";
 import { LEAVE_COMMANDS, REVIEWING_COMMANDS, VIEW_COMMANDS } from "./view.ts";
@@ -30,6 +32,7 @@ const REVIEW_GROUPS: { title: string; commands: readonly Command<App>[] }[] = [
   { title: "Narrow", commands: NARROW_COMMANDS },
   { title: "Find and send", commands: DIALOG_COMMANDS },
   { title: "Plans", commands: PLAN_COMMANDS },
+  { title: "Pull requests", commands: PULL_COMMANDS },
   { title: "Other worktrees", commands: WORKTREE_COMMANDS },
   { title: "Leave", commands: LEAVE_COMMANDS },
 ];
@@ -45,4 +48,5 @@ export const COMMAND_GROUPS: readonly CommandGroup[] = [
   { title: "In the inbox", context: "inbox", commands: INBOX_COMMANDS },
   { title: "In a list", context: "list", commands: LIST_COMMANDS },
   { title: "Sending the review", context: "send", commands: SEND_COMMANDS },
+  { title: "Posting to a pull request", context: "post", commands: POST_COMMANDS },
 ];

@@ -1,11 +1,13 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Failure } from "../../shared/errors.ts";
-import { otherSide } from "../../shared/sides.ts";
+import type { Scope } from "../../shared/protocol/index.ts";
+import { otherSide, sinceLookIn } from "../../shared/sides.ts";
 import type { FileView } from "../diff/layout/file-view.ts";
 import { isMarkdown, textKindOf } from "../diff/rows/text-kinds.ts";
 import { markViewed, openUnviewed } from "../diff/view/marking.ts";
 import { refreshAll } from "../diff/view/refresh.ts";
+import { sameScope } from "../model/review.ts";
 import type { Command } from "../widgets/command.ts";
 import { type App, inFile } from "./app.ts";
 
@@ -71,8 +73,8 @@ function toggleSideBySide({ viewer, flash }: App): void {
   flash(viewer.fitsSideBySide ? "Side by side is on; this file has one side." : "Side by side needs a wider terminal.");
 }
 
-const toggleScope = (kind: "since-look" | "since-plan") => (app: App) =>
-  app.viewer.setScope(app.review.scope.kind === kind ? app.viewer.homeScope : { kind });
+const toggleScope = ({ review, viewer }: App, scope: Scope): Promise<void> =>
+  viewer.setScope(sameScope(review.scope, scope) ? viewer.homeScope : scope);
 
 export const REVIEWING_COMMANDS: readonly Command<App>[] = [
   {
@@ -95,13 +97,13 @@ export const REVIEWING_COMMANDS: readonly Command<App>[] = [
     name: "since-look",
     keys: ["L"],
     title: "Show what changed since your last look, or go back",
-    run: toggleScope("since-look"),
+    run: (app) => toggleScope(app, sinceLookIn(app.review.scope)),
   },
   {
     name: "since-plan",
     keys: ["D"],
     title: "Show what changed since the plan was approved, or go back",
-    run: toggleScope("since-plan"),
+    run: (app) => toggleScope(app, { kind: "since-plan" }),
   },
   { name: "open-in-editor", keys: ["E"], title: "Open the file in $EDITOR at this line", ...inFile(openInEditor) },
   { name: "reload", keys: ["r"], title: "Read the diff again", label: "reload", run: reload },

@@ -10,11 +10,10 @@ type Host = DialogHost & Needs<"review" | "viewer">;
 
 type Offer = [name: string, meaning: string, scope: Scope];
 
-const usual = (name: string, kind: Exclude<Scope["kind"], "commit" | "since-commit" | "patch" | "compare">): Offer => [
-  name,
-  SCOPE_MEANINGS[kind],
-  { kind },
-];
+const usual = (
+  name: string,
+  kind: Exclude<Scope["kind"], "commit" | "since-commit" | "patch" | "compare" | "pull-request">,
+): Offer => [name, SCOPE_MEANINGS[kind], { kind }];
 
 const USUAL: Offer[] = [
   usual("Working tree", "worktree"),

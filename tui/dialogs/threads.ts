@@ -3,8 +3,10 @@ import type { Message, Thread } from "../../shared/protocol/index.ts";
 import { plural } from "../../shared/text/lines.ts";
 import { bodyWithDiffs, gistOf } from "../../shared/threads/body.ts";
 import { hasUnread } from "../../shared/threads/open.ts";
+import { AUTHOR_COLORS } from "../diff/rows/card.ts";
 import type { Needs } from "../diff/view/context.ts";
 import { expandRow, joinRows, type Row, span } from "../draw/text.ts";
+import type { Color } from "../draw/theme.ts";
 import { renderMarkdown } from "../markdown/layout.ts";
 import { sameScope } from "../model/review.ts";
 import { type Choice, Picker } from "../widgets/picker.ts";
@@ -20,7 +22,11 @@ const LISTS = {
 } as const;
 
 export async function listThreads(host: Host, which: keyof typeof LISTS): Promise<void> {
-  const all = await host.client.request("thread/list", { includeArchived: which === "archive", live: true });
+  const all = await host.client.request("thread/list", {
+    includeArchived: which === "archive",
+    scope: host.review.scope,
+    live: true,
+  });
   const threads = all.filter((thread) => thread.archived === (which === "archive"));
   const group = (title: string, members: Thread[]): Choice[] => {
     const heading = [span(`${title} (${members.length})`, { fg: "muted", bold: true })];
@@ -45,7 +51,8 @@ export async function listThreads(host: Host, which: keyof typeof LISTS): Promis
 }
 
 async function goToThread({ review, viewer, flash }: Host, thread: Thread): Promise<void> {
-  if (thread.pinned && !sameScope(thread.scope, review.scope)) await viewer.setScope(thread.scope);
+  if (thread.pinned && review.scope.kind !== "pull-request" && !sameScope(thread.scope, review.scope))
+    await viewer.setScope(thread.scope);
   if (await viewer.goToCard(thread.path, thread.id)) return;
   flash("This scope does not hold that comment's code.", "warning");
 }
@@ -70,7 +77,7 @@ function choiceOf(host: Host, thread: Thread): Choice {
   };
 }
 
-const authorColor = ({ author }: Message): "agent" | "accent" => (author.kind === "agent" ? "agent" : "accent");
+const authorColor = ({ author }: Message): Color => AUTHOR_COLORS[author.kind];
 
 function preview(thread: Thread, width: number, tabWidth: number): Row[] {
   const quote = thread.quote.slice(0, MOST_QUOTED_LINES).map((text) => `▎ ${text}`);

@@ -1,5 +1,5 @@
 import type { Scope } from "../../shared/protocol/index.ts";
-import { showsWorkInProgress } from "../../shared/sides.ts";
+import { isDetour, showsWorkInProgress } from "../../shared/sides.ts";
 import { plural } from "../../shared/text/lines.ts";
 import { introRows } from "../diff/rows/intro.ts";
 import type { Needs } from "../diff/view/context.ts";
@@ -16,6 +16,7 @@ const HEADLINES: Record<Scope["kind"], string> = {
   unstaged: "No unstaged changes",
   branch: "No changes on this branch",
   commit: "No changes in these commits",
+  "pull-request": "Nothing in this pull request is left to show",
   patch: "No changes in this patch",
   compare: "The two sides are the same",
   "since-look": "Nothing has changed since your last look",
@@ -34,7 +35,10 @@ export function drawEmpty(painter: Painter, { review, viewer, keymap }: Host, ar
   ];
   const live = showsWorkInProgress(review.scope) ? [[span("Edits show up here as they are saved.", "muted")]] : [];
   const home = viewer.homeScope.kind === "worktree" ? "the working tree" : "what you were reviewing";
-  const back = kind === "since-look" || kind === "since-plan" ? [offer(kind, `back to ${home}`)] : [];
+  const back =
+    isDetour(review.scope) && kind !== "turn" && kind !== "round"
+      ? [offer(kind === "since-plan" ? kind : "since-look", `back to ${home}`)]
+      : [];
   const moved = review.coverage?.headMoved && kind !== "since-plan";
   const { branchCommits } = review.aids;
   const nothing = [

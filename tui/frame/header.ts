@@ -54,7 +54,10 @@ function progress({ review: { snapshot, viewedCount } }: Host): Row[] {
 export function drawHeader(painter: Painter, host: Host, badges: ReadonlyMap<string, Row>, width: number): void {
   const { snapshot } = host.review;
   const label = [span(snapshot?.scopeLabel ?? "", { bold: true })];
-  const branch = snapshot?.branch ? [span(" on ", "faint"), span(snapshot.branch, "muted")] : [];
+  const branch =
+    snapshot?.branch && snapshot.scope.kind !== "pull-request"
+      ? [span(" on ", "faint"), span(snapshot.branch, "muted")]
+      : [];
   const files = snapshot ? [span(plural(snapshot.stats.files, "file"), "muted")] : [];
   const stats = joinRows([files, snapshot?.counted ? countsRow(snapshot.stats) : []], spaces(1));
   const loading = host.viewer.loading || !snapshot?.counted ? [span("loading…", "faint")] : [];

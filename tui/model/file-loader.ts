@@ -43,7 +43,10 @@ export class FileLoader {
       .content;
     if (content.error) this.contents.delete(path);
     if (this.placed.get(path)?.of !== content) this.placed.delete(path);
-    const placed = this.placed.getOrInsertComputed(path, () => ({ of: content, file: this.withThreads(content) }));
+    const placed = this.placed.getOrInsertComputed(path, () => ({
+      of: content,
+      file: this.withThreads(scope, content),
+    }));
     return placed.file;
   }
 
@@ -105,10 +108,10 @@ export class FileLoader {
     return found && this.texts.set(version, splitLines(found.text));
   }
 
-  private async withThreads(content: FileContent): Promise<LoadedFile> {
+  private async withThreads(scope: Scope, content: FileContent): Promise<LoadedFile> {
     const { path, oldPath, oldVersion, newVersion } = content.diff;
     try {
-      const threads = await this.client.request("thread/placements", { path, oldPath, oldVersion, newVersion });
+      const threads = await this.client.request("thread/placements", { scope, path, oldPath, oldVersion, newVersion });
       return { ...content, threads };
     } catch (error) {
       // A server that has restarted no longer knows these versions: the next load names them again.

@@ -13,12 +13,12 @@ import type {
 import { ReadingAids } from "../../shared/reading/aids.ts";
 import { statsOf, type TreeRow, treeRows } from "../../shared/reading/file-tree.ts";
 import { Narrowing } from "../../shared/reading/narrowing.ts";
+import { ShownFiles } from "../../shared/reading/shown-files.ts";
 import { coalesced } from "../../shared/serial-queue.ts";
 import { isDetour, isOneCommit } from "../../shared/sides.ts";
 import { hasUnread, isOpen, openCounts } from "../../shared/threads/open.ts";
 import { Agents } from "./agents.ts";
 import { FileLoader } from "./file-loader.ts";
-import { ShownFiles } from "./shown-files.ts";
 import { UnreadMarks } from "./unread.ts";
 
 export type PlanMark = "planned" | "unplanned" | "unsure";
@@ -81,7 +81,7 @@ export class Review {
 
   readonly loadThreads = coalesced(async () => {
     [this.threads, this.drafts] = await Promise.all([
-      this.client.request("thread/list", { live: true }),
+      this.client.request("thread/list", { scope: this.scope, live: true }),
       this.client.request("draft/list", {}),
     ]);
     this.openThreads = openCounts(this.threads);
@@ -112,9 +112,11 @@ export class Review {
 
   async setScope(scope: Scope): Promise<void> {
     this.snapshot = await this.client.request("review/snapshot", { scope, pathspec: this.pathspec, live: true });
+    const hasOtherThreads = [scope, this.scope].some(({ kind }) => kind === "pull-request");
     this.enter(scope);
     this.visited = undefined;
     this.list();
+    if (hasOtherThreads) await this.loadThreads();
   }
 
   narrow(change: (narrowing: Narrowing) => void): void {
@@ -154,7 +156,8 @@ export class Review {
     const { narrowing, visited } = this;
     const changed = this.snapshot.files;
     const open = this.threads.filter(
-      (thread) => (isOpen(thread) || hasUnread(thread)) && thread.scope.kind === this.scope.kind,
+      (thread) =>
+        (isOpen(thread) || hasUnread(thread)) && (thread.scope.kind === this.scope.kind || thread.pullRequest),
     );
     const drafted = this.drafts.map((draft) => draft.place?.path);
     const others = new Set([

@@ -1,11 +1,12 @@
 import { nothingIfGone } from "../../../shared/errors.ts";
-import type { Author, Round, RoundChange, Scope, SentReview, Thread } from "../../../shared/protocol/index.ts";
+import type { Round, RoundChange, Scope, SentReview, Thread } from "../../../shared/protocol/index.ts";
 import type { Core } from "../../core.ts";
 import type { Checkpoints } from "../../review/checkpoints/checkpoints.ts";
 import type { Diffs } from "../../review/diff/diffs.ts";
-import { withoutHeld } from "../../review/threads/deliveries.ts";
+import { forPeer } from "../../review/threads/audience.ts";
 import { threadNumber } from "../../review/threads/records.ts";
 import type { Threads } from "../../review/threads/threads.ts";
+import type { Peer } from "../../rpc/peers.ts";
 import type { Row } from "../../sources/common/rows.ts";
 import type { Examiner } from "../examiner.ts";
 import { accountOfFile, accountOfThread, type Spot, summaryOf } from "./account.ts";
@@ -45,7 +46,7 @@ export class Rounds {
     };
   }
 
-  async account(live: boolean, reader: Author): Promise<Round | null> {
+  async account(live: boolean, reader: Peer): Promise<Round | null> {
     if (!live) await this.threads.refresh();
     await this.core.worktree.position();
     const stored = this.stored();
@@ -55,7 +56,7 @@ export class Rounds {
     const { files } = await this.examiner.examine(opened);
     const digests = new Map(files.map((file) => [file.path, file]));
     const all = await this.threadsOf(sent, review.sentAt);
-    const threads = reader.kind === "user" ? all : withoutHeld(all);
+    const threads = forPeer(reader, all);
     const atThread = new Map<string, RoundChange[]>();
     const unasked: RoundChange[] = [];
     for (const row of opened.listing.rows.values()) {

@@ -118,6 +118,12 @@ export class Anchoring {
     return { ...taken, anchor: { ...taken.anchor, quote: quote.map(quotable), lost } };
   }
 
+  /** A pull request's thread is about committed code, so no commit can take its file out of a diff. */
+  async takePulled(reader: CachedReader, place: Place, code?: Code): Promise<TakenAnchor> {
+    const taken = await this.anchorOn(reader, place, code);
+    return { ...taken, anchor: { ...taken.anchor, outside: true } };
+  }
+
   private async anchorOn(reader: CachedReader, place: Place, code?: Code): Promise<TakenAnchor> {
     const { path, side, block } = place;
     const scope = await reader.once(`pinned ${JSON.stringify(place.scope)}`, () =>
@@ -138,7 +144,8 @@ export class Anchoring {
       outside: !(await reader.files(place.scope)).has(path),
       absent: reader.stat(path) ? undefined : true,
     };
-    if (side === "new" && !endsInWorkingTree(scope)) {
+    if (scope.kind === "pull-request") anchor.pinned = side === "new" || undefined;
+    else if (side === "new" && !endsInWorkingTree(scope)) {
       if (code ? !(await this.isInWorkingTree(reader, path, code)) : anchor.absent) anchor.pinned = true;
     }
     const save = (): void => {

@@ -71,7 +71,7 @@ export class Archive {
   }
 
   private isFinished(record: ThreadRecord, path: string, committedAt: number): boolean {
-    if (record.undelivered) return false;
+    if (record.undelivered || record.openOnForge) return false;
     if (record.resolved && !record.resolvedByAgent) return true;
     const since = Math.max(committedAt, record.touchedAt);
     return this.viewed.seenSince(path, since) || (record.resolved === 1 && this.viewed.approvedSince(since));

@@ -26,17 +26,11 @@ export interface Unheard extends Wording {
 const CURRENT = `
   threads CROSS JOIN messages ON thread = number
   WHERE review = ? AND archived = 0 AND threads.removal IS NULL AND messages.removal IS NULL
+    AND timing != 'never'
     AND (NOT resolved OR ${UNDELIVERED})`;
 
 /** Stands for any session of an agent that showed, by answering, that it had read a wording. */
 const answerer = (agent: string): Recipient => ({ key: `answered by ${agent}`, agent });
-
-/** The threads as an agent may read them. */
-export function withoutHeld(threads: readonly Thread[]): Thread[] {
-  return threads
-    .filter(({ held }) => !held)
-    .map((thread) => ({ ...thread, replies: thread.replies.filter(({ held }) => !held) }));
-}
 
 /** When the person's words go to an agent, and which agent session has had which wording. */
 export class Deliveries {
@@ -60,7 +54,7 @@ export class Deliveries {
   unheardBy(review: string, recipient?: Recipient): Unheard[] {
     const query = `
       SELECT id AS messageId, revision, thread, timing, ${UNDELIVERED} AS undelivered FROM ${CURRENT}
-        AND author_kind = 'user' AND timing != 'on-send'
+        AND author_kind != 'agent' AND timing != 'on-send'
         AND NOT EXISTS (SELECT 1 FROM ${ITS_DELIVERIES} AND (?2 IS NULL OR recipient IN (?2, ?3)))`;
     const keys = recipient ? [recipient.key, answerer(recipient.agent).key] : [null, null];
     return this.db.query<Unheard, (string | null)[]>(query).all(review, ...keys);

@@ -13,6 +13,10 @@ export interface ThreadRecord {
   touchedAt: number;
   /** When its code was first seen to be committed. */
   committedAt: number | null;
+  /** The address of its pull request. */
+  pull: string | null;
+  /** It is a pull request's thread, and still open there. */
+  openOnForge: number;
   undelivered: number;
 }
 
@@ -42,12 +46,13 @@ interface MessageRow {
   deliveredTo: string;
   timing: string;
   unread: number;
+  forge: Message["forge"] | null;
 }
 
 /** SQL, of a row of `messages`: the deliveries of its present wording. */
 export const ITS_DELIVERIES = "deliveries WHERE message = messages.id AND deliveries.revision = messages.revision";
-/** SQL, of a row of `messages`: the person's words, which no agent has had. */
-export const UNDELIVERED = `(author_kind = 'user' AND messages.removal IS NULL AND NOT EXISTS (SELECT 1 FROM ${ITS_DELIVERIES}))`;
+/** SQL, of a row of `messages`: words of the person, or that they handed over, which no agent has had. */
+export const UNDELIVERED = `(author_kind != 'agent' AND timing != 'never' AND messages.removal IS NULL AND NOT EXISTS (SELECT 1 FROM ${ITS_DELIVERIES}))`;
 const AMONG = "IN (SELECT value FROM json_each(?))";
 
 export const threadId = (number: number): string => `c${number}`;
@@ -88,7 +93,7 @@ export class Records {
   threads(numbers: number[]): ThreadRecord[] {
     const query = `
       SELECT number, resolved, resolved_by_agent AS resolvedByAgent, archived,
-        touched_at AS touchedAt, committed_at AS committedAt,
+        touched_at AS touchedAt, committed_at AS committedAt, pull, forge_id IS NOT NULL AND NOT forge_resolved AS openOnForge,
         EXISTS (SELECT 1 FROM messages WHERE thread = number AND ${UNDELIVERED}) AS undelivered
       FROM threads WHERE number ${AMONG}`;
     return this.db.query<ThreadRecord, [string]>(query).all(JSON.stringify(numbers));
@@ -98,7 +103,7 @@ export class Records {
   messages(numbers: number[]): Map<number, Message[]> {
     const query = `
       SELECT id, thread, body, author_kind AS kind, author_name AS name, created_at AS createdAt, edited_at AS editedAt,
-        timing, unread,
+        timing, unread, CASE WHEN forge_id IS NOT NULL THEN 'posted' WHEN for_forge THEN 'unposted' END AS forge,
         (SELECT json_group_array(DISTINCT agent) FROM ${ITS_DELIVERIES}) AS deliveredTo
       FROM messages WHERE thread ${AMONG} AND removal IS NULL ORDER BY thread, ordinal`;
     const byThread = new Map<number, Message[]>(numbers.map((number) => [number, []]));
@@ -115,6 +120,8 @@ export class Records {
         deliveredTo,
         held,
         unread: row.unread === 1 || undefined,
+        unshared: row.timing === "never" || undefined,
+        forge: row.forge ?? undefined,
       });
     }
     return byThread;
@@ -137,11 +144,12 @@ export class Records {
     return number;
   }
 
-  reply(number: number, message: NewMessage): void {
+  /** Returns the new message's id. */
+  reply(number: number, message: NewMessage): string {
     const query = "SELECT max(ordinal) AS last FROM messages WHERE thread = ?";
-    const last = this.db.query<{ last: number }, [number]>(query).get(number)?.last ?? 0;
-    this.insertMessage(number, last + 1, message);
+    const last = this.db.query<{ last: number }, [number]>(query).get(number)?.last ?? -1;
     this.touch(number);
+    return this.insertMessage(number, last + 1, message);
   }
 
   /** Returns whether any of them was unread. */
@@ -161,11 +169,13 @@ export class Records {
     return rows.map(({ id, agent, at }) => ({ id, agent, writtenAt: Date.parse(at) }));
   }
 
-  reword(id: string, body: string): void {
+  /** Returns whether the wording is new. */
+  reword(id: string, body: string): boolean {
     const update =
       "UPDATE messages SET body = ?1, revision = revision + 1, edited_at = ?2 WHERE id = ?3 AND body != ?1";
-    this.db.run(update, [body, new Date().toISOString(), id]);
-    this.touch(this.message(id).thread);
+    const isNew = this.db.run(update, [body, new Date().toISOString(), id]).changes > 0;
+    if (isNew) this.touch(this.message(id).thread);
+    return isNew;
   }
 
   resolve(number: number, resolved: boolean, by: Author): void {
@@ -229,7 +239,7 @@ export class Records {
     this.db.run("UPDATE threads SET touched_at = ?, archived = 0 WHERE number = ?", [Date.now(), number]);
   }
 
-  private insertMessage(number: number, ordinal: number, { body, author, createdAt }: NewMessage): void {
+  private insertMessage(number: number, ordinal: number, { body, author, createdAt }: NewMessage): string {
     const id = ordinal === 0 ? threadId(number) : `${threadId(number)}.${ordinal}`;
     this.db
       .query(
@@ -245,6 +255,7 @@ export class Records {
         createdAt ?? new Date().toISOString(),
         +(author.kind === "agent" && !createdAt),
       );
+    return id;
   }
 }
 

@@ -141,7 +141,7 @@ export function anchorInItsFile(
 async function resolve(context: AnchorContext, anchor: Anchor): Promise<ResolvedAnchor> {
   const { reader, fingerprints } = context;
   const { path, lines, location, departed, arrived } = await search(context, anchor);
-  const fileIsThere = anchor.absent || reader.stat(path) !== undefined;
+  const fileIsThere = anchor.absent || anchor.pinned || reader.stat(path) !== undefined;
   const state = location?.state ?? (anchor.lines || anchor.lost || !fileIsThere ? "removed" : "live");
   const leftDiff = anchor.lost === "left-diff" || (await hasLeftDiff(reader, anchor, path));
   const range = location ?? anchor.lines;

@@ -1,6 +1,6 @@
-import { Failure } from "../../../shared/errors.ts";
+import { Failure, nothingIfGone } from "../../../shared/errors.ts";
 import type { Summary } from "../../../shared/inbox/summary.ts";
-import type { Draft, Result, Thread, ValidParams } from "../../../shared/protocol/index.ts";
+import type { Draft, Placement, Result, Scope, Thread, ValidParams } from "../../../shared/protocol/index.ts";
 import { splitLines } from "../../../shared/text/lines.ts";
 import type { Core } from "../../core.ts";
 import { Signal } from "../../signal.ts";
@@ -12,11 +12,13 @@ import { shownRange } from "./anchor.ts";
 import { AnchorTracker, type Tracked } from "./anchor-tracker.ts";
 import { Anchoring } from "./anchoring.ts";
 import { Archive } from "./archive.ts";
+import { forAgents } from "./audience.ts";
 import { CachedReader } from "./cached-reader.ts";
 import { goingAlong } from "./carrying.ts";
-import { Deliveries, type Recipient, type Unheard, type Wording, withoutHeld } from "./deliveries.ts";
+import { Deliveries, type Recipient, type Unheard, type Wording } from "./deliveries.ts";
 import { Drafts } from "./drafts.ts";
 import { FingerprintCache } from "./fingerprint-cache.ts";
+import { ForgeLinks } from "./forge-links.ts";
 import { MoveTracker } from "./move-tracker.ts";
 import { placementOf } from "./placement.ts";
 import { Records, threadId, threadNumber, unknownComment } from "./records.ts";
@@ -34,6 +36,8 @@ interface ThreadFilter {
   path?: string;
   includeArchived?: boolean;
   review?: string;
+  /** A pull request has threads of its own. */
+  scope?: Scope;
 }
 
 /** The review's comments. */
@@ -41,7 +45,9 @@ export class Threads {
   readonly changed = new Signal<{ paths?: string[] }>();
   readonly writes: Writes;
   readonly drafts: Drafts;
-  private readonly records: Records;
+  readonly records: Records;
+  readonly links: ForgeLinks;
+  readonly anchoring: Anchoring;
   readonly deliveries: Deliveries;
   private readonly fingerprints: FingerprintCache;
   private readonly renames: RenameTracker;
@@ -55,6 +61,7 @@ export class Threads {
   ) {
     const { db } = core.store;
     this.records = new Records(db);
+    this.links = new ForgeLinks(db);
     this.deliveries = new Deliveries(db);
     this.drafts = new Drafts(db);
     this.fingerprints = new FingerprintCache(db, diffs.texts);
@@ -66,7 +73,8 @@ export class Threads {
       renames: this.renames,
       archive: this.archive,
     });
-    this.writes = new Writes(core, this, this.records, new Anchoring(this.fingerprints, this.renames));
+    this.anchoring = new Anchoring(this.fingerprints, this.renames);
+    this.writes = new Writes(core, this, this.records, this.anchoring);
     this.changed.listen((change) => core.peers.broadcast("thread/changed", change));
     this.tracker.moved.listen((paths) => this.changed.emit({ paths }));
     core.worktree.reviewChanged.listen((change) => this.carry(change));
@@ -83,15 +91,15 @@ export class Threads {
   }
 
   /** A review's threads, as of the last check of git. By default, the current one's. */
-  async list({ path, includeArchived, review }: ThreadFilter = {}): Promise<Thread[]> {
-    const tracked = await this.tracker.resolveAll();
+  async list({ path, includeArchived, review, scope }: ThreadFilter = {}): Promise<Thread[]> {
+    const tracked = await this.trackedIn(scope);
     const { review: current } = this.core.worktree;
     if (review && review !== current && !this.core.worktree.reviews.byId(review))
       throw new Failure("not-found", `this worktree has no review ${review}; \`lookover reviews\` lists them`);
     const isCurrent = (review ?? current) === current;
     const others = [
       ...(review && !isCurrent ? this.records.numbersOn(review) : []),
-      ...(includeArchived ? this.records.archivedIn(review ?? current) : []),
+      ...(includeArchived && scope?.kind !== "pull-request" ? this.records.archivedIn(review ?? current) : []),
     ];
     const all = [...(isCurrent ? tracked : []), ...(await this.resolveOnce(others))];
     return this.present(all.filter(({ current }) => path === undefined || current.path === path));
@@ -109,14 +117,15 @@ export class Threads {
     const names = [request.path, request.oldPath];
     const shown = [request.oldVersion, request.newVersion];
     // A commit's diff knows the file by the name it had then.
-    const current = (await this.tracker.resolveAll()).filter(
+    const current = (await this.trackedIn(request.scope, names)).filter(
       ({ anchor, current }) =>
         names.includes(current.path) ||
         (names.includes(anchor.path) && anchor.lines !== undefined && shown.includes(anchor.lines.version)),
     );
-    const inArchive = request.includeArchived
-      ? names.filter((name) => name !== undefined).filter((name) => this.archive.has(name))
-      : [];
+    const inArchive =
+      request.includeArchived && request.scope?.kind !== "pull-request"
+        ? names.filter((name) => name !== undefined).filter((name) => this.archive.has(name))
+        : [];
     if (current.length + inArchive.length === 0) return [];
     // After a restart, an editor may name the file on disk before anyone has read it.
     if (request.newVersion && !this.diffs.texts.find(request.newVersion)) await this.diffs.workingText(request.path);
@@ -138,6 +147,26 @@ export class Threads {
       });
       return placement ? [{ thread, placement }] : [];
     });
+  }
+
+  /** Where a thread's code is in a scope's diff. */
+  async placeIn(reader: CachedReader, scope: Scope, thread: Thread): Promise<Placement | undefined> {
+    const anchor = this.records.anchor(threadNumber(thread.id));
+    const [old, now] = await Promise.all(
+      (["old", "new"] as const).map((side) => reader.side(scope, thread.path, side).catch(nothingIfGone)),
+    );
+    const texts = { old, new: now };
+    // Code that is only on the other side is not what the comment was written about.
+    return placementOf(thread, (side) => {
+      const text = side === thread.side ? texts[side] : undefined;
+      return locateIn(this.fingerprints, anchor, text, text && reader.lines(text));
+    });
+  }
+
+  /** After anchors were written around `Writes`. */
+  invalidate(): void {
+    this.tracker.invalidate();
+    this.changed.emit({});
   }
 
   follow({ from, to, lines }: ValidParams<"text/follow">): FollowedLine[] {
@@ -180,7 +209,7 @@ export class Threads {
 
   /** A list as an agent is given it. */
   listedTo(agent: string, threads: readonly Thread[]): Thread[] {
-    const shown = withoutHeld(threads);
+    const shown = forAgents(threads);
     this.deliveries.noteListed(this.core.worktree.review, agent, shown);
     return shown;
   }
@@ -215,6 +244,13 @@ export class Threads {
     return { reader: await this.read(), fingerprints: this.fingerprints, renames: this.renames };
   }
 
+  /** `names` spares placing the threads of a pull request's other files. */
+  private async trackedIn(scope: Scope | undefined, names?: (string | undefined)[]): Promise<Tracked[]> {
+    if (scope?.kind !== "pull-request") return this.tracker.resolveAll();
+    const numbers = this.links.threadsOf(scope.url).map(({ number }) => number);
+    return this.resolveOnce(numbers.filter((number) => names?.includes(this.records.anchor(number).path) ?? true));
+  }
+
   /** For threads that the tracker does not keep. */
   private async resolveOnce(numbers: number[]): Promise<Tracked[]> {
     const context = await this.context();
@@ -237,8 +273,7 @@ export class Threads {
       going.map(({ number }) => number),
       change.to,
     );
-    this.tracker.invalidate();
-    this.changed.emit({});
+    this.invalidate();
   }
 
   private present(tracked: Tracked[]): Thread[] {
@@ -262,6 +297,7 @@ export class Threads {
         quote,
         now,
         surroundings,
+        pullRequest: record.pull ?? undefined,
         stale: staleReason !== undefined,
         staleReason,
         resolved: record.resolved === 1,

@@ -6,25 +6,37 @@ import type {
   Imported,
   Place,
   Result,
+  Scope,
   Thread,
   Timing,
   ValidParams,
 } from "../../../shared/protocol/index.ts";
+import { canHandOver, isOpen } from "../../../shared/threads/open.ts";
 import type { Core } from "../../core.ts";
 import { logFault } from "../../log.ts";
 import type { Call } from "../../rpc/handlers.ts";
+import type { Peer } from "../../rpc/peers.ts";
 import { Signal } from "../../signal.ts";
+import type { Anchor } from "./anchor.ts";
 import type { Anchoring, TakenAnchor } from "./anchoring.ts";
+import { answerTo } from "./audience.ts";
 import type { CachedReader } from "./cached-reader.ts";
-import { type NewMessage, type Records, threadId } from "./records.ts";
+import { reviewOfPull } from "./forge-links.ts";
+import type { MessageRecord } from "./records.ts";
+import { type NewMessage, type Records, threadId, unknownComment } from "./records.ts";
 import { RemovalNotice } from "./removal-notice.ts";
 import type { Threads } from "./threads.ts";
 
 const byPerson = ({ author }: { author: Author }): boolean => author.kind === "user";
 
+const reviewFor = (scope: Scope | undefined, current: string): string =>
+  scope?.kind === "pull-request" ? reviewOfPull(scope.url) : current;
+
 /** The person may bring in anyone's words; an agent only its own. */
 function importedMessages(comment: Imported, importer: Author): NewMessage[] {
   return [comment, ...(comment.replies ?? [])].map(({ body, author = importer, createdAt }) => {
+    if (author.kind === "colleague")
+      throw new Failure("invalid", "a colleague's words come in through `lookover pr`; leave that comment out");
     if (importer.kind === "user") return { body, author, createdAt };
     if (author.kind === "user")
       throw new Failure("forbidden", "an agent cannot write as the person; leave `author` out");
@@ -64,9 +76,9 @@ export class Writes {
     const number = await this.core.store.prepareAndWriteOnce(call.writeId, prepare, ({ anchor, save, review }) => {
       save();
       this.useUp(draft, call);
-      return route(this.records.start(review, anchor, [{ body, author: call.peer.author }]));
+      return route(this.start(review, anchor, [{ body, author: call.peer.author }]));
     });
-    return this.publish(number);
+    return this.publish(number, call);
   }
 
   async import(comments: Imported[], { writeId, peer }: Call): Promise<Result<"thread/import">> {
@@ -95,7 +107,7 @@ export class Writes {
     const ids = await this.core.store.prepareAndWriteOnce(writeId, prepare, ({ taken, review }) =>
       taken.map(({ anchor, save, messages, resolved }) => {
         save();
-        return threadId(route(this.records.start(review, anchor, messages, resolved)));
+        return threadId(route(this.start(review, anchor, messages, resolved)));
       }),
     );
     this.threads.changed.emit({});
@@ -107,8 +119,7 @@ export class Writes {
     return this.change(id, call, (number) => {
       if (!byPerson(call.peer)) this.threads.recordAnswer(call.peer.author.name, number);
       else this.readAll(number);
-      this.records.reply(number, { body, author: call.peer.author });
-      route(number);
+      route(number, this.records.reply(number, { body, author: call.peer.author }));
       this.useUp(draft, call);
     });
   }
@@ -123,8 +134,10 @@ export class Writes {
           `an agent can reword only its own comments, and ${id} is not; reply to it instead`,
         );
       }
+      this.refusePosted(id);
       this.records.reword(id, body);
-      route(number);
+      // Words to an agent stay that, and words for the pull request stay those.
+      if (when || !this.threads.links.thread(number)?.pull) route(number, id);
       this.useUp(draft, call);
     });
   }
@@ -132,11 +145,31 @@ export class Writes {
   deliver({ id, when }: ValidParams<"thread/deliver">, call: Call): Promise<Thread> {
     this.aboutToWrite.emit();
     return this.change(id, call, (number) => {
+      this.share(number);
       if (this.threads.deliveries.setTiming(number, when) === 0) {
         throw new Failure("conflict", `the agent has had all that you wrote in ${threadId(number)}; reply to say more`);
       }
       this.personWrote.emit(number);
     });
+  }
+
+  async handOver({ ids, when }: ValidParams<"pull/handOver">, { writeId }: Call): Promise<Result<"pull/handOver">> {
+    const prepare = async (): Promise<number[]> => {
+      await this.threads.refresh();
+      const open = (await this.threads.list()).filter((thread) => isOpen(thread) && canHandOver(thread));
+      this.aboutToWrite.emit();
+      return (ids ?? open.map(({ id }) => id)).map((id) => this.records.message(id).thread);
+    };
+    const count = await this.core.store.prepareAndWriteOnce(writeId, prepare, (numbers) => {
+      for (const number of numbers) {
+        this.share(number);
+        this.threads.deliveries.setTiming(number, when);
+        this.personWrote.emit(number);
+      }
+      return numbers.length;
+    });
+    this.threads.changed.emit({});
+    return { count };
   }
 
   resolve({ id, resolved }: ValidParams<"thread/resolve">, call: Call): Promise<Thread> {
@@ -148,7 +181,8 @@ export class Writes {
 
   delete(id: string, { writeId, peer }: Call): void {
     this.core.store.writeOnce(writeId, () => {
-      const message = this.records.message(id);
+      const message = this.messageFor(peer, id);
+      this.refusePosted(id);
       const { thread, ordinal } = message;
       const { undelivered } = (ordinal === 0 && this.records.threads([thread])[0]) || message;
       if (undelivered && !byPerson(peer)) {
@@ -174,7 +208,9 @@ export class Writes {
     const { author } = call.peer;
     const prepare = async (): Promise<Thread[]> => {
       await this.threads.refresh();
-      return (await this.threads.list({ path })).filter((thread) => thread.stale || !staleOnly);
+      return (await this.threads.list({ path })).filter(
+        (thread) => (thread.stale || !staleOnly) && !thread.pullRequest,
+      );
     };
     const result = await this.core.store.prepareAndWriteOnce(call.writeId, prepare, (chosen) => {
       const sparing = staleOnly || author.kind === "agent";
@@ -192,13 +228,13 @@ export class Writes {
     return result;
   }
 
-  async undo({ writeId, peer }: Call): Promise<Result<"thread/undo">> {
+  async undo(scope: Scope | undefined, { writeId, peer }: Call): Promise<Result<"thread/undo">> {
     const count = await this.core.store.prepareAndWriteOnce(
       writeId,
       () => this.freshReader(),
       ({ position }) => {
         if (byPerson(peer)) this.notice.forget();
-        return this.records.restore(position.review, peer.author);
+        return this.records.restore(reviewFor(scope, position.review), peer.author);
       },
     );
     this.threads.changed.emit({});
@@ -219,33 +255,76 @@ export class Writes {
   }
 
   /** Returns what settles when, and to whom, the person's new words in a thread go. Call that in the transaction. */
-  private async router(when: Timing | undefined, { peer }: Pick<Call, "peer">): Promise<(thread: number) => number> {
+  private async router(
+    when: Timing | undefined,
+    { peer }: Pick<Call, "peer">,
+  ): Promise<(thread: number, message?: string) => number> {
     if (!byPerson(peer)) return (thread) => thread;
     const { deliver } = await loadConfig().catch(() => DEFAULT_CONFIG);
     const { deliveries } = this.threads;
     this.aboutToWrite.emit();
-    return (thread) => {
+    return (thread, message = threadId(thread)) => {
+      const link = this.threads.links.thread(thread);
+      // In a pull request's thread the person speaks to their colleagues, unless they say when the agent is to have it.
+      if (link?.pull && (!when || link.review === reviewOfPull(link.pull))) {
+        this.threads.links.keepFromAgents(message, { forForge: true });
+        return thread;
+      }
+      this.share(thread);
       deliveries.setTiming(thread, when ?? (deliveries.isHeld(thread) ? "on-send" : deliver));
       this.personWrote.emit(thread);
       return thread;
     };
   }
 
-  private async change(id: string, { writeId }: Call, commit: (number: number) => void): Promise<Thread> {
-    const changed = this.core.store.writeOnce(writeId, () => {
-      const number = this.records.message(id).thread;
+  private async change(id: string, call: Call, commit: (number: number) => void): Promise<Thread> {
+    const changed = this.core.store.writeOnce(call.writeId, () => {
+      const number = this.messageFor(call.peer, id).thread;
       commit(number);
       return number;
     });
     // The write is stored, so a failure of git must not make the client send it again.
     await this.threads.refresh().catch(logFault);
-    return this.publish(changed);
+    return this.publish(changed, call);
   }
 
-  private async publish(number: number): Promise<Thread> {
+  private async publish(number: number, { peer }: Call): Promise<Thread> {
     const thread = await this.threads.get(number);
     this.threads.changed.emit({ paths: [thread.path] });
-    return thread;
+    return answerTo(peer, thread);
+  }
+
+  private start(review: string, anchor: Anchor, messages: NewMessage[], resolved?: boolean): number {
+    const number = this.records.start(reviewFor(anchor.scope, review), anchor, messages, resolved);
+    if (anchor.scope.kind === "pull-request") this.threads.links.linkThread(number, anchor.scope.url, null);
+    return number;
+  }
+
+  /** To an agent, what has not been handed over does not exist. */
+  private messageFor(peer: Peer, id: string): MessageRecord {
+    const message = this.records.message(id);
+    if (!byPerson(peer) && [id, threadId(message.thread)].some((each) => this.threads.links.isUnshared(each)))
+      throw unknownComment(id);
+    return message;
+  }
+
+  private refusePosted(id: string): void {
+    if (this.threads.links.isPosted(id))
+      throw new Failure(
+        "conflict",
+        `${id} is on the pull request, so change it there; here you can reply, or resolve it`,
+      );
+  }
+
+  private share(thread: number): void {
+    const link = this.threads.links.thread(thread);
+    if (!link?.pull) return;
+    if (link.review !== this.core.worktree.review)
+      throw new Failure(
+        "conflict",
+        "this thread is not on the working tree; check its branch out, and run `lookover pr pull`",
+      );
+    this.threads.links.share(thread);
   }
 
   /** Somebody who answers or settles a thread is done with what it held. */

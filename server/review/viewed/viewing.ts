@@ -2,6 +2,7 @@ import { Failure, nothingIfGone } from "../../../shared/errors.ts";
 import type { Block, Scope, ShownFile, ValidParams } from "../../../shared/protocol/index.ts";
 import { plural } from "../../../shared/text/lines.ts";
 import type { Core } from "../../core.ts";
+import { Signal } from "../../signal.ts";
 import { type Row, rowOf } from "../../sources/common/rows.ts";
 import type { Checkpoints } from "../checkpoints/checkpoints.ts";
 import type { OpenScope, Scopes } from "../scopes/scopes.ts";
@@ -21,6 +22,9 @@ async function blocksOf({ source }: OpenScope, row: Row, ignoreWhitespace = fals
 
 /** Records what the person has seen: by a mark on a file or a diff block, or by sending the review. */
 export class Viewing {
+  /** A file's mark was set or taken away. Listeners run inside that write's transaction. */
+  readonly marked = new Signal<{ scope: Scope; row: Row; isViewed: boolean }>();
+
   constructor(
     private readonly core: Pick<Core, "store" | "worktree">,
     private readonly scopes: Scopes,
@@ -57,6 +61,7 @@ export class Viewing {
         if (whole) records.add(change, "marked", changedLines);
         else if (!viewed) records.remove(change);
         if (!viewed && !listing.rows.has(path)) records.removeBlocks(path);
+        if (whole || !viewed) this.marked.emit({ scope: request.scope, row, isViewed: whole });
         return movesLastLook(scope);
       };
     });

@@ -136,6 +136,8 @@ export interface CheckpointBases {
   keep(commit: string): Promise<void>;
   /** The checkpoint with what has come from the base branch since merged in, so that a diff leaves that out. */
   withBase(state: CheckpointState): Promise<CheckpointState>;
+  /** A commit's files as if it had been cut from `onto` and not from `from`, as their difference from `onto`. */
+  rebased(commit: string, from: string, onto: string): Promise<CheckpointContent>;
   /** Lets go of every kept commit but these. */
   prune(wanted: ReadonlySet<string>): void;
 }
@@ -172,6 +174,7 @@ export interface Lookups {
     to: string,
     most: number,
   ): Promise<{ commits: Omit<Commit, "scope">[]; earlier: number }>;
+  mergeBase(one: string, other: string): Promise<string>;
   /** Among the working tree's text files that are not ignored. */
   filesHolding(query: TextQuery): Promise<string[]>;
   linesHolding(query: TextQuery, paths: string[]): Promise<SearchHit[]>;

@@ -31,6 +31,7 @@ export class PlainFolder implements WorktreeSource {
   readonly lookups: Lookups = {
     pathsMatching: needsRepository("narrowing by the paths after --"),
     commitsBetween: needsRepository("a list of commits"),
+    mergeBase: needsRepository("a pull request"),
     filesHolding: needsRepository("a search of all files"),
     linesHolding: needsRepository("a search of all files"),
   };

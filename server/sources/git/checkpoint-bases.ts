@@ -1,12 +1,13 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { LruCache } from "../../../shared/lru-cache.ts";
+import type { Stretch } from "../../git/brought-in.ts";
 import { broughtIn } from "../../git/brought-in.ts";
 import { isKept, keepCommit, pruneKeptCommits, reviveCommit } from "../../git/kept-commits.ts";
 import { replay } from "../../git/replay.ts";
 import { findCommit, isAncestor } from "../../git/revisions.ts";
 import { logFault } from "../../log.ts";
 import { once } from "../common/once.ts";
-import type { CheckpointBases, CheckpointState } from "../common/source.ts";
+import type { CheckpointBases, CheckpointContent, CheckpointState } from "../common/source.ts";
 import type { Backend } from "./backend.ts";
 import type { LiveStatus } from "./live-status.ts";
 
@@ -55,12 +56,25 @@ export class GitCheckpointBases implements CheckpointBases {
     });
     if (stretches.length === 0) return state;
     const replayed = `${heads} ${stretches.map(({ to }) => to)}`;
-    return once(this.known, `replayed ${state.id} ${replayed}`, async () => {
-      this.replaying++;
-      const { base, files } = await replay(git, state, stretches, head).finally(() => this.replaying--);
-      for (const file of files.values()) if (file) this.merged.add(file.oid);
-      return { ...state, base, files, replayed };
-    });
+    return once(this.known, `replayed ${state.id} ${replayed}`, async () => ({
+      ...state,
+      ...(await this.replay(state, stretches, head)),
+      replayed,
+    }));
+  }
+
+  rebased(commit: string, from: string, onto: string): Promise<CheckpointContent> {
+    const stretches = from === onto ? [] : [{ from, to: onto }];
+    return once(this.known, `rebased ${commit} ${from} ${onto}`, () =>
+      this.replay({ base: commit, files: new Map() }, stretches, onto),
+    );
+  }
+
+  private async replay(start: CheckpointContent, stretches: Stretch[], head: string): Promise<CheckpointContent> {
+    this.replaying++;
+    const { base, files } = await replay(this.status.git, start, stretches, head).finally(() => this.replaying--);
+    for (const file of files.values()) if (file) this.merged.add(file.oid);
+    return { base, files };
   }
 
   /** Nothing while a replay is under way, since its contents are not known yet. */

@@ -4,6 +4,7 @@ import type { Pathspec } from "../../../shared/protocol/index.ts";
 import { literalPathspec } from "../../files/names.ts";
 import { type Git, GitFailure } from "../../git/git.ts";
 import { withIndex } from "../../git/index-file.ts";
+import { mergeBase } from "../../git/revisions.ts";
 import type { Lookups, TextQuery } from "../common/source.ts";
 
 const fieldsOf = (output: string): string[] => output.split("\0").slice(0, -1);
@@ -78,6 +79,7 @@ async function linesHolding(
 export const gitLookups = (git: Git): Lookups => ({
   pathsMatching: (...args) => pathsMatching(git, ...args),
   commitsBetween: (...args) => commitsBetween(git, ...args),
+  mergeBase: (one, other) => mergeBase(git, one, other),
   filesHolding: (query) => filesHolding(git, query),
   linesHolding: (...args) => linesHolding(git, ...args),
 });

@@ -9,7 +9,7 @@ export const SESSION_CHANGES = `
   CREATE INDEX live_sessions ON sessions (key) WHERE ended_at IS NULL;
 
   ALTER TABLE messages ADD COLUMN timing TEXT NOT NULL DEFAULT 'next-step'
-    CHECK (timing IN ('now', 'next-step', 'on-send'));
+    CHECK (timing IN ('now', 'next-step', 'on-send', 'never'));
 
   CREATE TABLE thread_addressees (
     thread INTEGER NOT NULL REFERENCES threads ON DELETE CASCADE,

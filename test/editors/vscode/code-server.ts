@@ -37,7 +37,11 @@ export class CodeServer {
     EXTENSIONS_GALLERY: "{}",
   };
 
-  constructor(private readonly atEnd = afterTest) {
+  constructor(
+    private readonly atEnd = afterTest,
+    env: Record<string, string> = {},
+  ) {
+    Object.assign(this.env, env);
     const installed = process.env.LOOKOVER_CODE_SERVER;
     if (!installed) throw new Error("run this suite with `npm run test:editors`");
     atEnd(() => rmSync(this.dir, { recursive: true, force: true, maxRetries: 5 }));

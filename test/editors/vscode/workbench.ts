@@ -24,6 +24,8 @@ interface Options {
   settings?: Record<string, unknown>;
   /** Left out: every workspace is trusted. */
   askForTrust?: boolean;
+  /** More variables for VS Code and its extensions. */
+  env?: Record<string, string>;
 }
 
 let sharedBrowser: Promise<Browser> | undefined;
@@ -35,8 +37,8 @@ function launchBrowser(): Promise<Browser> {
   return launching;
 }
 
-async function startServer(repo: Repo, askForTrust: boolean) {
-  const server = new CodeServer(askForTrust ? afterTest : afterRun);
+async function startServer(repo: Repo, { askForTrust = false, env }: Options = {}) {
+  const server = new CodeServer(askForTrust || env ? afterTest : afterRun, env);
   return { server, address: await server.start(repo, askForTrust) };
 }
 
@@ -52,10 +54,11 @@ export class Workbench {
   ) {}
 
   /** A window that has opened no folder yet. Tests share the browser and the server, but no storage or extension host. */
-  static async start(repo: Repo, { settings, askForTrust }: Options = {}): Promise<Workbench> {
+  static async start(repo: Repo, { settings, ...own }: Options = {}): Promise<Workbench> {
     sharedBrowser ??= launchBrowser();
-    if (!askForTrust) sharedServer ??= startServer(repo, false);
-    const { server, address } = await (askForTrust ? startServer(repo, true) : sharedServer);
+    const needsOwnServer = own.askForTrust || own.env;
+    if (!needsOwnServer) sharedServer ??= startServer(repo);
+    const { server, address } = await (needsOwnServer ? startServer(repo, own) : sharedServer);
     server.serve(repo, settings);
     const page = await (await sharedBrowser).newPage({ viewport: LAPTOP });
     page.setDefaultTimeout(PATIENCE_MS);
@@ -241,8 +244,9 @@ export class Workbench {
       .click();
   }
 
+  /** By VS Code's own command. The browser's reload gives it no time to store its tabs. */
   async reload(): Promise<void> {
-    await this.page.reload();
+    await Promise.all([this.page.waitForEvent("load"), this.command("Developer: Reload Window")]);
     await this.status(/Review|comment/).waitFor();
   }
 

@@ -2,7 +2,7 @@
 
 import { draftIds } from "../../../shared/drafts.ts";
 import { deliveryLabel, LINE_SIGNS, linesLabel, STALE_LABELS } from "../../../shared/labels.ts";
-import type { Draft, Message, RoundThread } from "../../../shared/protocol/index.ts";
+import type { Author, Draft, Message, RoundThread } from "../../../shared/protocol/index.ts";
 import { plural } from "../../../shared/text/lines.ts";
 import { bodyParts, gistOf, type SmallDiffLine, smallDiff, wasNow } from "../../../shared/threads/body.ts";
 import { isHeld } from "../../../shared/threads/open.ts";
@@ -30,6 +30,8 @@ const MOST_QUOTED_LINES = 12;
 const MOST_DRAFT_ROWS = 3;
 const DOT = span(" · ", "faint");
 
+export const AUTHOR_COLORS: Record<Author["kind"], Color> = { user: "accent", agent: "agent", colleague: "type" };
+
 export interface CardStyle {
   width: number;
   tabWidth: number;
@@ -55,9 +57,12 @@ function framed(row: Row, width: number, border: Color): Row {
 }
 
 function byline({ author, editedAt }: Message, { current, isNew }: CardStyle): Row {
-  const fg = author.kind === "agent" ? "agent" : "accent";
+  const fg = AUTHOR_COLORS[author.kind];
   const name = span(author.name, { fg, bold: true });
-  const role = author.kind === "agent" && !/\bagent$/i.test(author.name) ? [span(" agent", "faint")] : [];
+  const role =
+    author.kind === "user" || (author.kind === "agent" && /\bagent$/i.test(author.name))
+      ? []
+      : [span(` ${author.kind}`, "faint")];
   return [
     ...(current ? [span("▸ ", fg)] : []),
     name,
@@ -172,7 +177,7 @@ export function messageRows(item: MessageItem, style: CardStyle): Row[] {
   const delivery = deliveryLabel(thread);
   const [sign, color]: [string, Color] = isHeld(thread)
     ? ["◐", "warning"]
-    : thread.delivered
+    : thread.delivered && ![thread, ...thread.replies].some(({ unshared, forge }) => unshared || forge === "unposted")
       ? ["✓", "success"]
       : ["○", "faint"];
   const receipt = delivery ? [span(`${sign} ${delivery}`, color)] : [];

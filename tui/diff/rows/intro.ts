@@ -23,7 +23,12 @@ export function introRows({ review, keymap }: { review: Review; keymap: Keymap }
   let rows: Row[] = [];
   if (round) rows = wrap([span(round.summary, { bold: true }), ...keys(["walk-round"], "walks through them")], room);
   if (intro) {
-    const heading = [span(intro.heading, "muted"), ...keys(["previous-in-series", "next-in-series"], "previous, next")];
+    const heading = [
+      span(intro.heading, "muted"),
+      ...(review.scope.kind === "pull-request"
+        ? keys(["commits"], "its commits")
+        : keys(["previous-in-series", "next-in-series"], "previous, next")),
+    ];
     rows = [...wrap(heading, room), ...messageTextRows(intro.text, room)];
   }
   return rows.length ? [...rows, []].map((row) => styled(pad([spaces(1), ...row], width), { bg: "background" })) : [];

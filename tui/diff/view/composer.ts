@@ -193,8 +193,10 @@ export async function reply(host: Host, fileView: FileView, { thread, placement 
   const text = await host.drafts.find(draftId);
   fileView.openThread(thread.id);
   fileView.cursor = fileView.items.findLastIndex((item) => item.kind === "message" && item.thread.id === thread.id);
+  const toAgent = thread.pinned ? "" : `; ${host.keymap.press("save-and-send")} writes to the agent instead`;
+  const title = thread.pullRequest ? `Reply on the pull request${toAgent}` : "Reply";
   const send = (typed: Typed) => host.client.request("thread/reply", { id: thread.id, ...typed });
-  new Composer(host, fileView, { title: "Reply", draftId, text, side: placement.side, quote: thread.quote, send });
+  new Composer(host, fileView, { title, draftId, text, side: placement.side, quote: thread.quote, send });
 }
 
 export async function edit(host: Host, fileView: FileView, { thread, placement, message }: MessageItem): Promise<void> {

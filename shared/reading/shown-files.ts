@@ -1,4 +1,4 @@
-import type { FileEntry, Scope, ShownFile } from "../../shared/protocol/index.ts";
+import type { FileEntry, Scope, ShownFile } from "../protocol/index.ts";
 
 type Stamped = Pick<FileEntry, "path" | "stamp">;
 
