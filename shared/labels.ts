@@ -12,7 +12,7 @@ import type {
   Thread,
 } from "./protocol/index.ts";
 import { visibleLine } from "./text/visible.ts";
-import { hasUnread } from "./threads/open.ts";
+import { hasUnread } from "./thread-state.ts";
 
 export const STATUS_MARKS: Record<FileStatus, string> = {
   added: "A",
@@ -102,7 +102,7 @@ export function deliveryLabel(thread: Thread): string | undefined {
   const latest = messages.findLast((message) => message.author.kind !== "agent");
   if (!latest) return undefined;
   if (messages.some(({ forge }) => forge === "unposted")) return "not posted yet";
-  if (latest.unshared) return "on the pull request";
+  if (latest.unshared) return `${latest.author.kind === "colleague" ? "from" : "on"} the pull request`;
   if (latest.held) return "held until you send";
   return thread.delivered ? `delivered to ${latest.deliveredTo.join(", ")}` : "not delivered yet";
 }

@@ -9,7 +9,7 @@ import { LIMITS } from "../../shared/limits.ts";
 import type { Params, Side, Thread, Timing } from "../../shared/protocol/index.ts";
 import { plural } from "../../shared/text/lines.ts";
 import { visibleLine } from "../../shared/text/visible.ts";
-import { hasUnread } from "../../shared/threads/open.ts";
+import { hasUnread } from "../../shared/thread-state.ts";
 import { connect, shellAgent, typedPath } from "../connection.ts";
 import { threadLines } from "../format/threads.ts";
 import { readText } from "../input.ts";

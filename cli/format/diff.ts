@@ -4,7 +4,7 @@ import type { FileDiff, FileEntry, PlanCoverage, PlanSummary, Snapshot, Thread }
 import { statsLabel } from "../../shared/reading/text.ts";
 import { plural } from "../../shared/text/lines.ts";
 import { visibleLine } from "../../shared/text/visible.ts";
-import { isOpen, openCounts } from "../../shared/threads/open.ts";
+import { isOpen, openCounts } from "../../shared/thread-state.ts";
 
 export interface Status {
   snapshot: Snapshot;

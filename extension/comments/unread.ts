@@ -1,5 +1,5 @@
 import { CommentThreadCollapsibleState, Disposable, window } from "vscode";
-import { hasUnread } from "../../shared/threads/open.ts";
+import { hasUnread } from "../../shared/thread-state.ts";
 import { paced } from "../pace.ts";
 import type { Reviews } from "../reviews.ts";
 import type { Gutter } from "./gutter.ts";

@@ -14,8 +14,8 @@ import { linesLabel, rangeLabel, threadNotes } from "../../shared/labels.ts";
 import type { Message, Thread } from "../../shared/protocol/index.ts";
 import { capitalized } from "../../shared/text/lines.ts";
 import { visible, visibleLine } from "../../shared/text/visible.ts";
+import { hasUnsent, isHeld, isOpen } from "../../shared/thread-state.ts";
 import { bodyWithDiffs, fenced, fencedDiff, wasNow } from "../../shared/threads/body.ts";
-import { hasUnsent, isHeld, isOpen } from "../../shared/threads/open.ts";
 import { type Lines, rangeOf } from "../documents/lines.ts";
 import type { Review } from "../review.ts";
 

@@ -1,7 +1,7 @@
 import { commands, window } from "vscode";
 import type { Params, Thread } from "../../shared/protocol/index.ts";
 import { endsInWorkingTree } from "../../shared/sides.ts";
-import { isOpen } from "../../shared/threads/open.ts";
+import { isOpen } from "../../shared/thread-state.ts";
 import type { Gutter } from "../comments/gutter.ts";
 import { scopeOf } from "../comments/placing.ts";
 import type { Unposted } from "../comments/unposted.ts";

@@ -9,7 +9,7 @@ import type { FileEntry, FileStatus, Snapshot } from "../../shared/protocol/inde
 import { treeRows } from "../../shared/reading/file-tree.ts";
 import { plural } from "../../shared/text/lines.ts";
 import { visibleLine } from "../../shared/text/visible.ts";
-import { openCounts } from "../../shared/threads/open.ts";
+import { openCounts } from "../../shared/thread-state.ts";
 import type { Review } from "../review.ts";
 import type { Row } from "./tree.ts";
 import { run } from "./tree.ts";

@@ -7,7 +7,7 @@ import type { InboxRow, Need } from "../../shared/inbox/rows.ts";
 import { isWaiting, nextWaiting } from "../../shared/inbox/rows.ts";
 import { InboxWatcher } from "../../shared/inbox/watcher.ts";
 import { useEnvironment } from "../../shared/places.ts";
-import { hasUnread } from "../../shared/threads/open.ts";
+import { hasUnread } from "../../shared/thread-state.ts";
 import { findLaunch } from "../connection/launch.ts";
 import { activeSide } from "../documents/sides.ts";
 import { inert, mention, registerCommands } from "../messages.ts";

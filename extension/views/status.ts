@@ -1,7 +1,7 @@
 import { Disposable, ThemeColor } from "vscode";
 import { heldLabel } from "../../shared/plan/labels.ts";
 import { plural } from "../../shared/text/lines.ts";
-import { hasUnread, isHeld, isOpen } from "../../shared/threads/open.ts";
+import { hasUnread, isHeld, isOpen } from "../../shared/thread-state.ts";
 import type { Review } from "../review.ts";
 import type { Reviews } from "../reviews.ts";
 import { put, statusItem } from "./status-item.ts";

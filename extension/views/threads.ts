@@ -1,7 +1,7 @@
 import { type Disposable, ThemeIcon } from "vscode";
 import { placeLabel, threadNotes } from "../../shared/labels.ts";
 import type { Thread } from "../../shared/protocol/index.ts";
-import { hasUnread, isOpen } from "../../shared/threads/open.ts";
+import { hasUnread, isOpen } from "../../shared/thread-state.ts";
 import { unpostedDrafts } from "../comments/unposted.ts";
 import { menuContextOf, messageMarkdown, withoutImages } from "../comments/widget.ts";
 import type { Review } from "../review.ts";

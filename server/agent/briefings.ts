@@ -1,5 +1,5 @@
 import type { Result, Thread } from "../../shared/protocol/index.ts";
-import { isOpen } from "../../shared/threads/open.ts";
+import { isOpen } from "../../shared/thread-state.ts";
 import { planStamp, planState } from "../plan/gate.ts";
 import type { Session } from "../session/rows.ts";
 import type { Sessions } from "../session/sessions.ts";

@@ -11,7 +11,7 @@ import type {
   Thread,
 } from "../../shared/protocol/index.ts";
 import { plural } from "../../shared/text/lines.ts";
-import { isOpen } from "../../shared/threads/open.ts";
+import { isOpen } from "../../shared/thread-state.ts";
 import { bytesOf, bytesOfLines, clip, inertLine } from "../prompt/prompt-text.ts";
 import { fileLine, folderSummary, PATH_BYTES } from "./context-files.ts";
 import { awaitsAnswer, messagesOf, threadEntry, threadExcerpt } from "./thread-text.ts";

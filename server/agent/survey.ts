@@ -2,7 +2,7 @@
 
 import { messageOf } from "../../shared/errors.ts";
 import type { Block, Snapshot, Thread } from "../../shared/protocol/index.ts";
-import { isOpen } from "../../shared/threads/open.ts";
+import { isOpen } from "../../shared/thread-state.ts";
 import { logFault } from "../log.ts";
 import type { Plans } from "../plan/plans.ts";
 import type { Diffs } from "../review/diff/diffs.ts";

@@ -1,7 +1,7 @@
 // A thread as an agent reads it. Pure.
 import { placeLabel, STALE_LABELS } from "../../shared/labels.ts";
 import type { Message, Thread } from "../../shared/protocol/index.ts";
-import { isOpen } from "../../shared/threads/open.ts";
+import { isOpen } from "../../shared/thread-state.ts";
 import { bytesOf, clip, codeLines, inertLine, quoted } from "../prompt/prompt-text.ts";
 
 const CODE_LINE_BYTES = 120;

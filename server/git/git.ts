@@ -86,7 +86,8 @@ export class Git {
   /** Where checkpoints keep their blobs. Every command can read it. */
   readonly privateObjects: string;
   timeLimit = new TimeLimit();
-  private readonly fetchedObjects: string;
+  /** Where a client has put the commits of pull requests. */
+  readonly fetchedObjects: string;
   private readonly scratchDir: string;
   private readonly env: Record<string, string>;
   private scratchFiles = 0;

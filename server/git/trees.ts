@@ -56,7 +56,7 @@ export function withTrees<T>(
         ),
       ),
     );
-    const others = [join(git.commonDir, "objects"), objects].map(quoted).join(":");
+    const others = [join(git.commonDir, "objects"), git.fetchedObjects, objects].map(quoted).join(":");
     return use([before, after], { env: { GIT_ALTERNATE_OBJECT_DIRECTORIES: others } });
   });
 }

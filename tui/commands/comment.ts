@@ -1,6 +1,6 @@
 import type { Timing } from "../../shared/protocol/index.ts";
 import { plural } from "../../shared/text/lines.ts";
-import { hasUnsent, isHeld } from "../../shared/threads/open.ts";
+import { hasUnsent, isHeld } from "../../shared/thread-state.ts";
 import type { FileView } from "../diff/layout/file-view.ts";
 import type { MessageItem } from "../diff/layout/items.ts";
 import { comment, edit, reply, resumeDraft } from "../diff/view/composer.ts";

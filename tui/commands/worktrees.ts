@@ -1,4 +1,4 @@
-import { hasUnread } from "../../shared/threads/open.ts";
+import { hasUnread } from "../../shared/thread-state.ts";
 import { sameScope } from "../model/review.ts";
 import type { Command } from "../widgets/command.ts";
 import { givingWay } from "../widgets/command.ts";

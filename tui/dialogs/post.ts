@@ -22,10 +22,12 @@ type Host = DialogHost & Needs<"review" | "viewer" | "drafts" | "flash">;
 
 const MOST_WIDTH = 110;
 const MOST_ITEM_ROWS = 10;
-const MOST_TEXT_ROWS = 12;
 const SUMMARY_ROWS = 5;
 /** Two borders, the verdicts, the list's heading and two rules. */
 const FIXED_ROWS = 6;
+
+const textRowsOf = (text: string, width: number): Row[] =>
+  splitLines(text).flatMap((line) => (line ? wrap(expandRow([{ text: line }], 4), width) : [[]]));
 
 /** Shows all that a push would post, and posts what is ticked. */
 export class PostDialog implements Overlay {
@@ -108,7 +110,8 @@ export class PostDialog implements Overlay {
     const width = Math.min(area.width, MOST_WIDTH);
     const room = Math.max(2, area.height - FIXED_ROWS - SUMMARY_ROWS);
     const itemRows = Math.min(items.length, MOST_ITEM_ROWS, Math.ceil(room / 2));
-    const textRows = items.length ? Math.min(MOST_TEXT_ROWS, room - itemRows) : 0;
+    const longest = Math.max(0, ...items.map(({ text }) => textRowsOf(text, width - 4).length));
+    const textRows = Math.min(longest, room - itemRows);
     const title = [span(`Post to #${pull.number}: ${pull.title}`, { fg: "accent", bold: true })];
     const inner = dialog(painter, area, { width, height: FIXED_ROWS + SUMMARY_ROWS + itemRows + textRows }, { title });
     if (inner.height < FIXED_ROWS + SUMMARY_ROWS - 2) return;
@@ -127,9 +130,7 @@ export class PostDialog implements Overlay {
     const list = items
       .slice(top, top + itemRows)
       .map((item, at) => this.itemRow(item, top + at === this.index, inner.width));
-    const text = splitLines(items[this.index]?.text ?? "").flatMap((line) =>
-      line ? wrap(expandRow([{ text: line }], 4), inner.width) : [[]],
-    );
+    const text = textRowsOf(items[this.index]?.text ?? "", inner.width);
     const shown =
       text.length > textRows
         ? [...text.slice(0, textRows - 1), [span(`… and ${text.length - textRows + 1} more rows`, "faint")]]

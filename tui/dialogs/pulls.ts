@@ -2,7 +2,7 @@ import { draftIds } from "../../shared/drafts.ts";
 import { loadedText } from "../../shared/pulls/preview.ts";
 import { PullRequests } from "../../shared/pulls/pull-requests.ts";
 import { plural } from "../../shared/text/lines.ts";
-import { canHandOver, isOpen } from "../../shared/threads/open.ts";
+import { canHandOver, isOpen } from "../../shared/thread-state.ts";
 import type { Needs } from "../diff/view/context.ts";
 import { refreshAll, refreshThreads } from "../diff/view/refresh.ts";
 import { span } from "../draw/text.ts";

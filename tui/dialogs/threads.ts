@@ -1,8 +1,8 @@
 import { deliveryLabel, placeLabel, STALE_LABELS } from "../../shared/labels.ts";
 import type { Message, Thread } from "../../shared/protocol/index.ts";
 import { plural } from "../../shared/text/lines.ts";
+import { hasUnread } from "../../shared/thread-state.ts";
 import { bodyWithDiffs, gistOf } from "../../shared/threads/body.ts";
-import { hasUnread } from "../../shared/threads/open.ts";
 import { AUTHOR_COLORS } from "../diff/rows/card.ts";
 import type { Needs } from "../diff/view/context.ts";
 import { expandRow, joinRows, type Row, span } from "../draw/text.ts";

@@ -4,7 +4,7 @@ import { agentLabel } from "../../shared/plan/labels.ts";
 import type { AgentSession, Delivery } from "../../shared/protocol/index.ts";
 import { SESSION_STATE_LABELS } from "../../shared/sessions/labels.ts";
 import { plural } from "../../shared/text/lines.ts";
-import { hasUnread, isHeld, isOpen } from "../../shared/threads/open.ts";
+import { hasUnread, isHeld, isOpen } from "../../shared/thread-state.ts";
 import { SESSION_COLORS } from "../dialogs/session-marks.ts";
 import type { Needs } from "../diff/view/context.ts";
 import { cutLeft, joinRows, type Row, rowWidth, spaces, span, spread } from "../draw/text.ts";

@@ -16,7 +16,7 @@ import { Narrowing } from "../../shared/reading/narrowing.ts";
 import { ShownFiles } from "../../shared/reading/shown-files.ts";
 import { coalesced } from "../../shared/serial-queue.ts";
 import { isDetour, isOneCommit } from "../../shared/sides.ts";
-import { hasUnread, isOpen, openCounts } from "../../shared/threads/open.ts";
+import { hasUnread, isOpen, openCounts } from "../../shared/thread-state.ts";
 import { Agents } from "./agents.ts";
 import { FileLoader } from "./file-loader.ts";
 import { UnreadMarks } from "./unread.ts";

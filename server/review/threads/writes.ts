@@ -11,7 +11,7 @@ import type {
   Timing,
   ValidParams,
 } from "../../../shared/protocol/index.ts";
-import { canHandOver, isOpen } from "../../../shared/threads/open.ts";
+import { canHandOver, isOpen } from "../../../shared/thread-state.ts";
 import type { Core } from "../../core.ts";
 import { logFault } from "../../log.ts";
 import type { Call } from "../../rpc/handlers.ts";

@@ -1,7 +1,7 @@
 import type { Draft, Selection, Side } from "../../../shared/protocol/index.ts";
 import type { LineMarks } from "../../../shared/reading/aids.ts";
 import { otherSide } from "../../../shared/sides.ts";
-import { hasUnread } from "../../../shared/threads/open.ts";
+import { hasUnread } from "../../../shared/thread-state.ts";
 import type { LoadedFile } from "../../model/file-loader.ts";
 import { around, type CodeItem, type Item, layOut, type MessageItem, numberOn, type SideRange } from "./items.ts";
 import { indexOfPosition, type Position, positionOf, startOf, TITLE_INDEX, takesCursor } from "./positions.ts";

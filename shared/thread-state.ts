@@ -1,4 +1,4 @@
-import type { Thread } from "../protocol/index.ts";
+import type { Thread } from "./protocol/index.ts";
 
 /** How many open threads each file has. */
 export function openCounts(threads: readonly Thread[]): Map<string, number> {
