@@ -1,9 +1,11 @@
 // Revisions and paths, as `git diff` takes them.
-import { existsSync, realpathSync } from "node:fs";
+
+import { existsSync } from "node:fs";
 import { relative } from "node:path";
 import type { Command } from "commander";
 import { requireRoot } from "../shared/places.ts";
 import type { Pathspec, Scope } from "../shared/protocol/index.ts";
+import { realPath } from "../shared/system/system.ts";
 import { shellWord } from "../shared/text/shell.ts";
 import { givenScopeOption } from "./options.ts";
 import { UsageError } from "./output.ts";
@@ -34,5 +36,5 @@ export function gitArguments(command: Command, { paths = true } = {}): { scope?:
   const option = scope && givenScopeOption(command);
   if (option) throw new UsageError(`'${words[0]}' cannot be used with ${option}; put -- before paths`);
   if (patterns.length === 0) return { scope };
-  return { scope, pathspec: { folder: relative(requireRoot("."), realpathSync(".")), patterns } };
+  return { scope, pathspec: { folder: relative(requireRoot("."), realPath(".")), patterns } };
 }

@@ -1,9 +1,10 @@
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { relative, resolve } from "node:path";
 import { commands, EventEmitter, type Memento, window, workspace } from "vscode";
 import type { Launch } from "../shared/client/socket.ts";
 import { Failure, messageOf } from "../shared/errors.ts";
 import { rootAround } from "../shared/places.ts";
+import { realPath } from "../shared/system/system.ts";
 import { findLaunch } from "./connection/launch.ts";
 import { Review, type ReviewChange, type Worktree } from "./review.ts";
 
@@ -16,8 +17,8 @@ interface Obstacle {
 function worktreeAround(folder: string): Worktree[] {
   const root = rootAround(folder);
   if (root === undefined) return [];
-  const spelled = resolve(folder, relative(realpathSync(folder), root));
-  return [{ root, folder: existsSync(spelled) && realpathSync(spelled) === root ? spelled : root }];
+  const spelled = resolve(folder, relative(realPath(folder), root));
+  return [{ root, folder: existsSync(spelled) && realPath(spelled) === root ? spelled : root }];
 }
 
 /** The reviews of this window: one for each worktree that a workspace folder is in, and one from the inbox. */

@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 
 export const PACKAGE_DIR = join(import.meta.dir, "..");
 const PROGRAM = join(PACKAGE_DIR, "dist", "lookover");
+const HOST_OPENTUI = `@opentui/core-${process.platform}-${process.arch}`;
 export const DIAGRAM_WORKER = "./shared/markdown/diagram-worker.ts";
 
 /** Whether a built file is missing, or older than a source that matches the glob. */
@@ -22,21 +23,38 @@ export async function buildProgram(program = PROGRAM): Promise<void> {
   renameSync(unfinished, program);
 }
 
-export async function compile(outfile: string, plugins: Bun.BunPlugin[] = []): Promise<void> {
+/** A program for an archive. */
+export interface Prebuilt {
+  target: Bun.Build.CompileTarget;
+  /** Bun's own program for that platform. */
+  runtime: string;
+  /** The folder of OpenTUI's package for that platform. */
+  openTui: string;
+  /** Where in the archive OpenTUI's library lies. */
+  library: string;
+}
+
+export async function compile(outfile: string, plugins: Bun.BunPlugin[] = [], prebuilt?: Prebuilt): Promise<void> {
+  const openTui = prebuilt?.openTui ?? dirname(Bun.resolveSync(HOST_OPENTUI, PACKAGE_DIR));
+  const constants = {
+    LOOKOVER_OPENTUI_LIBRARY: prebuilt?.library ?? join(openTui, `libopentui.${suffix}`),
+    LOOKOVER_DIAGRAM_WORKER: DIAGRAM_WORKER,
+    LOOKOVER_PREBUILT: prebuilt ? "yes" : "no",
+  };
   await Bun.build({
     entrypoints: [join(PACKAGE_DIR, "cli", "main.ts"), join(PACKAGE_DIR, DIAGRAM_WORKER)],
     format: "esm",
     bytecode: true,
     splitting: true,
     minify: { syntax: true, whitespace: true },
-    define: {
-      "process.env.LOOKOVER_OPENTUI_LIBRARY": JSON.stringify(installedLibrary()),
-      "process.env.LOOKOVER_DIAGRAM_WORKER": JSON.stringify(DIAGRAM_WORKER),
-    },
-    plugins: [otherPlatformsAreExternal, ...plugins],
+    define: Object.fromEntries(
+      Object.entries(constants).map(([name, value]) => [`process.env.${name}`, JSON.stringify(value)]),
+    ),
+    plugins: [onlyWhatIsUsed(openTui), ...plugins],
     // Bun would otherwise run a preload, and load a .env, from the repository under review.
     compile: {
       outfile,
+      ...(prebuilt && { target: prebuilt.target, executablePath: prebuilt.runtime }),
       autoloadBunfig: false,
       autoloadDotenv: false,
       autoloadTsconfig: false,
@@ -45,20 +63,15 @@ export async function compile(outfile: string, plugins: Bun.BunPlugin[] = []): P
   });
 }
 
-function installedLibrary(): string {
-  const entry = Bun.resolveSync(`@opentui/core-${process.platform}-${process.arch}`, PACKAGE_DIR);
-  return join(dirname(entry), `libopentui.${suffix}`);
+/** Leaves out OpenTUI's libraries for other platforms, and its Tree-sitter grammars: Lookover has its own highlighter. */
+function onlyWhatIsUsed(openTui: string): Bun.BunPlugin {
+  return {
+    name: "only what is used of OpenTUI",
+    setup(build) {
+      build.onResolve({ filter: /^@opentui\/core-/ }, ({ path }) =>
+        openTui.endsWith(path) ? { path: join(openTui, "index.bun.js") } : { path, external: true },
+      );
+      build.onResolve({ filter: /(tree-sitter[\w-]*\.wasm|\.scm)$/ }, ({ path }) => ({ path, external: true }));
+    },
+  };
 }
-
-const otherPlatformsAreExternal: Bun.BunPlugin = {
-  name: "other platforms' OpenTUI libraries",
-  setup(build) {
-    build.onResolve({ filter: /^@opentui\/core-/ }, ({ path, importer }) => {
-      try {
-        return { path: Bun.resolveSync(path, importer) };
-      } catch {
-        return { path, external: true };
-      }
-    });
-  },
-};

@@ -6,6 +6,7 @@ import type { Places } from "../shared/places.ts";
 import type { EventParams } from "../shared/protocol/index.ts";
 import { areSameRepository, marksOf } from "../shared/repository-marks.ts";
 import { forgetUse } from "../shared/sessions/used-repositories.ts";
+import { SYSTEM } from "../shared/system/system.ts";
 import { PROTOCOL_VERSION, RELEASE } from "../shared/wire.ts";
 import { attempt, logFault } from "./log.ts";
 import { type Host, serveClient } from "./rpc/serve-client.ts";
@@ -48,8 +49,9 @@ export class Server implements Host {
       .on("error", () => process.exit(1))
       .listen(this.places.socket);
     setInterval(() => this.stopIfUnneeded(), CHECK_EVERY_MS);
-    for (const path of [this.places.root, join(this.places.root, ".git"), this.places.socket])
-      this.watchForDeletion(path);
+    const { root, socket } = this.places;
+    // Where every watch is recursive, one on the root's parent would take in all the folders beside it.
+    for (const path of SYSTEM.watchesTrees ? [socket] : [root, join(root, ".git"), socket]) this.watchForDeletion(path);
     for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, () => this.stop("asked"));
   }
 

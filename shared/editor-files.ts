@@ -1,13 +1,15 @@
 // Which review a file in an editor belongs to.
-import { readFileSync, realpathSync } from "node:fs";
+
+import { readFileSync } from "node:fs";
 import { basename, dirname, join, relative, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { rootAround, rootFile, worktreesDir } from "./places.ts";
+import { realPath } from "./system/system.ts";
 
 /** Resolves symlinks in the part of a path that exists, since an editor may hold a file that is not saved yet. */
 export function realPathOf(file: string): string {
   try {
-    return realpathSync(file);
+    return realPath(file);
   } catch {
     return file === dirname(file) ? file : join(realPathOf(dirname(file)), basename(file));
   }

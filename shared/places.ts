@@ -1,8 +1,9 @@
-import { existsSync, lstatSync, mkdirSync, realpathSync, statSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { sha256 } from "#sha256";
 import { Failure } from "./errors.ts";
+import { realPath } from "./system/system.ts";
 
 /** Where one worktree's review lives. No XDG or TMPDIR variable moves these: agents strip the environment. */
 export interface Places {
@@ -69,7 +70,7 @@ export const isRepositoryRoot = (dir: string): boolean => existsSync(join(dir, "
 /** The real path of the worktree around a folder. Walking up is quicker than asking git, and the server asks git anyway. */
 export function rootAround(folder: string): string | undefined {
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return undefined;
-  for (let dir = realpathSync(folder); ; dir = dirname(dir)) {
+  for (let dir = realPath(folder); ; dir = dirname(dir)) {
     if (isRepositoryRoot(dir)) return dir;
     if (dir === dirname(dir)) return undefined;
   }
@@ -87,7 +88,7 @@ export function requireRepository(folder: string): string {
 
 /** The worktree around a folder, or else the folder itself if a patch or a comparison has been reviewed in it. */
 export function requireRoot(folder: string): string {
-  const plain = !rootAround(folder) && existsSync(folder) && realpathSync(folder);
+  const plain = !rootAround(folder) && existsSync(folder) && realPath(folder);
   return plain && existsSync(placesFor(plain).stateDir) ? plain : requireRepository(folder);
 }
 
@@ -99,7 +100,7 @@ export function pathInWorktree(root: string, from: string, path: string): string
   let inside = relative(root, absolute);
   // An absolute path may reach the root through a symlink.
   if (leavesRoot(inside) && existsSync(dirname(absolute))) {
-    inside = relative(root, join(realpathSync(dirname(absolute)), basename(absolute)));
+    inside = relative(root, join(realPath(dirname(absolute)), basename(absolute)));
   }
   if (inside === "" || leavesRoot(inside)) {
     throw new Failure("invalid", `${path} is not a file in ${root}; name one inside the repository`);

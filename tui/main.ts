@@ -1,6 +1,8 @@
 import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import type { Client } from "../shared/client/client.ts";
 import type { Config } from "../shared/config/load.ts";
+import { packageDir } from "../shared/install.ts";
 import type { Pathspec, Scope } from "../shared/protocol/index.ts";
 import { prepareLexer } from "./draw/lexer.ts";
 import { Review } from "./model/review.ts";
@@ -28,9 +30,9 @@ export function runInbox(config: Config, root: string | undefined, isNarrowed: b
 }
 
 async function runWindow(config: Config, begin: (worktrees: Worktrees) => Promise<void> | void): Promise<void> {
-  // The build fills this in. Bun reads and hashes the embedded copy at each start, so that serves only a moved package.
-  const installed = process.env.LOOKOVER_OPENTUI_LIBRARY;
-  if (installed && existsSync(installed)) process.env.OPENTUI_LIB_PATH ??= installed;
+  // The build fills this in. Bun reads and hashes the embedded copy at each start, so that serves only a moved program.
+  const installed = resolve(packageDir(), process.env.LOOKOVER_OPENTUI_LIBRARY ?? "");
+  if (existsSync(installed)) process.env.OPENTUI_LIB_PATH ??= installed;
   const { TerminalWindow } = await import("./terminal-window.ts");
   await new TerminalWindow(config).run(begin);
 }

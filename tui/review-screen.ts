@@ -141,8 +141,8 @@ export class ReviewScreen implements App, Screen {
   }
 
   async copy(text: string, what: string): Promise<void> {
-    await this.window.copy(text);
-    this.flash(`Copied ${what}.`, "success");
+    if (await this.window.copy(text)) this.flash(`Copied ${what}.`, "success");
+    else this.flash(`Copied ${what}, if this terminal lets programs set the clipboard.`);
   }
 
   readonly enqueue: Ui["enqueue"] = (work) => this.window.enqueue(work);

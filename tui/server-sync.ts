@@ -86,7 +86,7 @@ export class ServerSync {
 
   private async raise(): Promise<void> {
     this.host.notify("Lookover", "The review is open here.");
-    await (await import("../shared/panes.ts")).focusOwnPane();
+    await (await import("../shared/panes/panes.ts")).focusOwnPane();
   }
 
   private async afterSnapshot(): Promise<void> {

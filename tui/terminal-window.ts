@@ -1,6 +1,6 @@
 import { setTimeout as delay } from "node:timers/promises";
 import type { Config } from "../shared/config/schema.ts";
-import { Failure, messageOf } from "../shared/errors.ts";
+import { messageOf } from "../shared/errors.ts";
 import { visibleLine } from "../shared/text/visible.ts";
 import { COMMAND_GROUPS } from "./commands/table.ts";
 import type { Drafts } from "./model/drafts.ts";
@@ -103,9 +103,8 @@ export class TerminalWindow implements Window {
     return this.inEditor((editor) => editor.openInEditor(this.terminal, file, line));
   }
 
-  async copy(text: string): Promise<void> {
-    if (!this.terminal.renderer.copyToClipboardOSC52(text))
-      throw new Failure("unavailable", "this terminal takes no text for the clipboard; `lookover export` prints it");
+  async copy(text: string): Promise<boolean> {
+    return (await import("./terminal/clipboard.ts")).copyText(this.terminal.renderer, text);
   }
 
   switchTheme(): void {

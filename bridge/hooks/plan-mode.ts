@@ -1,7 +1,7 @@
 // An agent's own plan mode, taken through our review.
 import { waitForPlan } from "../../shared/client/waiting.ts";
 import { DEFAULT_CONFIG, loadConfig } from "../../shared/config/load.ts";
-import { ensureSurface, openingCommand } from "../../shared/panes.ts";
+import { ensureSurface, openingCommand } from "../../shared/panes/panes.ts";
 import type { Plan } from "../../shared/protocol/index.ts";
 import { within } from "../../shared/within.ts";
 import { causeOf, type Hook } from "./hook.ts";

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { waitForPlan } from "../../shared/client/waiting.ts";
 import { loadConfig } from "../../shared/config/load.ts";
 import { Failure } from "../../shared/errors.ts";
-import { ensureSurface, openingCommand } from "../../shared/panes.ts";
+import { ensureSurface, openingCommand } from "../../shared/panes/panes.ts";
 import { defineTool, type ToolCall } from "./tool.ts";
 
 const Input = z.object({

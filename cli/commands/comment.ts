@@ -1,4 +1,4 @@
-import { existsSync, realpathSync, statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { isatty } from "node:tty";
 import { type Command, Option } from "commander";
@@ -7,6 +7,7 @@ import { Failure } from "../../shared/errors.ts";
 import { placeLabel } from "../../shared/labels.ts";
 import { LIMITS } from "../../shared/limits.ts";
 import type { Params, Side, Thread, Timing } from "../../shared/protocol/index.ts";
+import { realPath } from "../../shared/system/system.ts";
 import { plural } from "../../shared/text/lines.ts";
 import { visibleLine } from "../../shared/text/visible.ts";
 import { hasUnread } from "../../shared/thread-state.ts";
@@ -63,7 +64,7 @@ async function threadsIn(client: Client, path: string | undefined, filter: Param
   if (path === undefined || !isFolder(path)) {
     return client.request("thread/list", { path: path && typedPath(client, path), ...filter });
   }
-  const folder = join(realpathSync(path), "/");
+  const folder = join(realPath(path), "/");
   const threads = await client.request("thread/list", filter);
   return threads.filter((thread) => join(client.places.root, thread.path).startsWith(folder));
 }

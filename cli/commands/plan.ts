@@ -4,7 +4,7 @@ import { waitForPlan } from "../../shared/client/waiting.ts";
 import { loadConfig } from "../../shared/config/load.ts";
 import { Failure } from "../../shared/errors.ts";
 import { LIMITS } from "../../shared/limits.ts";
-import { ensureSurface, openingCommand } from "../../shared/panes.ts";
+import { ensureSurface, openingCommand } from "../../shared/panes/panes.ts";
 import { requireRoot } from "../../shared/places.ts";
 import type { PlanOutcome } from "../../shared/protocol/index.ts";
 import { planRootOf } from "../../shared/sessions/gate-files.ts";

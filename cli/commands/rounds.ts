@@ -1,7 +1,7 @@
 import { Argument, type Command, Option } from "commander";
 import { waitForVerdict } from "../../shared/client/waiting.ts";
 import { Failure } from "../../shared/errors.ts";
-import { openingCommand, openPane } from "../../shared/panes.ts";
+import { openingCommand, openPane } from "../../shared/panes/panes.ts";
 import type { SentReview, SurfaceKind } from "../../shared/protocol/index.ts";
 import { reviewAsMarkdown } from "../../shared/review-markdown.ts";
 import { plural } from "../../shared/text/lines.ts";
@@ -30,7 +30,7 @@ async function open(): Promise<void> {
   const multiplexer = await openPane(root);
   await print(
     multiplexer
-      ? `Opened the review in a ${multiplexer} pane.`
+      ? `Opened the review in ${/^[aeiou]/.test(multiplexer) ? "an" : "a"} ${multiplexer} pane.`
       : `Run this in another terminal: ${openingCommand(root)}`,
   );
 }
@@ -76,10 +76,7 @@ async function exportReview(options: { format: string; archived?: boolean }): Pr
 }
 
 export function addRoundCommands(program: Command): void {
-  program
-    .command("open")
-    .description("show an open review, or open one in a tmux, Zellij or WezTerm pane")
-    .action(open);
+  program.command("open").description("show an open review, or open one in a pane beside this one").action(open);
   withScope(program.command("viewed <paths...>"))
     .description("mark files viewed until they change")
     .option("--block <n>", "only this diff block", ordinal)

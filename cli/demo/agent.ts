@@ -5,6 +5,7 @@ import { Client as McpClient } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { CallToolResultSchema } from "@modelcontextprotocol/sdk/types.js";
 import { Client } from "../../shared/client/client.ts";
+import { ownProgram } from "../../shared/install.ts";
 import { placeLabel } from "../../shared/labels.ts";
 import type { Plan } from "../../shared/protocol/index.ts";
 import { RELEASE } from "../../shared/wire.ts";
@@ -44,7 +45,7 @@ export class ScriptedAgent {
   async run(): Promise<void> {
     const env = { LOOKOVER_HOME: process.env.LOOKOVER_HOME ?? "" };
     await this.mcp.connect(
-      new StdioClientTransport({ command: process.execPath, args: ["mcp"], cwd: this.root, env, stderr: "ignore" }),
+      new StdioClientTransport({ command: ownProgram(), args: ["mcp"], cwd: this.root, env, stderr: "ignore" }),
     );
     await this.getApproval();
     for (const [path, text] of Object.entries(AFTER)) {

@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, realpathSync } from "node:fs";
+import { existsSync, lstatSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import {
   TabInputCustom,
@@ -14,6 +14,7 @@ import {
 import { rootAround } from "../../shared/places.ts";
 import type { Scope, Side } from "../../shared/protocol/index.ts";
 import { endsInWorkingTree } from "../../shared/sides.ts";
+import { realPath } from "../../shared/system/system.ts";
 import type { Review } from "../review.ts";
 import type { Reviews } from "../reviews.ts";
 
@@ -51,7 +52,7 @@ function fileAt(reviews: Reviews, fsPath: string): { review: Review; path: strin
   for (; !existsSync(folder); folder = dirname(folder)) rest = join(basename(folder), rest);
   const review = reviews.at(rootAround(folder));
   if (!review) return undefined;
-  const path = relative(review.worktree.root, join(realpathSync(folder), rest));
+  const path = relative(review.worktree.root, join(realPath(folder), rest));
   return path.split("/").includes(".git") ? undefined : { review, path };
 }
 

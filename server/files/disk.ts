@@ -1,16 +1,6 @@
 // Reads the working tree. Nothing here follows a symlink, opens a special file or enters `.git` or `.jj`.
-import {
-  closeSync,
-  constants,
-  fstatSync,
-  lstatSync,
-  openSync,
-  readlinkSync,
-  readSync,
-  realpathSync,
-  type Stats,
-} from "node:fs";
-import { dirname, join } from "node:path";
+import { closeSync, constants, fstatSync, lstatSync, openSync, readlinkSync, readSync, type Stats } from "node:fs";
+import { join } from "node:path";
 import { LIMITS } from "../../shared/limits.ts";
 import { MODES } from "./modes.ts";
 
@@ -40,13 +30,10 @@ export interface DiskFile {
 
 /** Whether the way to a path stays in the worktree. Paths that git has just listed need no such check. */
 export function isReachable(root: string, path: string): boolean {
-  if (path.split("/").some((part) => ["", ".", "..", ".git", ".jj"].includes(part.toLowerCase()))) return false;
-  const folder = dirname(join(root, path));
-  try {
-    return realpathSync(folder) === folder;
-  } catch {
-    return false;
-  }
+  const parts = path.split("/");
+  if (parts.some((part) => ["", ".", "..", ".git", ".jj"].includes(part.toLowerCase()))) return false;
+  // Not by comparing real paths: the disk may spell a folder in another case or Unicode form than git does.
+  return parts.every((_, count) => count === 0 || statOf(root, parts.slice(0, count).join("/"))?.isDirectory());
 }
 
 export function statOf(root: string, path: string): Stats | undefined {

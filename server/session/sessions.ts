@@ -2,7 +2,6 @@ import { type FSWatcher, mkdirSync, watch } from "node:fs";
 import { Failure } from "../../shared/errors.ts";
 import type { SessionRef } from "../../shared/protocol/index.ts";
 import { sessionsDir } from "../../shared/sessions/files.ts";
-import { runningProcess, sameOrWrapper } from "../../shared/sessions/process.ts";
 import {
   endRecord,
   liveRecords,
@@ -12,6 +11,7 @@ import {
   type SessionRecord,
   type Step,
 } from "../../shared/sessions/records.ts";
+import { runningProcess, sameOrWrapper } from "../../shared/system/processes.ts";
 import type { Core } from "../core.ts";
 import { attempt, logFault } from "../log.ts";
 import { Signal } from "../signal.ts";

@@ -62,7 +62,7 @@ function migrate(db: Database, file: string, isAsClosed: boolean): void {
     );
   }
   if (format > 0 && !isAsClosed) refuseDamage(db);
-  db.run("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON");
+  db.run("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON");
   if (format === MIGRATIONS.length) return;
   db.transaction(() => {
     for (const step of MIGRATIONS.slice(format)) db.run(step);

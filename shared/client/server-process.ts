@@ -1,7 +1,8 @@
 // The server as a process, for when it cannot be reached through its socket.
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { Failure } from "../errors.ts";
 import { type Places, pidFile } from "../places.ts";
+import { stateAndCommand } from "../system/processes.ts";
 
 export interface ServerProcess {
   pid: number;
@@ -13,20 +14,11 @@ export const NOT_ANSWERING = "the review server does not answer; run `lookover s
 export const NOT_READY =
   "the review server is still reading the repository; try again, and if that lasts, see whether `git status` hangs";
 
-async function stateAndCommand(pid: number): Promise<string> {
-  if (existsSync("/proc/self/stat")) {
-    const [stat = "", command = ""] = ["stat", "cmdline"].map((name) => readFileSync(`/proc/${pid}/${name}`, "utf8"));
-    return `${stat[stat.lastIndexOf(")") + 2]} ${command.replaceAll("\0", " ")}`;
-  }
-  const { execFileSync } = await import("node:child_process");
-  return execFileSync("/bin/ps", ["-ww", "-o", "stat=,args=", "-p", String(pid)], { encoding: "utf8", timeout: 1000 });
-}
-
 /** Process ids are used again, so the recorded one counts only while it runs this worktree's server. */
 export async function serverProcess({ stateDir, root }: Places): Promise<ServerProcess | undefined> {
   try {
     const pid = Number(readFileSync(pidFile(stateDir), "utf8"));
-    const listed = (await stateAndCommand(pid)).trim();
+    const listed = stateAndCommand(pid).trim();
     return listed.endsWith(` server run ${root}`.trimEnd()) ? { pid, suspended: /^t/i.test(listed) } : undefined;
   } catch {
     return undefined;

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { connect, type Socket } from "node:net";
 import { setTimeout as delay } from "node:timers/promises";
 import { codeOf, Failure, messageOf } from "../errors.ts";
+import { ownProgram } from "../install.ts";
 import { type Environment, ensurePrivateSocketDir, type Places } from "../places.ts";
 import { refuseSuspended } from "./server-process.ts";
 
@@ -51,7 +52,7 @@ async function startServer(places: Places, launch: Launch): Promise<Start> {
   // Most hook calls find a server running, and need not load this.
   const { spawn } = await import("node:child_process");
   const start: Start = { ended: false };
-  const program = launch.program ?? process.execPath;
+  const program = launch.program ?? ownProgram();
   const fail = (cause: string): void => {
     start.failure = new Failure("unavailable", `the review server did not start (${cause}); run \`lookover doctor\``);
   };

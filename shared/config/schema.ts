@@ -19,10 +19,7 @@ export const ConfigFile = z.strictObject({
     .boolean()
     .optional()
     .describe("Keep each prompt and what its turn changed, in repositories where you have used Lookover"),
-  openPane: z
-    .boolean()
-    .optional()
-    .describe("Open a tmux, Zellij or WezTerm pane for a plan when no surface is attached"),
+  openPane: z.boolean().optional().describe("Open a pane for a plan when no surface is attached"),
   maxUntrackedFileBytes: z.int().min(0).optional().describe("Larger untracked files are skipped"),
   theme: z.enum(["auto", "dark", "light"]).optional().describe("The terminal's colours; `auto` follows its background"),
   layout: z.enum(["unified", "side-by-side"]).optional().describe("How the terminal shows a diff at first"),

@@ -3,8 +3,8 @@ import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { readJson, writeJson } from "../sessions/files.ts";
-import { runningProcess } from "../sessions/process.ts";
 import { repositoryIfAny } from "../sessions/used-repositories.ts";
+import { runningProcess } from "../system/processes.ts";
 import { inboxDir } from "./summary.ts";
 
 const OpenInbox = z.object({ pid: z.number(), processStart: z.string(), repository: z.optional(z.string()) });

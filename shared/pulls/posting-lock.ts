@@ -9,7 +9,7 @@ import { codeOf, Failure } from "../errors.ts";
 import type { OnWriter } from "../forge/forge.ts";
 import { Refusal } from "../forge/forge.ts";
 import { readJson, writeJson } from "../sessions/files.ts";
-import { runningProcess } from "../sessions/process.ts";
+import { runningProcess } from "../system/processes.ts";
 
 /** GitHub gives a request up after ten seconds. */
 const REQUEST_MS = 10_000;

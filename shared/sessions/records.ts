@@ -3,8 +3,8 @@ import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { KEPT_MS } from "../limits.ts";
+import { lineage, runningProcess } from "../system/processes.ts";
 import { liveFile, readJson, type SessionName, sessionsDir, writeJson } from "./files.ts";
-import { lineage, runningProcess } from "./process.ts";
 
 const TITLE_CHARACTERS = 80;
 const MOST_EDITED_FILES = 200;

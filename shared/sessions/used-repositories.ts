@@ -1,16 +1,9 @@
 // The repositories in which the person has used Lookover. Only there does a hook record turns, and start a server for it.
-import {
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { placesFor, shortHash, stateHome } from "../places.ts";
+import { realPath } from "../system/system.ts";
 
 /** A linked worktree has a file in place of the folder, which says where that is. */
 function followed(path: string): string {
@@ -23,7 +16,7 @@ function followed(path: string): string {
 export function repositoryOf(root: string): string {
   const own = followed(existsSync(join(root, ".git")) ? join(root, ".git") : join(root, ".jj", "repo"));
   const pointer = [join(own, "commondir"), join(own, "store", "git_target")].find((file) => existsSync(file));
-  return realpathSync(pointer ? resolve(dirname(pointer), readFileSync(pointer, "utf8").trim()) : own);
+  return realPath(pointer ? resolve(dirname(pointer), readFileSync(pointer, "utf8").trim()) : own);
 }
 
 export function repositoryIfAny(root: string): string | undefined {

@@ -1,8 +1,8 @@
 // Waking an idle session. A server leaves a file, and the session's waiter takes it: no server has to run meanwhile.
 import { rmSync, unlinkSync, watch } from "node:fs";
 import * as z from "zod/mini";
+import { runningProcess } from "../system/processes.ts";
 import { liveFile, readJson, type SessionName, sessionKey, sessionsDir, writeJson } from "./files.ts";
-import { runningProcess } from "./process.ts";
 import { readRecord, type SessionRecord } from "./records.ts";
 
 /** No event tells of another process's exit. */

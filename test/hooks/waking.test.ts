@@ -2,7 +2,7 @@
 import { expect, test } from "bun:test";
 import { join } from "node:path";
 import { stateHome } from "../../shared/places.ts";
-import { runningProcess } from "../../shared/sessions/process.ts";
+import { runningProcess } from "../../shared/system/processes.ts";
 import { type Person, PLAN } from "../agents/person.ts";
 import { begin, count, READ, submit } from "../agents/scenarios.ts";
 import { until } from "../support/wait.ts";

@@ -12,8 +12,8 @@ import { afterTest } from "./cleanup.ts";
 
 await buildProgram();
 
-/** The product as it is installed: the launcher, which starts the compiled program. */
-export const LOOKOVER = join(PACKAGE_DIR, "bin", "lookover");
+/** The product as it is installed: the launcher, which starts the compiled program, or else an unpacked archive's. */
+export const LOOKOVER = process.env.LOOKOVER_TEST_PROGRAM ?? join(PACKAGE_DIR, "bin", "lookover");
 
 export type Files = Record<string, string | Uint8Array>;
 

@@ -9,10 +9,9 @@ import { afterTest } from "../support/cleanup.ts";
 import { McpAgent } from "../support/mcp.ts";
 import { Repo } from "../support/repo.ts";
 import { Screen } from "../support/screen.ts";
+import { asPlainUser, giveToPlainUser } from "./plain-user.ts";
 
 const INSTALL_MS = 900_000;
-const NOBODY = 65534;
-const isRoot = process.getuid() === 0;
 const work = realpathSync(mkdtempSync(join(tmpdir(), "lookover install ")));
 const clone = join(work, "clone");
 // `npm run` tells its children where its own package is.
@@ -36,20 +35,9 @@ function install(prefix: string, ...what: string[]): string {
   return join(work, prefix);
 }
 
-/** The installed command, as a user who is not root runs it in a repository of their own. */
-function commandFor(repo: Repo, prefix: string): string[] {
-  const asUser = isRoot ? ["setpriv", `--reuid=${NOBODY}`, `--regid=${NOBODY}`, "--clear-groups"] : [];
-  if (isRoot) run(work, "chown", "-R", `${NOBODY}:${NOBODY}`, repo.dir);
-  const command = [...asUser, join(prefix, "bin", "lookover")];
-  afterTest(
-    () => Bun.spawn([...command, "server", "stop"], { cwd: repo.root, env: repo.env, stdout: "ignore" }).exited,
-  );
-  return command;
-}
-
 async function expectWorking(prefix: string): Promise<void> {
   const repo = new Repo({ "a.txt": "before\n" }, "my project").write({ "a.txt": "a real change\n" });
-  const command = commandFor(repo, prefix);
+  const command = asPlainUser(repo, join(prefix, "bin", "lookover"));
   const screen = new Screen(repo, [], { command });
   await screen.shows("a real change");
   const agent = await McpAgent.start(repo, { command });
@@ -86,7 +74,7 @@ test(
     afterTest(() => rmSync(origin, { recursive: true, force: true }));
     run(work, "git", "clone", "--quiet", "--bare", clone, origin);
     const prefix = install("from git", "--install-links", `git+file://${origin}`);
-    if (isRoot) run(work, "chown", "-R", `${NOBODY}:${NOBODY}`, prefix);
+    giveToPlainUser(prefix);
     await expectWorking(prefix);
   },
   INSTALL_MS,

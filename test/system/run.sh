@@ -3,9 +3,10 @@
 set -e
 cd "$(dirname "$0")/../.."
 . test/support/conda.sh
-for program in tmux zsh fish strace; do need $program "install it with your package manager"; done
+for program in tmux zsh fish strace curl kitty Xvfb xclip; do need $program "install it with your package manager"; done
 install zellij 0.43.1
-export PATH="$PATH:$cache/zellij/bin"
+install actionlint 1.7.12
+export PATH="$PATH:$cache/zellij/bin:$cache/actionlint/bin"
 
 suite='*'
 case $1 in [a-z]*) suite=$1 && shift ;; esac

@@ -28,7 +28,7 @@ test("zsh completes commands, flags and choices", async () => {
   const screen = new Screen(repo, [], { command: ["setsid", "--ctty", "--wait", "zsh", "-f"], env: onPath(repo) });
   screen.type("autoload compinit; compinit -u; source <(lookover completions zsh); PS1=$((6 * 7))'> '\r");
   await screen.shows("42>");
-  screen.type("lookover comm\tad\ta.txt --sid\tol\t");
+  screen.type("lookover comme\tad\ta.txt --sid\tol\t");
   await screen.shows("42> lookover comment add a.txt --side old");
 });
 

@@ -1,6 +1,6 @@
 import { type EditorView, type OptimizedBuffer, RGBA, TextAttributes } from "@opentui/core";
 import { cut, type Row, rowWidth, type Style, spaces, span, textWidth } from "./text.ts";
-import { type Color, type ColorName, PALETTES, type Theme } from "./theme.ts";
+import { COARSE_TINTS, type Color, type ColorName, PALETTES, type Theme } from "./theme.ts";
 
 export interface Rect {
   x: number;
@@ -23,13 +23,6 @@ const PLAIN_BACKGROUNDS: Partial<Record<Color, number>> = {
 const MOST_PARSED_COLORS = 1024;
 const parsed = new Map<string, RGBA>();
 
-export function rgba(theme: Theme, color: Color, layer: "fg" | "bg"): RGBA {
-  if (theme === "plain") return layer === "fg" ? RGBA.defaultForeground() : RGBA.defaultBackground();
-  const hex = color[0] === "#" ? color : PALETTES[theme][color as ColorName];
-  if (parsed.size > MOST_PARSED_COLORS) parsed.clear();
-  return parsed.getOrInsertComputed(hex, RGBA.fromHex);
-}
-
 /** Draws one frame. Coordinates are the screen's, from 0; what is drawn later covers what was drawn before. */
 export class Painter {
   /** Where the terminal's own cursor goes, if a text field was drawn last. */
@@ -39,10 +32,20 @@ export class Painter {
   constructor(
     private readonly buffer: OptimizedBuffer,
     readonly theme: Theme,
+    private readonly hasTrueColor: boolean,
   ) {}
 
+  rgba(color: Color, layer: "fg" | "bg"): RGBA {
+    const { theme } = this;
+    if (theme === "plain") return layer === "fg" ? RGBA.defaultForeground() : RGBA.defaultBackground();
+    const name = color as ColorName;
+    const hex = (!this.hasTrueColor && COARSE_TINTS[theme][name]) || (PALETTES[theme][name] ?? color);
+    if (parsed.size > MOST_PARSED_COLORS) parsed.clear();
+    return parsed.getOrInsertComputed(hex, RGBA.fromHex);
+  }
+
   fill({ x, y, width, height }: Rect, bg: Color): void {
-    this.buffer.fillRect(x, y, width, height, rgba(this.theme, bg, "bg"));
+    this.buffer.fillRect(x, y, width, height, this.rgba(bg, "bg"));
   }
 
   /** Draws a row over `width` columns of `bg`, cut with a mark if it is longer. */
@@ -57,8 +60,8 @@ export class Painter {
       const behind = part.bg ?? bg;
       const attributes = this.attributes(part, behind);
       if (part.text && (part.text.trim() || behind !== fill || attributes)) {
-        const fg = rgba(this.theme, part.fg ?? "text", "fg");
-        this.buffer.drawText(part.text, column, y, fg, rgba(this.theme, behind, "bg"), attributes);
+        const fg = this.rgba(part.fg ?? "text", "fg");
+        this.buffer.drawText(part.text, column, y, fg, this.rgba(behind, "bg"), attributes);
       }
       column += textWidth(part.text);
     }

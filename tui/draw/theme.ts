@@ -76,5 +76,34 @@ const LIGHT: Record<ColorName, string> = {
 
 export const PALETTES = { dark: DARK, light: LIGHT };
 
+/** With 256 colours the tints above would round to one grey. Each of these is one of the 256. */
+export const COARSE_TINTS: Record<keyof typeof PALETTES, Partial<Record<ColorName, string>>> = {
+  dark: {
+    cursor: "#3a3a3a",
+    selection: "#005f87",
+    match: "#5f5f00",
+    addedRow: "#005f00",
+    addedWord: "#008700",
+    addedCursor: "#005f5f",
+    removedRow: "#5f0000",
+    removedWord: "#870000",
+    removedCursor: "#5f005f",
+    movedRow: "#00005f",
+    comment: "#9e9e9e",
+  },
+  light: {
+    cursor: "#dadada",
+    selection: "#afd7ff",
+    match: "#ffff87",
+    addedRow: "#d7ffd7",
+    addedWord: "#afffaf",
+    addedCursor: "#afd7af",
+    removedRow: "#ffd7d7",
+    removedWord: "#ffafaf",
+    removedCursor: "#d7afaf",
+    movedRow: "#d7d7ff",
+  },
+};
+
 /** `plain` is for NO_COLOR: the terminal's own two colours, with bold, underline and inverse. */
 export type Theme = keyof typeof PALETTES | "plain";

@@ -33,7 +33,7 @@ function warnings({ review, keymap }: Host): Part[] {
   const { flags } = review.aids;
   if (flags.length) warn("flags", `${FLAG_SIGN} ${plural(flags.length, "flag")}`, `${FLAG_SIGN}${flags.length}`);
   const skipped = (snapshot?.skipped.length ?? 0) + (snapshot?.unlisted ?? 0);
-  if (skipped) warn("skipped", `${plural(skipped, "untracked file")} skipped`, `${skipped} skipped`);
+  if (skipped) warn("skipped", `${plural(skipped, "file")} skipped`, `${skipped} skipped`);
   if (coverage?.headMoved && scope.kind !== "since-plan") {
     warn("since-plan", "HEAD moved: see all since the plan", "HEAD moved");
   }

@@ -1,6 +1,6 @@
 import { type CliRenderer, TextareaRenderable } from "@opentui/core";
 import { visible } from "../../shared/text/visible.ts";
-import { type Painter, type Rect, rgba } from "../draw/painter.ts";
+import type { Painter, Rect } from "../draw/painter.ts";
 import { clamp, span } from "../draw/text.ts";
 import type { Color, Theme } from "../draw/theme.ts";
 import type { Drafts } from "../model/drafts.ts";
@@ -84,7 +84,7 @@ export class TextField {
     const view = this.area.editorView;
     if (this.theme !== painter.theme) {
       this.theme = painter.theme;
-      this.area.editBuffer.setDefaultFg(rgba(painter.theme, "text", "fg"));
+      this.area.editBuffer.setDefaultFg(painter.rgba("text", "fg"));
     }
     // The last column is left for the caret.
     const size = { width: area.width - 1, height: area.height };

@@ -40,7 +40,9 @@ export function nameOfKey(event: KeyEvent): string {
   if (event.name === "linefeed") return "ctrl+j";
   const alt = event.meta || event.option;
   if (!event.ctrl && !alt && !event.super && isCharacter(event.sequence)) return event.sequence;
-  const name = join({ ctrl: event.ctrl, alt, shift: event.shift }, ALIASES[event.name] ?? event.name);
+  // On a layout without Latin letters, Ctrl-C is the key in C's place.
+  const base = event.baseCode && /^[^ -~]$/u.test(event.name) ? String.fromCodePoint(event.baseCode) : event.name;
+  const name = join({ ctrl: event.ctrl, alt, shift: event.shift }, ALIASES[base] ?? base);
   return event.super ? `super+${name}` : name;
 }
 

@@ -136,7 +136,7 @@ export class Terminal {
   }
 
   private paint(buffer: OptimizedBuffer, { draw }: TerminalHandlers): void {
-    const painter = new Painter(buffer, this.theme);
+    const painter = new Painter(buffer, this.theme, this.renderer.capabilities?.rgb ?? true);
     draw(painter, this.size);
     const { caret } = painter;
     this.renderer.setCursorPosition((caret?.x ?? 0) + 1, (caret?.y ?? 0) + 1, caret !== undefined);
@@ -162,7 +162,7 @@ export class Terminal {
       input({ key: { name, event } });
     });
     renderer.keyInput.on("paste", ({ bytes }) => input({ paste: new TextDecoder().decode(bytes) }));
-    renderer.on("theme_mode", () => this.redraw());
+    for (const answer of ["theme_mode", "capabilities"]) renderer.on(answer, () => this.redraw());
     renderer.on("render:error", ({ error }) => crash(error));
   }
 }

@@ -21,7 +21,7 @@ export interface Window
   readonly screen: Screen | undefined;
   show(screen: Screen): void;
   field(drafts: Drafts, options: FieldOptions): TextField;
-  /** Fails if no clipboard took the text. */
-  copy(text: string): Promise<void>;
+  /** Fails if no clipboard took the text. Returns false if that cannot be told. */
+  copy(text: string): Promise<boolean>;
   setTitle(text: string): void;
 }

@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { ownProgram } from "../../../shared/install.ts";
 import type { Adapter } from "../../hooks/adapter.ts";
 import { asBlock, asContext, asDenial, type HookOutput, notice } from "../../hooks/common-output.ts";
 import { denialOf } from "../../hooks/gate.ts";
@@ -39,7 +40,7 @@ async function denial(
 /** In a process group of its own, which Codex does not end with the hook's. */
 function startWaiter({ hook_event_name, session_id, cwd }: Event, hook: Hook): void {
   const stdin = Buffer.from(JSON.stringify({ hook_event_name, session_id, cwd }));
-  const command = [process.execPath, "hook", "codex-wake", String(hook.agentPid)];
+  const command = [ownProgram(), "hook", "codex-wake", String(hook.agentPid)];
   Bun.spawn(command, { cwd: "/", detached: true, stdin, stdout: "ignore", stderr: "ignore" }).unref();
 }
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { LIMITS } from "../../../shared/limits.ts";
-import { PANE_VARIABLES } from "../../../shared/panes.ts";
+import { PANE_VARIABLES } from "../../../shared/panes/panes.ts";
 import { OPEN_COMMANDS, OPEN_DESCRIPTION } from "../../hooks/open-command.ts";
 import { HOOK_TIMEOUT_SECONDS, WAIT_TIMEOUT_SECONDS } from "../../hooks/timing.ts";
 import { openByModel } from "../../setup/agents/commands.ts";

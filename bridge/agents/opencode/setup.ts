@@ -1,14 +1,13 @@
 import { join } from "node:path";
-import { packageDir } from "../../../shared/install.ts";
 import { markdownCommands } from "../../setup/agents/commands.ts";
 import { loaderHead, missingSource } from "../../setup/agents/plugin.ts";
 import type { AgentSetup } from "../../setup/agents/target.ts";
 import { ownFile } from "../../setup/files/own.ts";
 import { OPENCODE_TOOLS, opencodeHome } from "./names.ts";
 
-const pluginSource = (): string => join(packageDir(), "bridge", "hooks", "opencode", "plugin.ts");
+const SOURCE = "bridge/hooks/opencode/plugin.ts";
 
-const loader = (): string => `${loaderHead("opencode", pluginSource(), OPENCODE_TOOLS.keys())}
+const loader = (): string => `${loaderHead("opencode", SOURCE, OPENCODE_TOOLS.keys())}
 async function hold({ sessionID, tool }) {
   const denial = heldDenial(sessionID, tool);
   if (denial) throw new Error(denial);
@@ -32,5 +31,5 @@ export const setup: AgentSetup = {
     return [ownFile(join(folder, "plugins", "lookover.js"), loader()), ...markdownCommands(folder)];
   },
   advice: () => [],
-  obstacles: () => missingSource(pluginSource()),
+  obstacles: () => missingSource(SOURCE),
 };

@@ -1,9 +1,10 @@
-import { mkdirSync, readdirSync, realpathSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { cp } from "node:fs/promises";
 import { basename, join } from "node:path";
 import * as z from "zod";
 import { Failure, messageOf } from "../../../shared/errors.ts";
 import type { ValidParams } from "../../../shared/protocol/index.ts";
+import { realPath } from "../../../shared/system/system.ts";
 import { readStart, statOf } from "../../files/disk.ts";
 import { NO_FILE } from "./side.ts";
 
@@ -25,7 +26,7 @@ function realSide(location: string): { location: string; isFolder: boolean } {
   if (!stat) throw new Failure("not-found", `${location} does not exist; name two files or two folders`);
   if (!stat.isFile() && !stat.isDirectory() && location !== NO_FILE)
     throw new Failure("invalid", `${location} is neither a file nor a folder; save it to a file first`);
-  return { location: realpathSync(location), isFolder: stat.isDirectory() };
+  return { location: realPath(location), isFolder: stat.isDirectory() };
 }
 
 /** What each comparison compares, kept so that its comments outlast the server. One folder for each, named by its id. */
@@ -54,7 +55,7 @@ export class ComparisonRecords {
     mkdirSync(folder, { recursive: true });
     for (const side of copy ? (["old", "new"] as const) : []) {
       if (record[side] === NO_FILE) continue;
-      const target = join(realpathSync(folder), side);
+      const target = join(realPath(folder), side);
       // `git difftool -d` stands a symlink in for each working file.
       await cp(record[side], target, { recursive: true, dereference: true }).catch((error: unknown) => {
         throw new Failure("unavailable", `cannot keep a copy of ${record[side]}: ${messageOf(error)}`);

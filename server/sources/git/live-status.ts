@@ -1,5 +1,6 @@
 import { DEFAULT_CONFIG, loadConfig } from "../../../shared/config/load.ts";
 import { coalesced } from "../../../shared/serial-queue.ts";
+import { SYSTEM } from "../../../shared/system/system.ts";
 import { isWithin } from "../../files/names.ts";
 import type { Git } from "../../git/git.ts";
 import type { Status } from "../../git/status.ts";
@@ -125,7 +126,7 @@ export class LiveStatus {
     await this.report(saved, false);
     if (!due.everything && unknown.length === 0) return;
 
-    const whole = due.everything || unknown.length > MOST_PATHSPECS || this.dirty.overLimit;
+    const whole = due.everything || SYSTEM.foldsNames || unknown.length > MOST_PATHSPECS || this.dirty.overLimit;
     let places = whole ? undefined : unknown;
     let [status, limit] = await Promise.all([this.backend.status(places), untrackedLimit()]);
     if (places && status.head !== position.head) [places, status] = [undefined, await this.backend.status()];

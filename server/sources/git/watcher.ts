@@ -1,7 +1,8 @@
-import { type FSWatcher, watch } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { codeOf } from "../../../shared/errors.ts";
+import type { FolderWatch, FolderWatches } from "../../../shared/system/folder-watches.ts";
+import { folderWatches } from "../../../shared/system/folder-watches.ts";
 import { isReachable, statOf } from "../../files/disk.ts";
 import { isWithin } from "../../files/names.ts";
 import { logFault } from "../../log.ts";
@@ -17,19 +18,22 @@ export interface WatchListener {
   isIgnored(path: string): boolean;
 }
 
-/** One watch for each folder that is not ignored, since a recursive watch would enter the ignored ones too. */
+/** Listens to each folder of the worktree that is not ignored, and to the repository's own. */
 export class Watcher {
-  private readonly folders = new Map<string, FSWatcher>();
-  private readonly metadataFolders = new Map<string, FSWatcher>();
+  private readonly folders = new Map<string, FolderWatch>();
+  private readonly metadataFolders = new Map<string, FolderWatch>();
   /** Submodules and nested repositories, which are not entered. */
   private readonly repositories = new Set<string>();
+  private readonly watches: FolderWatches;
   private poll: Timer | undefined;
   private closed = false;
 
   constructor(
     private readonly root: string,
     readonly listener: WatchListener,
-  ) {}
+  ) {
+    this.watches = folderWatches(root, (error) => this.pollAfter(error));
+  }
 
   /** Watches the folders at and under these paths. Returns those that were not watched before. */
   async watchUnder(paths: string[]): Promise<string[]> {
@@ -67,6 +71,7 @@ export class Watcher {
     this.closed = true;
     clearInterval(this.poll);
     for (const watcher of [...this.folders.values(), ...this.metadataFolders.values()]) watcher.close();
+    this.watches.close();
   }
 
   private watchFolder(folder: string): boolean {
@@ -106,20 +111,19 @@ export class Watcher {
     this.metadataFolders.delete(dir);
   }
 
-  private open(dir: string, onEvent: (name: string, renamed: boolean) => void): FSWatcher | undefined {
+  private open(dir: string, onEvent: (name: string, renamed: boolean) => void): FolderWatch | undefined {
     if (this.closed) return undefined;
-    const failed = (error: unknown): void => {
-      if (["ENOENT", "ENOTDIR", "EACCES"].includes(codeOf(error) ?? "") || this.poll) return;
-      logFault(error);
-      this.poll = setInterval(() => this.listener.touched(), POLL_MS).unref();
-    };
     try {
-      return watch(dir, { persistent: false }, (kind, name) =>
-        name ? onEvent(name, kind === "rename") : this.listener.touched(),
-      ).on("error", failed);
+      return this.watches.add(dir, (name, isRename) => (name ? onEvent(name, isRename) : this.listener.touched()));
     } catch (error) {
-      failed(error);
+      this.pollAfter(error);
       return undefined;
     }
+  }
+
+  private pollAfter(error: unknown): void {
+    if (["ENOENT", "ENOTDIR", "EACCES"].includes(codeOf(error) ?? "") || this.poll) return;
+    logFault(error);
+    this.poll = setInterval(() => this.listener.touched(), POLL_MS).unref();
   }
 }

@@ -1,82 +1,24 @@
 import { execFile } from "node:child_process";
 import { homedir } from "node:os";
 import { setTimeout as delay } from "node:timers/promises";
-import type { Client } from "./client/client.ts";
-import type { Config } from "./config/load.ts";
-import { isInOpenInbox } from "./inbox/presence.ts";
-import { launcherPath } from "./install.ts";
-import { stateHome } from "./places.ts";
-import { shellCommand } from "./text/shell.ts";
+import type { Client } from "../client/client.ts";
+import type { Config } from "../config/load.ts";
+import { isInOpenInbox } from "../inbox/presence.ts";
+import { launcherPath } from "../install.ts";
+import { stateHome } from "../places.ts";
+import { shellCommand } from "../text/shell.ts";
+import type { Command, Multiplexer } from "./multiplexer.ts";
+import { MULTIPLEXERS } from "./multiplexers.ts";
 
 const COMMAND_PATIENCE_MS = 5000;
 const ATTACH_PATIENCE_MS = 10_000;
 
-type Command = [program: string, ...args: string[]];
+/** An agent that strips its tools' environment must be told to pass these on. */
+export const PANE_VARIABLES = [...new Set(MULTIPLEXERS.flatMap(({ variables }) => variables))];
 
-interface Multiplexer {
-  name: string;
-  /** Names the pane that this process runs in. */
-  paneVariable: string;
-  split(pane: string, command: string[]): Command;
-  /** Splits and leaves the keyboard where it is. */
-  splitAside(pane: string, command: string[]): Command[];
-  focus(pane: string): Command[];
-}
-
-const tmux: Multiplexer = {
-  name: "tmux",
-  paneVariable: "TMUX_PANE",
-  split: (pane, command) => ["tmux", "split-window", "-h", "-t", pane, "--", ...command],
-  splitAside: (pane, command) => [["tmux", "split-window", "-d", "-h", "-t", pane, "--", ...command]],
-  focus: (pane) => [
-    ["tmux", "select-window", "-t", pane],
-    ["tmux", "select-pane", "-t", pane],
-  ],
-};
-
-const zellij: Multiplexer = {
-  name: "Zellij",
-  paneVariable: "ZELLIJ_PANE_ID",
-  split: (_, command) => [
-    "zellij",
-    "run",
-    "--direction",
-    "right",
-    "--close-on-exit",
-    "--name",
-    "lookover",
-    "--",
-    ...command,
-  ],
-  splitAside: (pane, command) => [zellij.split(pane, command), ["zellij", "action", "move-focus", "left"]],
-  // Zellij 0.43 has no action that focuses a pane by its id.
-  focus: () => [],
-};
-
-const wezterm: Multiplexer = {
-  name: "WezTerm",
-  paneVariable: "WEZTERM_PANE",
-  split: (pane, command) => ["wezterm", "cli", "split-pane", "--right", "--pane-id", pane, "--", ...command],
-  splitAside: (pane, command) => [wezterm.split(pane, command), ...wezterm.focus(pane)],
-  focus: (pane) => [["wezterm", "cli", "activate-pane", "--pane-id", pane]],
-};
-
-/** The variables by which a pane is found. An agent that strips its tools' environment must be told to pass them on. */
-export const PANE_VARIABLES = [
-  "TMUX",
-  "TMUX_PANE",
-  "ZELLIJ",
-  "ZELLIJ_SESSION_NAME",
-  "ZELLIJ_PANE_ID",
-  "WEZTERM_PANE",
-  "WEZTERM_UNIX_SOCKET",
-  "XDG_RUNTIME_DIR",
-];
-
-/** The innermost first: tmux and Zellij often run inside WezTerm. */
 function ownPane(): { multiplexer: Multiplexer; pane: string } | undefined {
-  for (const multiplexer of [tmux, zellij, wezterm]) {
-    const pane = process.env[multiplexer.paneVariable];
+  for (const multiplexer of MULTIPLEXERS) {
+    const pane = multiplexer.ownPane(process.env);
     if (pane) return { multiplexer, pane };
   }
   return undefined;

@@ -54,3 +54,13 @@ export function sameOrWrapper(pid: number, other: number): boolean {
 export function* lineage(pid: number): Generator<number> {
   for (let each = pid; each > 1; each = runningProcess(each)?.parent ?? 0) yield each;
 }
+
+/** As `ps -o stat=,args=` prints them. Throws if there is no such process. */
+export function stateAndCommand(pid: number): string {
+  if (process.platform === "linux") {
+    const [stat = "", command = ""] = ["stat", "cmdline"].map((name) => readFileSync(`/proc/${pid}/${name}`, "utf8"));
+    return `${stat[stat.lastIndexOf(")") + 2]} ${command.replaceAll("\0", " ")}`;
+  }
+  const { execFileSync } = process.getBuiltinModule("node:child_process");
+  return execFileSync("/bin/ps", ["-ww", "-o", "stat=,args=", "-p", String(pid)], { encoding: "utf8", timeout: 1000 });
+}
