@@ -37,7 +37,7 @@ async function install(repo: Repo, archive: string) {
   return { exitCode, said: stderr.toString() };
 }
 
-test("with only git on PATH, it runs the demo and sets up every agent and terminal editor", async () => {
+test("with only git on PATH, it runs the demo and sets up every agent and Neovim", async () => {
   const repo = changed();
   repo.env.PATH = onlyGit;
   const command = asPlainUser(repo, join(unpacked, "bin", "lookover"));
@@ -48,7 +48,7 @@ test("with only git on PATH, it runs the demo and sets up every agent and termin
   await screen.shows("The change is in.");
   screen.type("q");
   await screen.process.exited;
-  for (const target of [...AGENT_NAMES, "neovim", "helix"]) {
+  for (const target of [...AGENT_NAMES, "neovim"]) {
     const { exitCode, stderr } = Bun.spawnSync([...command, "setup", target], { cwd: repo.root, env: repo.env });
     expect({ target, exitCode, said: stderr.toString() }).toEqual({ target, exitCode: 0, said: "" });
   }
