@@ -35,8 +35,9 @@ export class Client {
   private link: Promise<Channel> | undefined;
   private startNotBefore = 0;
   private closed = false;
-  /** Notices are kept until something listens: a surface connects before it has a screen, and each is sent only once. */
-  private readonly unshownNotices: unknown[] = [];
+  /** A surface connects before it has a screen. Until that listens, every notice is kept, and the latest of each other event. */
+  private readonly unheard = new Map<string, unknown[]>();
+  private readonly everHeard = new Set<string>();
   private onLaunch = (): void => {};
 
   constructor(private readonly options: ClientOptions) {
@@ -78,7 +79,8 @@ export class Client {
   /** Returns a function that stops the listening. Events sent while the connection was down are not repeated. */
   on<E extends EventName>(event: E, listener: (params: EventParams<E>) => void): () => void {
     this.emitter.on(event, listener);
-    if (event === "notice/show") for (const params of this.unshownNotices.splice(0)) this.emitter.emit(event, params);
+    this.everHeard.add(event);
+    for (const params of this.unheard.get(event)?.splice(0) ?? []) this.emitter.emit(event, params);
     return () => this.emitter.off(event, listener);
   }
 
@@ -108,8 +110,9 @@ export class Client {
     if (Date.now() < this.startNotBefore) await delay(this.startNotBefore - Date.now());
     const socket = await dialOrStart(this.places, this.options, this.onLaunch);
     const onEvent = (name: string, params: unknown): void => {
-      const heard = this.emitter.emit(name, params);
-      if (!heard && name === "notice/show" && this.options.hello.surface) this.unshownNotices.push(params);
+      this.emitter.emit(name, params);
+      if (!this.options.hello.surface || this.everHeard.has(name)) return;
+      this.unheard.set(name, [...((name === "notice/show" && this.unheard.get(name)) || []), params]);
     };
     const link = this.options.channel?.(socket, onEvent) ?? new Link(socket, onEvent);
     try {

@@ -14,7 +14,7 @@ import { type Row, rowOf } from "../../server/sources/common/rows.ts";
 import { blocksOfMany } from "../../server/sources/git/many-blocks.ts";
 import { LINE_SIGNS } from "../../shared/labels.ts";
 import type { Block, Flag } from "../../shared/protocol/index.ts";
-import { tempDir } from "../support/temp-dir.ts";
+import { tempDir } from "../support/repo.ts";
 import { printTable } from "./figures.ts";
 import { PLANTS, type Plant } from "./plants.ts";
 
@@ -23,13 +23,14 @@ const SOURCE = /\.([jt]sx?|py|go|rs|java)$/;
 
 type Read = ExaminedFile & { blocks: Block[] };
 
-/** The latest that are no merge, change 2 to 40 files, and have source code among them. */
+/** The latest that are no merge, change 2 to 40 files, and have source code among them. A clone may lack the files of some. */
 async function chosenCommits(git: Git, skip: number): Promise<string[]> {
   const log = await git.text(["log", "--no-merges", "--no-renames", "-600", "--format=%x00%H", "--name-only"]);
   const commits = log.split("\0").map((entry) => entry.split("\n").filter(Boolean));
   return commits
     .filter(([, ...paths]) => paths.length >= 2 && paths.length <= 40 && paths.some((path) => SOURCE.test(path)))
     .map(([id]) => id)
+    .filter((id) => Bun.spawnSync(["git", "show", "--stat", id], { cwd: git.root }).success)
     .slice(skip, skip + COMMITS_EACH);
 }
 
@@ -70,7 +71,7 @@ async function plantedRows(git: Git, commit: string, rows: Row[], files: Read[])
   for (const plant of PLANTS) {
     const paths = new Set([...rows.filter((row) => row.old && row.new).map(({ path }) => path), ...others]);
     for (const path of [...paths].filter((each) => plant.files.test(each)).slice(0, 6)) {
-      const text = texts.get(path) ?? String(await readBlob(git, tree.get(path).oid));
+      const text = texts.get(path) ?? String(await readBlob(git, tree.get(path).oid).catch(() => ""));
       texts.set(path, text);
       const added = new Set(files.find((file) => file.path === path)?.new.numbers);
       const match = [...text.matchAll(plant.find)].find(({ 0: found, index }) => {

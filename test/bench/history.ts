@@ -18,7 +18,7 @@ async function withRounds(rounds: number): Promise<Repo> {
 /** A save lasts until a client has the file's diff, its threads and their places. The file is that of every round. */
 async function measure(repo: Repo): Promise<Figures> {
   const person = repo.client();
-  const start = await msFor(() => person.request("view/open", {}));
+  const start = await msFor(() => person.request("view/open", { scope: { kind: "worktree" } }));
   const saves = await repeated(SAVES, (save) =>
     msFor(async () => {
       repo.write({ "round.js": `// ${save}\nexport const open = compute();\n` });

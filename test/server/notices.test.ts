@@ -56,3 +56,14 @@ test("the command line says that a database was set aside, and keeps its output 
   expect({ code, stdout }).toEqual({ code: 0, stdout: "[]\n" });
   expect(stderr).toMatch(/^lookover: .*database was damaged.*review\.db\.damaged-\d+\n$/);
 });
+
+test("a save between a surface's first answer and its listening is not missed", async () => {
+  const repo = new Repo({ "a.txt": "one\n" });
+  const surface = repo.client({ role: "user", surface: "terminal" });
+  await surface.request("view/open", { scope: { kind: "worktree" } });
+  repo.write({ "a.txt": "two\n" });
+  await surface.request("review/snapshot", {});
+  const heard = [];
+  surface.on("review/changed", (event) => heard.push(event));
+  expect(heard).toHaveLength(1);
+});
