@@ -38,7 +38,7 @@ export function uriOfSide({ review, scope, path, side, isNote }: FileSide): Uri 
   const isLive = !isNote && side === "new" && endsInWorkingTree(scope);
   if (isLive && lstatSync(file.fsPath, { throwIfNoEntry: false })?.isFile()) return file;
   const query = JSON.stringify({ root: review.worktree.root, scope, path, side, isNote });
-  // VS Code's image viewer cannot load an address that has a query.
+  // VS Code's image viewer does not pass an address's query on unchanged.
   if (!isNote && isImage(path))
     return Uri.from({ scheme: SIDE_SCHEME, path: `/${Buffer.from(query).toString("hex")}/${basename(path)}` });
   // With the file's own ending, VS Code would open a note as an image, or colour it as code.
@@ -58,7 +58,8 @@ function fileAt(reviews: Reviews, fsPath: string): { review: Review; path: strin
 
 function queryOf(uri: Uri): Record<string, unknown> {
   try {
-    return { ...JSON.parse(uri.query || Buffer.from(uri.path.split("/")[1] ?? "", "hex").toString()) };
+    const inPath = (): string => Buffer.from(uri.path.split("/")[1] ?? "", "hex").toString();
+    return { ...JSON.parse(uri.query.startsWith("{") ? uri.query : inPath()) };
   } catch {
     return {};
   }

@@ -79,7 +79,7 @@ function summary({ snapshot }: Review): string {
 
 /** The status bar says it too, but runs out of room in a narrow window. */
 function message({ delivery, roundStop }: Review): string | undefined {
-  return delivery?.state === "stuck" ? inert(delivery.text) : roundStop;
+  return roundStop ?? (delivery?.state === "stuck" ? inert(delivery.text) : undefined);
 }
 
 export function showChanges(reviews: Reviews): Disposable {

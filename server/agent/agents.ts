@@ -57,6 +57,7 @@ export class Agents {
   }
 
   close(): void {
+    this.dispatcher.close();
     markQuietIfSo(this.core);
   }
 

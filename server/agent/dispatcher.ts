@@ -10,6 +10,8 @@ import type { Sessions } from "../session/sessions.ts";
 import { delivered, type Outstanding, type Sent, worstDelivery } from "./delivery-words.ts";
 import type { Mailbox, News } from "./mailbox.ts";
 
+const SETTLE_MS = 5;
+
 /** Something that starts a turn in an idle session. A plain comment does not. */
 interface Urgent {
   id: string;
@@ -20,9 +22,9 @@ function urgentIn({ verdicts, decisions, wordings }: News): Urgent[] {
   return [
     ...verdicts.map(({ number }): Urgent => ({ id: `r${number}`, what: "the review" })),
     ...decisions.map(({ number, revision }): Urgent => ({ id: `p${number}/${revision}`, what: "the decision" })),
-    ...[...wordings.values()]
-      .filter(({ timing, undelivered }) => timing === "now" && undelivered)
-      .map(({ messageId, revision }): Urgent => ({ id: `${messageId}/${revision}`, what: "the comment" })),
+    ...[...wordings.values()].map(
+      ({ messageId, revision }): Urgent => ({ id: `${messageId}/${revision}`, what: "the comment" }),
+    ),
   ];
 }
 
@@ -31,6 +33,7 @@ const idsOf = (urgent: readonly Urgent[]): string => urgent.map(({ id }) => id).
 /** Wakes the sessions that the person has sent something to, and tells surfaces who is there and how far that got. */
 export class Dispatcher {
   private announced = "";
+  private nextUpdate: Timer | undefined;
   private lastDelivered: Delivery | undefined;
 
   constructor(
@@ -40,7 +43,9 @@ export class Dispatcher {
     private readonly plans: Plans,
     private readonly mailbox: Mailbox,
   ) {
-    for (const signal of [sessions.checked, threads.changed, plans.changed]) signal.listen(() => this.update());
+    // What the person sends has its wake file before it is acknowledged. Sessions are checked several times a request.
+    for (const signal of [threads.changed, plans.changed]) signal.listen(() => this.update());
+    sessions.checked.listen(() => this.updateSoon());
     mailbox.delivered.listen(({ agent, what }) => {
       if (what) this.lastDelivered = delivered(agent, what);
       this.update();
@@ -51,13 +56,14 @@ export class Dispatcher {
   }
 
   list(): Result<"session/list"> {
+    const news = this.mailbox.urgent();
     const here = this.sessions.here();
     const outstanding = here.flatMap((session): Outstanding[] => {
-      const [first] = this.urgentFor(session);
+      const [first] = urgentIn(news.of(session));
       const isListening = first && this.isListening(session, first);
       return first ? [{ what: first.what, session: this.describe(session, here), isListening }] : [];
     });
-    const [unclaimed] = urgentIn(this.mailbox.unclaimed());
+    const [unclaimed] = urgentIn(news.unclaimed(here));
     if (unclaimed) outstanding.push({ what: unclaimed.what });
     if (outstanding.length > 0) this.lastDelivered = undefined;
     return {
@@ -88,8 +94,31 @@ export class Dispatcher {
     throw new Failure(matches.length > 0 ? "invalid" : "not-found", `${cause}; \`lookover agents\` lists their ids`);
   }
 
-  update(): void {
-    for (const session of this.sessions.rows.live()) attempt(() => this.wakeIfDue(session));
+  close(): void {
+    clearTimeout(this.nextUpdate);
+  }
+
+  private update(): void {
+    this.wakeThoseDue();
+    this.updateSoon();
+  }
+
+  private updateSoon(): void {
+    this.nextUpdate ??= setTimeout(() => {
+      this.nextUpdate = undefined;
+      attempt(() => {
+        this.wakeThoseDue();
+        this.announce();
+      });
+    }, SETTLE_MS).unref();
+  }
+
+  private wakeThoseDue(): void {
+    const news = this.mailbox.urgent();
+    for (const session of this.sessions.rows.live()) attempt(() => this.wakeIfDue(session, urgentIn(news.of(session))));
+  }
+
+  private announce(): void {
     const list = this.list();
     const text = JSON.stringify(list);
     if (text !== this.announced) this.core.peers.broadcast("session/changed", list);
@@ -97,7 +126,7 @@ export class Dispatcher {
   }
 
   private urgentFor(session: Session): Urgent[] {
-    return urgentIn(this.mailbox.newsFor(session, "own"));
+    return urgentIn(this.mailbox.urgent().of(session));
   }
 
   private isListening(session: Session, { what }: Urgent): boolean {
@@ -106,10 +135,9 @@ export class Dispatcher {
   }
 
   /** The file comes first: after a crash between the two, a second file is better than none. */
-  private wakeIfDue(session: Session): void {
+  private wakeIfDue(session: Session, urgent: Urgent[]): void {
     const name = nameOf(session);
     if (!name) return;
-    const urgent = this.urgentFor(session);
     const wokenFor = session.wokenFor.split(" ");
     if (urgent.length === 0 && session.wokenFor !== "") cancelWake(name);
     else if (urgent.some((each) => !wokenFor.includes(each.id) && !this.isListening(session, each))) requestWake(name);

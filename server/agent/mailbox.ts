@@ -34,11 +34,16 @@ export interface News {
   verdicts: Verdict[];
 }
 
-/** What a reader gets besides its own: nothing, what is for anyone, or also what an ended session never got. */
-export type Reach = "own" | "unaddressed" | "orphaned";
+export interface UrgentNews {
+  of(session: Session): News;
+  /** What no session here will get before its next prompt. */
+  unclaimed(here: readonly Session[]): News;
+}
+
+/** What a reader gets besides its own: what is for anyone, or also what an ended session never got. */
+export type Reach = "unaddressed" | "orphaned";
 
 const CLAIMS: Record<Reach, Claim[]> = {
-  own: [],
   unaddressed: ["unaddressed"],
   orphaned: ["unaddressed", "orphaned"],
 };
@@ -95,15 +100,26 @@ export class Mailbox {
     return { wordings, decisions: [], verdicts: this.verdicts.undelivered() };
   }
 
-  /** The part of that which no session here will get before its next prompt. */
-  unclaimed(): News {
-    const here = this.sessions.here();
-    const isFree = (addressees: number[]): boolean => claimOf(addressees, undefined, here) !== "another's";
-    const { wordings, verdicts } = this.unheard();
+  /** What is worth starting a turn for, as it stands now. Each thread is read once, however many sessions are asked about. */
+  urgent(): UrgentNews {
+    const sentNow = this.threads.unheardBy().filter(({ timing }) => timing === "now");
+    const addressed = sentNow.map((wording) => ({ wording, to: this.addressees.of(wording.thread) }));
+    const wordingsIf = (test: (addressees: number[]) => boolean): News["wordings"] =>
+      new Map(addressed.filter(({ to }) => test(to)).map(({ wording }) => [wording.messageId, wording]));
     return {
-      wordings: new Map([...wordings].filter(([, { thread }]) => isFree(this.addressees.of(thread)))),
-      decisions: [],
-      verdicts: verdicts.filter((verdict) => isFree(this.verdicts.addresseesOf(verdict))),
+      of: (session) => {
+        const isHere = this.sessions.isHere(session);
+        return {
+          wordings: wordingsIf((to) => isHere && to.includes(session.key)),
+          decisions: this.plans.records.undeliveredDecisions(session.key),
+          verdicts: isHere ? this.verdicts.owedTo(session).sort((a, b) => a.number - b.number) : [],
+        };
+      },
+      unclaimed: (here) => {
+        const isFree = (addressees: number[]): boolean => claimOf(addressees, undefined, here) !== "another's";
+        const verdicts = this.verdicts.undelivered().filter((verdict) => isFree(this.verdicts.addresseesOf(verdict)));
+        return { wordings: wordingsIf(isFree), decisions: [], verdicts };
+      },
     };
   }
 

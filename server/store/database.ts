@@ -5,6 +5,9 @@ import { codeOf, Failure, messageOf } from "../../shared/errors.ts";
 import { readIfThere } from "../../shared/repository-marks.ts";
 import { MIGRATIONS } from "./migrations.ts";
 
+// Bun keeps only 20 prepared statements unless told otherwise, and prepares any other again at each use.
+Object.assign(Database, { MAX_QUERY_CACHE_SIZE: 500 });
+
 export interface OpenedDatabase {
   db: Database;
   /** Where a damaged database was moved to. */

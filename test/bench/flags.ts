@@ -62,6 +62,12 @@ function printFlag({ label, path, side, line }: Flag, files: Read[]): void {
   console.log(`${label}: ${path}:${line} (${side})\n${shown.slice(Math.max(0, at - 2), at + 3).join("\n")}`);
 }
 
+function printMiss(name: string, { path, blocks }: Read): void {
+  const changed = blocks.flatMap((block) => block.lines).filter(({ kind }) => kind !== "context");
+  console.log(`MISSED in ${path}: ${name}`);
+  for (const { kind, oldLine, text } of changed) console.log(`${oldLine ?? ""} ${LINE_SIGNS[kind]}${text}`);
+}
+
 /** One weakening of each kind, in a file that the commit changed if one will do. Only old code can be weakened. */
 async function plantedRows(git: Git, commit: string, rows: Row[], files: Read[]): Promise<[Plant, Row][]> {
   const tree = await wholeTree(git, commit);
@@ -113,10 +119,15 @@ export async function scoreFlags(repositories: string[], skip: number): Promise<
         planted.map(([, row]) => row),
       );
       for (const [n, [{ name, kind }, { path }]] of planted.entries()) {
-        const count = (all: Flag[]): number => all.filter((flag) => flag.kind === kind && flag.path === path).length;
-        const found = count(flagsAmong([...files.filter((file) => file.path !== path), weakened[n]])) > count(flags);
+        const after = flagsAmong([...files.filter((file) => file.path !== path), weakened[n]]);
+        // By their text, since a plant moves lines, and can change how git pairs those of the commit.
+        // A test that gives way to a lookalike is flagged for its assertions.
+        const kinds = kind === "test-removed" ? [kind, "assertion-changed"] : [kind];
+        const like = (all: Flag[], { text }: Flag): number =>
+          all.filter((flag) => kinds.includes(flag.kind) && flag.path === path && flag.text === text).length;
+        const found = after.some((flag) => like(after, flag) > like(flags, flag));
         outcomes.push({ name, found });
-        if (!found) console.log(`MISSED in ${path}: ${name}`);
+        if (!found) printMiss(name, weakened[n]);
       }
     }
   }

@@ -6,7 +6,11 @@ import { Workbench } from "./vscode/workbench.ts";
 
 const openWithGh = (repo: Repo) =>
   Workbench.open(repo, {
-    env: Object.fromEntries(Object.entries(repo.env).filter(([name]) => /^(GH_|DO_NOT|PATH)/.test(name))),
+    env: {
+      ...Object.fromEntries(Object.entries(repo.env).filter(([name]) => /^(GH_|DO_NOT|PATH)/.test(name))),
+      // As when it is started from a shell. Otherwise VS Code takes PATH from a login shell.
+      VSCODE_CLI: "1",
+    },
   });
 
 test("somebody else's pull request is opened, commented and reviewed", async () => {

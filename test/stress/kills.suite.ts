@@ -87,6 +87,8 @@ function propose(ledger: Ledger, client: Client, agent: string): Promise<void> {
     if (allowed && !ledger.approvalsSent.has(id)) ledger.violations.push(`the gate opened for ${title}`);
     const { state } = await waitForPlan(client, id, { waitMs: 1000 });
     if (state !== "pending") ledger.agentsWereTold.set(id, state);
+    // One session in ten stays.
+    if (state !== "pending" && count % 10 > 0) await client.request("session/event", { session, event: "end" });
   });
 }
 

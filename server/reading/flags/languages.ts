@@ -69,7 +69,7 @@ const LANGUAGES: Language[] = [
     files: /\.rs$/,
     commentsAndStrings: syntax(SLASH_COMMENTS, /\br#+"[\s\S]*?"#+|\br"[^"]*"/, /"(?:\\[\s\S]|[^"\\])*"/, /'\\?.'/),
     inlineTests: true,
-    test: /^\s*(?:#\[.*\]\s*)?(?:pub\s+)?(?:async\s+)?fn\s+(\w+)/,
+    test: /^\s*(?:#\[.*\]\s*)?(?:pub\s+)?(?:async\s+)?fn\s+(\$?\w+)/,
     testMark: /#\[(?:\w+::)*(?:test|rstest|test_case)\b/,
     skip: /#\[(?:ignore\b|cfg_attr\(.*\bignore\b)/,
     assertion: /\b(?:debug_|prop_)?assert\w*!|\.assert\(\)|#\[should_panic\b/,

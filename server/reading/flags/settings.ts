@@ -12,6 +12,8 @@ const CHECKER_SECTION =
   /^(tool[.:])?(ruff|mypy|pyright|pylint|pytest|coverage|flake8|tox|ty)\b|^(workspace\.)?lints\b|^(eslintConfig|jest)$/;
 const CHECKING_SCRIPT = /^\s*"(pre)?(test|lint|check|typecheck|ci)\b[^"]*"\s*:/;
 
+const LETS_FAILURE_PASS = /\|\|\s*(true|:|exit 0)(\W|$)|\b(continue-on-error|allow_failure|continueOnError):\s*true/;
+
 export const holdsSettings = (path: string): boolean => CI.test(path) || CHECKERS.test(path) || MIXED.test(path);
 
 /** Each line with the TOML or INI section, or the top-level JSON key, that it is under. Nothing where that is not shown. */
@@ -35,16 +37,19 @@ function settingsIn(path: string, lines: Line[]): Line[] {
   return counted.map(({ line }) => line).filter(({ changed, text }) => changed && !/^\s*(#|\/\/|$)/.test(text));
 }
 
-/** One for each group of changes, at its first. */
+/** One for each group of changes, at its first, and one for each new line that lets a failure pass. */
 export function settingChanges(path: string, excerpt: Excerpt): Candidate[] {
   if (!holdsSettings(path)) return [];
   const [before, after] = [settingsIn(path, excerpt.old), settingsIn(path, excerpt.new)];
   const keyOf = ({ change, text }: Line): string =>
     `${change} ${/\.ya?ml$/.test(path) ? text.trimEnd().replaceAll("'", '"') : unformatted(text)}`;
-  const changed = [...unmatched(after, before, keyOf), ...unmatched(before, after, keyOf)];
+  const added = unmatched(after, before, keyOf);
+  const changed = [...added, ...unmatched(before, after, keyOf)];
+  const excuses = added.filter(({ text }) => LETS_FAILURE_PASS.test(text));
   const label = CI.test(path) ? "CI changed" : "Settings of a check changed";
-  return [...Map.groupBy(changed, ({ group }) => group).values()].flatMap((lines) => {
+  const groups = [...Map.groupBy(changed, ({ group }) => group).values()].flatMap((lines) => {
     const first = lines.find(({ text }) => /\w/.test(text));
-    return first ? candidate("config-changed", label, first, lines) : [];
+    return first && !excuses.includes(first) ? candidate("config-changed", label, first, lines) : [];
   });
+  return [...groups, ...excuses.map((line) => candidate("config-changed", `${label}: a failure passes`, line))];
 }

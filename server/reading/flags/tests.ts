@@ -46,11 +46,16 @@ function testsIn(lines: Line[], { test, testMark }: Language): Test[] {
 const bodyOf = ({ lines }: Test): Line[] => lines.slice(1).filter(({ code }) => /\w/.test(code));
 const keyOf = ({ text }: Line): string => unformatted(text);
 
-/** It has a new name in the same place, and more than half of its body is left. */
-function isRenamedTo(gone: Test, added: Test): boolean {
+/** It has a new name in the same place, more than half of its body is left, and so is one of its assertions, if it had several. */
+function isRenamedTo(gone: Test, added: Test, { assertion }: Language): boolean {
   if (gone.declaration.group !== added.declaration.group) return false;
   const body = bodyOf(gone);
-  return 2 * unmatched(body, bodyOf(added), keyOf).length < Math.max(body.length, 1);
+  const lost = unmatched(body, bodyOf(added), keyOf);
+  const assertions = body.filter(({ code }) => assertion.test(code));
+  return (
+    2 * lost.length < Math.max(body.length, 1) &&
+    !(assertions.length > 1 && assertions.every((line) => lost.includes(line)))
+  );
 }
 
 export interface TestChanges {
@@ -67,7 +72,7 @@ export function testChanges(excerpt: Excerpt, language: Language): TestChanges {
   const added = new Set(unmatched(after, before, nameOf));
   const removed: TestChanges["removed"] = new Map();
   for (const test of unmatched(before, after, nameOf)) {
-    const successor = [...added].find((other) => isRenamedTo(test, other));
+    const successor = [...added].find((other) => isRenamedTo(test, other, language));
     if (successor && added.delete(successor)) continue;
     const at = [test.declaration, test.mark, ...test.lines].find((line) => line.changed);
     // With none of its lines changed, a comment was opened above it.
