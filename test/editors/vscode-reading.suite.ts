@@ -91,8 +91,8 @@ test("the keys step through images, binaries and 84 files, the list follows, and
   await code.line("There is no text to compare.", code.editor("plain")).waitFor();
   const { files } = await repo.json(["status"]);
   expect(files.filter(({ viewed }) => viewed).map(({ path }) => path)).toEqual(["b.png"]);
-  await code.view("Changes").locator(".pane-header").hover();
-  await code.press(code.view("Changes"), "Next File");
+  // The only view of the side bar has its buttons in the side bar's title.
+  await code.press(code.page.locator(".sidebar > .title"), "Next File");
   await code.line("new file10.txt").waitFor();
 
   await repo.json(["comment", "add", "file89.txt:1", "far down"]);

@@ -4,7 +4,7 @@ import { expandRow, pad, type Row, spaces, span, styled, wrap, wrapAnywhere } fr
 import { withChips } from "./inline.ts";
 import { onLine, type SourceRow } from "./rows.ts";
 
-export interface Code {
+export interface CodeBlock {
   lines: string[];
   /** The line of the Markdown that holds the first of them. */
   firstLine: number;
@@ -15,7 +15,7 @@ export interface Code {
 const shaded = (row: Row, width: number): Row => styled(pad([spaces(1), ...row], width), { bg: "raised" });
 
 /** A shaded block. Long lines wrap, since nothing may be out of sight. */
-export function* codeRows({ lines, firstLine, info }: Code, width: number, tabWidth: number): Generator<SourceRow> {
+export function* codeRows({ lines, firstLine, info }: CodeBlock, width: number, tabWidth: number): Generator<SourceRow> {
   const shade = (row: Row): Row => shaded(row, width);
   if (info) yield* onLine(firstLine - 1, wrap([span(info, "faint")], width - 2).map(shade));
   const highlighter = new Highlighter(lines, languageOf(info.split(/\s/)[0] ?? ""));

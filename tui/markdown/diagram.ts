@@ -3,7 +3,7 @@ import { DiagramDrawer, type Drawing, type Pictures, whyNotDrawn } from "../../s
 import type { Lines } from "../../shared/text/lines.ts";
 import { clamp, pad, type Row, rowWidth, type Span, sliceRow, spaces, span, wrap } from "../draw/text.ts";
 import type { Color } from "../draw/theme.ts";
-import type { Code } from "./code.ts";
+import type { CodeBlock } from "./code.ts";
 import { onLine, type SourceRow } from "./rows.ts";
 
 const ROLE_COLORS: Record<string, Color> = { border: "accent", connector: "muted", axis: "muted" };
@@ -69,7 +69,7 @@ export class Diagrams {
     this.version++;
   }
 
-  *rows(code: Code, width: number, sourceRows: Iterable<SourceRow>): Generator<SourceRow> {
+  *rows(code: CodeBlock, width: number, sourceRows: Iterable<SourceRow>): Generator<SourceRow> {
     const diagram = this.request(code, width);
     const { line, endLine, drawing } = diagram;
     const onAll = (rows: Row[]): SourceRow[] => rows.map((row) => ({ row, line, endLine }));
@@ -98,7 +98,7 @@ export class Diagrams {
     return [...this.byLine.values()].filter((one) => one.excess > 0 && one.line <= endLine && one.endLine >= line);
   }
 
-  private request({ lines, firstLine: line }: Code, width: number): Diagram {
+  private request({ lines, firstLine: line }: CodeBlock, width: number): Diagram {
     const endLine = line + Math.max(0, lines.length - 1);
     const diagram = this.byLine.get(line) ?? { source: lines.join("\n"), line, endLine, width, excess: 0, left: 0 };
     this.byLine.set(line, diagram);
