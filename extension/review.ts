@@ -81,7 +81,7 @@ export class Review {
   });
   readonly refreshFiles = this.refresher("files", () => this.loadSnapshot());
   readonly refreshAids = this.refresher("aids", async () => {
-    await this.aids.loadIntro(this.scope, this.wholeScope);
+    if (await this.aids.loadIntro(this.scope, this.wholeScope)) this.roundStop = undefined;
     if (this.snapshot?.files.length === 0 && this.scope.kind === "worktree") await this.aids.loadBranchCommits();
     await this.aids.loadMarks(this.scope, undefined);
   });

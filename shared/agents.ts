@@ -7,6 +7,8 @@ export interface AgentTraits {
   hasModes: boolean;
   /** Its adapter ends plan mode on an approval, unless a submission says otherwise. */
   switchable: boolean;
+  /** It has no plan mode, so an approval only opens the gate. */
+  lacksPlanMode?: boolean;
   /** What the person does after approving where nothing ended plan mode, if the agent has its own way. */
   afterApproval?: string;
 }
@@ -26,7 +28,7 @@ const AGENTS = {
     afterApproval: "If Gemini CLI is in plan mode, confirm there when it asks to leave it.",
   },
   opencode: { label: "OpenCode", hasModes: false, switchable: true },
-  pi: { label: "Pi", hasModes: false, switchable: true },
+  pi: { label: "Pi", hasModes: false, switchable: true, lacksPlanMode: true },
 } satisfies Record<string, AgentTraits>;
 
 export type AgentName = keyof typeof AGENTS;

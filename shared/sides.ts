@@ -30,6 +30,12 @@ export const sidesOf = (scope: Scope): Record<Side, StateKind> => SIDES[scope.ki
 
 export const isOneCommit = (scope: Scope): boolean => scope.kind === "commit" && !scope.revision.includes("..");
 
+/** The address of the pull request whose threads the scope has, in place of the working tree's. */
+export function pullOf(scope: Scope | undefined): string | undefined {
+  if (scope?.kind === "commit") return scope.pull;
+  return scope?.kind === "pull-request" ? scope.url : undefined;
+}
+
 /** Whether the scope is a part of some wider work, to which the person goes back afterwards. */
 export const isDetour = (scope: Scope): boolean =>
   scope.kind === "pull-request" ? scope.sinceLook === true : sidesOf(scope).old === "checkpoint";

@@ -20,7 +20,18 @@ export interface PluginGate {
 }
 
 const Event = z.object({
-  event: z.enum(["hello", "request", "gate", "tool", "stop", "idle", "waiting", "end", "open"] satisfies Question[]),
+  event: z.enum([
+    "hello",
+    "request",
+    "failed",
+    "gate",
+    "tool",
+    "stop",
+    "idle",
+    "waiting",
+    "end",
+    "open",
+  ] satisfies Question[]),
   cwd: z.string(),
   session: looseText,
   subagent: z.optional(z.boolean()),
@@ -28,6 +39,7 @@ const Event = z.object({
   tool: looseText,
   args: z.optional(z.unknown()),
   waitSeconds: z.optional(z.number()),
+  receipts: z.optional(z.array(z.object({ receipt: z.string(), root: z.string() }))),
 });
 type Event = z.infer<typeof Event>;
 
@@ -50,7 +62,7 @@ async function check(gate: PluginGate, { tool: name = "", args, cwd }: Event, ho
 
 async function request({ prompt }: Event, hook: Hook): Promise<Answers["request"]> {
   if (prompt !== undefined) hook.note("prompt", { prompt: prompt === WAKE_PROMPT ? undefined : prompt });
-  return { ...(await hook.news("request")), heldFile: hook.name && heldFile(hook.name) };
+  return { ...(await hook.news("request")), heldFile: hook.name && heldFile(hook.name), receipts: hook.handed };
 }
 
 async function idle(hook: Hook): Promise<Answers["idle"]> {
@@ -104,6 +116,10 @@ export function pluginAdapter(gate: PluginGate): Adapter {
         return idle(hook);
       case "request":
         return request(event, hook);
+      case "failed":
+        for (const { receipt, root } of event.receipts ?? [])
+          await hook.request("context/undelivered", { receipt }, root);
+        return {};
       case "waiting":
         hook.note("waiting");
         return {};

@@ -43,6 +43,8 @@ export class Hook {
   session: SessionRef;
   /** Settles once a turn that began or ended is recorded, or cannot be. The agent must not go on before that. */
   turnRecorded: Promise<void> = Promise.resolve();
+  /** The receipts for what this run gives the model. */
+  readonly handed: { receipt: string; root: string }[] = [];
   private worktree: string | undefined;
   private entry: Entry = {};
   private readonly connections = new Map<string, Client>();
@@ -161,7 +163,9 @@ export class Hook {
   }
 
   keepReceipt(receipt: string | undefined, root: string): void {
-    if (receipt !== undefined) this.afterOutput(() => this.request("context/delivered", { receipt }, root));
+    if (receipt === undefined) return;
+    this.handed.push({ receipt, root });
+    this.afterOutput(() => this.request("context/delivered", { receipt }, root));
   }
 
   afterOutput(receipt: () => Promise<unknown>): void {

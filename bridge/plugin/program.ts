@@ -24,8 +24,9 @@ interface Told {
 /** Outside a repository every answer is empty. */
 export interface Answers {
   hello: { rules?: string; tools?: ToolListing[]; gated?: string[] };
-  /** `heldFile` exists while the gate holds the session. */
-  request: Told & { heldFile?: string };
+  /** `heldFile` exists while the gate holds the session. `receipts` go back with `failed`. */
+  request: Told & { heldFile?: string; receipts?: object[] };
+  failed: object;
   stop: Told;
   /** Comes only when the session should start a turn, or when there is no more point in waiting. */
   idle: { wake?: boolean };

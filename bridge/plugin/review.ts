@@ -24,6 +24,8 @@ export class Review {
   /** What the person typed, until the next request reports it. */
   private readonly prompts = new Map<string, string>();
   private readonly heldFiles = new Map<string, string>();
+  /** The receipts of the requests that the model has not answered yet. */
+  private readonly unanswered = new Map<string, object[]>();
   /** The longest idle first. */
   private readonly waiters = new Map<string, AbortController>();
 
@@ -54,7 +56,8 @@ export class Review {
     this.prompts.delete(session);
     try {
       const about = await this.about(session);
-      const { text, approvedExitAgent, heldFile } = await this.ask("request", { ...about, prompt });
+      const { text, approvedExitAgent, heldFile, receipts = [] } = await this.ask("request", { ...about, prompt });
+      this.unanswered.set(session, [...(this.unanswered.get(session) ?? []), ...receipts]);
       if (heldFile) this.heldFiles.set(about.session, heldFile);
       if (approvedExitAgent) await this.host.switchAgent?.(session, approvedExitAgent).catch(() => {});
       return text;
@@ -63,8 +66,16 @@ export class Review {
     }
   }
 
+  /** The turn ended in an error. The agent stores no context, so what the last request held has reached no model. */
+  async failed(session: string): Promise<void> {
+    const receipts = this.unanswered.get(session) ?? [];
+    this.unanswered.delete(session);
+    if (receipts.length > 0) await this.ask("failed", { ...(await this.about(session)), receipts }).catch(() => {});
+  }
+
   /** Why the tool may not run, if it may not. Where the program fails, only a session that is held is denied. */
   async denial(session: string, tool: string, args: unknown): Promise<string | undefined> {
+    this.unanswered.delete(session);
     if (!this.gated.includes(tool)) return undefined;
     const about = await this.about(session);
     try {
@@ -88,6 +99,7 @@ export class Review {
 
   /** Whether a session that is about to stop has something to hear first, which is never so twice in a row. */
   async hasNewsAtStop(session: string): Promise<boolean> {
+    this.unanswered.delete(session);
     try {
       const { text } = await this.ask("stop", await this.about(session));
       if (this.keptGoing.delete(session) || text === undefined) return false;
@@ -101,6 +113,7 @@ export class Review {
 
   /** Starts a turn when the person sends something. The session's next request ends the wait. */
   idle(session: string): void {
+    this.unanswered.delete(session);
     if (this.mainSessions.has(session) && this.mainSessions.get(session) !== session) return;
     this.stopWaiting(session);
     const waiter = new AbortController();

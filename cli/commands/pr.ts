@@ -5,7 +5,7 @@ import { Failure } from "../../shared/errors.ts";
 import type { PostVerdict } from "../../shared/forge/forge.ts";
 import type { Outgoing } from "../../shared/protocol/index.ts";
 import type { PostChoice, PostPreview } from "../../shared/pulls/preview.ts";
-import { loadedText, POST_VERDICT_LABELS, refuseVerdict } from "../../shared/pulls/preview.ts";
+import { descriptionOf, loadedText, POST_VERDICT_LABELS, refuseVerdict } from "../../shared/pulls/preview.ts";
 import type { PullRequests } from "../../shared/pulls/pull-requests.ts";
 import { commitLines } from "../../shared/reading/text.ts";
 import { plural } from "../../shared/text/lines.ts";
@@ -57,7 +57,7 @@ async function open(name: string | undefined, options: JsonOption): Promise<void
   const files = snapshot.files.map(({ stamp: _, ...file }) => file);
   await report(options, { ...pull, commits: commits.commits, files, threads }, () => [
     visibleLine(`#${pull.number}  ${pull.title}  (${pull.author}, ${pull.state})`),
-    ...indented(pull.body, "    "),
+    ...indented(descriptionOf(pull), "    "),
     "",
     ...commitLines(commits),
     "",
@@ -83,6 +83,7 @@ async function hand(ids: string[], options: { hold?: boolean }): Promise<void> {
     ids: ids.length > 0 ? ids : undefined,
     when: options.hold ? "on-send" : "now",
   });
+  if (count === 0) return print("No open thread is left to hand over; `lookover pr pull` brings new ones.");
   const { delivery } = await client.request("session/list", {});
   await print(
     visibleLine(
@@ -129,6 +130,8 @@ async function push(verdict: PostVerdict, summary = "", options: PushOptions = {
   // A mistyped --exclude would post the very thing that it was meant to keep back.
   const unknown = options.exclude?.find((id) => !preview.items.some((item) => item.id === id));
   if (unknown) throw new UsageError(`${unknown} is not among what would be posted; see --dry-run`);
+  if (summary.split(",").every((word) => preview.items.some(({ id }) => id === word)))
+    throw new UsageError(`${summary} would be posted as the summary; to name several entries, join them with commas`);
   const choice = { verdict, summary, items: chosenItems(preview.items, options) };
   await print(previewLines(preview, choice));
   await print(options.dryRun ? "Nothing was posted." : await pulls.post(preview, choice));
@@ -156,7 +159,7 @@ export function addPullRequestCommands(program: Command): void {
     .argument("[summary]")
     .option("--dry-run", "only show what would be posted")
     .option("--pr <number-or-url>", "which one (default: the one with something to post, or else the last one opened)")
-    .option("--include <ids>", "also post these, which an agent wrote or which were written to one", ids)
-    .option("--exclude <ids>", "keep these back", ids)
+    .option("--include <ids>", "also post these, as in c1.2,c3, which an agent wrote or which were written to one", ids)
+    .option("--exclude <ids>", "keep these back, as in c1,c2", ids)
     .action(push);
 }

@@ -6,6 +6,7 @@ import type { Outgoing } from "../../shared/protocol/index.ts";
 import type { PostPreview } from "../../shared/pulls/preview.ts";
 import { loadedText, POST_VERDICT_LABELS } from "../../shared/pulls/preview.ts";
 import { PullRequests } from "../../shared/pulls/pull-requests.ts";
+import { pullOf } from "../../shared/sides.ts";
 import { plural } from "../../shared/text/lines.ts";
 import { inChosenReview } from "../cursor/steps.ts";
 import type { Commands } from "../messages.ts";
@@ -17,8 +18,7 @@ import { askSummary } from "./summary.ts";
 const asking = <T>(title: string, work: Promise<T>): Thenable<T> =>
   window.withProgress({ location: ProgressLocation.Window, title: `Lookover: ${title}` }, () => work);
 
-const urlOnScreen = ({ wholeScope }: Review): string | undefined =>
-  wholeScope.kind === "pull-request" ? wholeScope.url : undefined;
+const urlOnScreen = ({ scope, wholeScope }: Review): string | undefined => pullOf(scope) ?? pullOf(wholeScope);
 
 async function chooseWaiting({ forge }: PullRequests): Promise<string | undefined> {
   const waiting = await asking("asking GitHub", forge.waitingForReview());

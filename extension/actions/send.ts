@@ -3,6 +3,7 @@ import { draftIds } from "../../shared/drafts.ts";
 import { VERDICT_LABELS } from "../../shared/labels.ts";
 import type { Result, SentReview } from "../../shared/protocol/index.ts";
 import { sessionLabel, sessionStateLabel } from "../../shared/sessions/labels.ts";
+import { pullOf } from "../../shared/sides.ts";
 import { plural } from "../../shared/text/lines.ts";
 import { gistOf } from "../../shared/threads/body.ts";
 import { type Unposted, unpostedDrafts } from "../comments/unposted.ts";
@@ -121,7 +122,7 @@ export function sendCommands(reviews: Reviews): Commands {
   async function send(row?: { review?: Review }): Promise<void> {
     const review = row?.review ?? (await reviews.choose());
     if (!review) return;
-    if (review.scope.kind === "pull-request") return postReview(review);
+    if (pullOf(review.scope)) return postReview(review);
     const id = draftIds.summary();
     const { verdict, unposted, to } = (await askVerdict(reviews, review)) ?? {};
     if (unposted) await commands.executeCommand("lookover.openDraft", review, unposted);

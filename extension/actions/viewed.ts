@@ -1,13 +1,20 @@
+import { workspace } from "vscode";
 import { Failure } from "../../shared/errors.ts";
 import type { FileEntry } from "../../shared/protocol/index.ts";
+import { endsInWorkingTree } from "../../shared/sides.ts";
 import { openFile } from "../cursor/steps.ts";
-import { activeSide } from "../documents/sides.ts";
+import { activeSide, isSameUri } from "../documents/sides.ts";
 import { type Commands, mention } from "../messages.ts";
 import type { Review } from "../review.ts";
 import type { Reviews } from "../reviews.ts";
 
 export async function markAllViewed(review: Review, files: FileEntry[], viewed: boolean): Promise<void> {
   const { scope } = review;
+  const isUnsaved = ({ path }: FileEntry): boolean =>
+    workspace.textDocuments.some(({ isDirty, uri }) => isDirty && isSameUri(uri, review.uriOf(path)));
+  const unsaved = viewed && endsInWorkingTree(scope) && files.find(isUnsaved);
+  if (unsaved)
+    throw new Failure("conflict", `the diff of ${unsaved.path} shows unsaved edits; save or undo them first`);
   for (const { path, stamp } of files) await review.request("review/markViewed", { scope, path, viewed, stamp });
   await review.refreshFiles();
 }

@@ -19,9 +19,15 @@ import { bodyWithDiffs, fenced, fencedDiff, wasNow } from "../../shared/threads/
 import { type Lines, rangeOf } from "../documents/lines.ts";
 import type { Review } from "../review.ts";
 
-/** VS Code would fetch an image. An invisible joiner turns it into a link, in a text that can hold one at all. */
-export function withoutImages(markdown: string): MarkdownString {
-  return new MarkdownString(/\][(:]/.test(markdown) ? markdown.replaceAll("![", "!\u2060[") : markdown);
+const CODE_OR_TAG = /(?<!`)(`+)(?!`)[\s\S]*?(?<!`)\1(?!`)|<(?!https?:)(?=[a-z/!?])/gi;
+
+/**
+ * VS Code would fetch an image, and drop whatever reads like a tag, as in List<String>. An invisible joiner makes a link
+ * of the one, in a text that can hold one at all, and plain words of the other.
+ */
+export function inertMarkdown(markdown: string): MarkdownString {
+  const text = markdown.replace(CODE_OR_TAG, (found) => (found === "<" ? "<\u2060" : found));
+  return new MarkdownString(/\][(:]/.test(text) ? text.replaceAll("![", "!\u2060[") : text);
 }
 
 /** Where a thread is drawn on a document. */
@@ -36,7 +42,7 @@ export function messageMarkdown(thread: Thread, message: Message, isAwayFromCode
   const parts = [bodyWithDiffs(message.body, thread.quote)];
   if (message.id === thread.id && thread.quote.length > 0) {
     if (thread.now) parts.push("*Was and now:*", fencedDiff(wasNow(thread)));
-    else if (thread.stale) parts.push("*Was:*", fenced(thread.quote));
+    else if (thread.stale) parts.push("*Written about:*", fenced(thread.quote));
     else if (isAwayFromCode) parts.push(fenced(thread.quote));
   }
   return visible(parts.join("\n\n"));
@@ -52,7 +58,7 @@ export function menuContextOf(thread: Thread): string {
 /** Shows half-typed text that no box holds. */
 export function draftNote(text: string): Comment {
   return {
-    body: withoutImages(visible(text)),
+    body: inertMarkdown(visible(text)),
     mode: CommentMode.Preview,
     author: { name: "Draft" },
     label: "not posted: click below to go on",
@@ -193,7 +199,7 @@ export class ThreadWidget {
       comment.message = message;
       comment.label = notes.filter(Boolean).join(", ") || undefined;
       if (comment.mode === CommentMode.Preview) {
-        comment.body = withoutImages(messageMarkdown(thread, message, spot.oldLines !== undefined));
+        comment.body = inertMarkdown(messageMarkdown(thread, message, spot.oldLines !== undefined));
       }
       return comment;
     });

@@ -1,6 +1,6 @@
 import { commands, window } from "vscode";
 import type { Params, Thread } from "../../shared/protocol/index.ts";
-import { endsInWorkingTree } from "../../shared/sides.ts";
+import { endsInWorkingTree, pullOf } from "../../shared/sides.ts";
 import { isOpen } from "../../shared/thread-state.ts";
 import type { Gutter } from "../comments/gutter.ts";
 import { scopeOf } from "../comments/placing.ts";
@@ -68,10 +68,7 @@ export function stepCommands(reviews: Reviews, cursor: Cursor, gutter: Gutter): 
   async function openThread(review: Review, thread: Thread): Promise<void> {
     lastThread = thread;
     const inView = !thread.pinned && !thread.archived && thread.side === "new" && review.file(thread.path);
-    const scope =
-      review.scope.kind === "pull-request" || (inView && endsInWorkingTree(review.scope))
-        ? review.scope
-        : scopeOf(thread);
+    const scope = pullOf(review.scope) || (inView && endsInWorkingTree(review.scope)) ? review.scope : scopeOf(thread);
     const editor = await show(review, { scope, path: thread.path }, "take");
     await gutter.redraw();
     const widget = editor && gutter.on(editor.document.uri).find((one) => one.thread.id === thread.id);

@@ -13,7 +13,7 @@ import {
 } from "vscode";
 import { Failure } from "../../shared/errors.ts";
 import type { FileDiff } from "../../shared/protocol/index.ts";
-import { versionOf } from "../../shared/sides.ts";
+import { endsInWorkingTree, versionOf } from "../../shared/sides.ts";
 import type { Review } from "../review.ts";
 import type { Reviews } from "../reviews.ts";
 import { type FileSide, SIDE_SCHEME, sideAt } from "./sides.ts";
@@ -23,7 +23,10 @@ function noteOn({ path, binary, status, note, sizes }: FileDiff): string {
   return `${path}: ${facts}.\nThere is no text to compare.\n`;
 }
 
-async function contentOf({ review, scope, path, side, isNote }: FileSide): Promise<Buffer> {
+async function contentOf({ review, scope, path: name, side, isNote }: FileSide): Promise<Buffer> {
+  // A tab keeps its name when its file is renamed.
+  const renamed = side === "old" && scope.kind === review.scope.kind && endsInWorkingTree(scope) && !review.file(name);
+  const path = (renamed && review.snapshot?.files.find(({ oldPath }) => oldPath === name)?.path) || name;
   const file = await review.request("review/file", { scope, path, live: true }).catch((error: unknown) => {
     if (!(error instanceof Failure) || error.kind !== "not-found") throw error;
   });

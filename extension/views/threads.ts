@@ -3,7 +3,7 @@ import { placeLabel, threadNotes } from "../../shared/labels.ts";
 import type { Thread } from "../../shared/protocol/index.ts";
 import { hasUnread, isOpen } from "../../shared/thread-state.ts";
 import { unpostedDrafts } from "../comments/unposted.ts";
-import { menuContextOf, messageMarkdown, withoutImages } from "../comments/widget.ts";
+import { inertMarkdown, menuContextOf, messageMarkdown } from "../comments/widget.ts";
 import type { Review } from "../review.ts";
 import type { Reviews } from "../reviews.ts";
 import { group, line, type Row, reviewTree, run } from "./tree.ts";
@@ -22,7 +22,7 @@ function threadRow(review: Review, thread: Thread): Row & { thread: Thread } {
     thread,
     label: line(thread.body),
     description: [line(placeLabel(thread)), ...threadNotes(thread)].join(" · "),
-    tooltip: withoutImages(messages.join("\n\n---\n\n")),
+    tooltip: inertMarkdown(messages.join("\n\n---\n\n")),
     iconPath: new ThemeIcon(iconOf(thread)),
     contextValue: menuContextOf(thread),
     command: run("openThread", review, thread),

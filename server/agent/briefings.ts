@@ -68,7 +68,7 @@ export class Briefings {
       ...state,
       threads: state.threads.filter((thread) => !anothers.has(thread)),
       ofOthers: anothers.size,
-      planState: plan && planState(plan),
+      planState: plan && planState(plan, { wasAmended: plans.wasAmended(plan) }),
     };
     const announcements = this.mailbox.announcements(news, session);
     const reminders = session && fleeting ? this.remind(session, news, announcements) : [];

@@ -7,19 +7,17 @@ export type Sent = "the review" | "the decision" | "the comment";
 export interface Outstanding {
   what: Sent;
   /** Left out: it is for no session that is here. */
-  session?: Pick<AgentSession, "agent" | "state" | "canWake">;
-  /** The session waits in one of our calls, which will hand it over. */
-  isListening?: boolean;
+  session?: Pick<AgentSession, "agent" | "state">;
+  /** The session is being woken, or waits in one of our calls, which will hand it over. */
+  isOnItsWay?: boolean;
 }
 
 const WORST_FIRST: Delivery["state"][] = ["stuck", "next-step", "waking", "delivered"];
 
-function deliveryOf({ what, session, isListening }: Outstanding): Delivery {
+function deliveryOf({ what, session, isOnItsWay }: Outstanding): Delivery {
   if (!session) return { state: "stuck", text: `No agent has had ${what}. The next one here gets it with its prompt.` };
   const agent = agentLabel(session.agent);
-  if (isListening || (session.state === "idle" && session.canWake)) {
-    return { state: "waking", text: `Waking ${agent} with ${what}.` };
-  }
+  if (isOnItsWay) return { state: "waking", text: `Waking ${agent} with ${what}.` };
   if (session.state === "working") return { state: "next-step", text: `${agent} gets ${what} at its next step.` };
   const remedy = session.state === "waiting" ? "Answer what it asks first" : "Type anything in its chat";
   return { state: "stuck", text: `${agent} has not had ${what}. ${remedy}.` };

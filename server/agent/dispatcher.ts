@@ -1,6 +1,6 @@
 import { Failure } from "../../shared/errors.ts";
 import type { AgentSession, Delivery, Result } from "../../shared/protocol/index.ts";
-import { cancelWake, requestWake, wakeState } from "../../shared/sessions/wake.ts";
+import { cancelWake, isBeingWoken, requestWake, wakeState } from "../../shared/sessions/wake.ts";
 import type { Core } from "../core.ts";
 import { attempt } from "../log.ts";
 import type { Plans } from "../plan/plans.ts";
@@ -52,7 +52,13 @@ export class Dispatcher {
     });
     plans.delivered.listen((agent) => mailbox.delivered.emit({ agent, what: "the decision" }));
     // Resuming a session must not start work by itself: what it missed comes with its first prompt.
-    sessions.resumed.listen((session) => sessions.rows.update(session, { wokenFor: idsOf(this.urgentFor(session)) }));
+    sessions.resumed.listen((session) => this.leaveForNextPrompt(session));
+    // Waking it again would repeat a failing request for ever.
+    mailbox.takenBack.listen((session) => {
+      const name = nameOf(session);
+      if (name) cancelWake(name);
+      this.leaveForNextPrompt(session);
+    });
   }
 
   list(): Result<"session/list"> {
@@ -60,8 +66,10 @@ export class Dispatcher {
     const here = this.sessions.here();
     const outstanding = here.flatMap((session): Outstanding[] => {
       const [first] = urgentIn(news.of(session));
-      const isListening = first && this.isListening(session, first);
-      return first ? [{ what: first.what, session: this.describe(session, here), isListening }] : [];
+      if (!first) return [];
+      const [described, record] = [this.describe(session, here), this.sessions.recordOf(session)];
+      const isWoken = described.state === "idle" && record !== undefined && isBeingWoken(record);
+      return [{ what: first.what, session: described, isOnItsWay: isWoken || this.isListening(session, first) }];
     });
     const [unclaimed] = urgentIn(news.unclaimed(here));
     if (unclaimed) outstanding.push({ what: unclaimed.what });
@@ -96,6 +104,10 @@ export class Dispatcher {
 
   close(): void {
     clearTimeout(this.nextUpdate);
+  }
+
+  private leaveForNextPrompt(session: Session): void {
+    this.sessions.rows.update(session, { wokenFor: idsOf(this.urgentFor(session)) });
   }
 
   private update(): void {

@@ -15,6 +15,10 @@ export function agentHandlers(agents: Agents, sessions: Sessions, plans: Plans):
       agents.mailbox.markDelivered(receipt);
       return {};
     },
+    "context/undelivered": ({ receipt }) => {
+      agents.mailbox.takeBack(receipt);
+      return {};
+    },
     "session/list": () => {
       sessions.check();
       return agents.dispatcher.list();

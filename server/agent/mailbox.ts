@@ -65,6 +65,8 @@ function parsed(receipt: string): z.output<typeof Receipt> {
 export class Mailbox {
   /** A text reached an agent. `what` is the thing in it that the person sent, if there was one. */
   readonly delivered = new Signal<{ agent?: string; what?: Sent }>();
+  /** A text did not reach this session's model after all. */
+  readonly takenBack = new Signal<Session>();
   readonly addressees: Addressees;
   readonly verdicts: Verdicts;
 
@@ -156,5 +158,18 @@ export class Mailbox {
     for (const { number, revision } of decisions) this.plans.markDelivered(number, revision);
     const what = reviews.length > 0 ? "the review" : holdsSentNow ? "the comment" : undefined;
     this.delivered.emit({ agent: session?.agent, what });
+  }
+
+  takeBack(receipt: string): void {
+    const { session: key, wordings, decisions, reviews } = parsed(receipt);
+    const session = key === undefined ? undefined : this.sessions.rows.byKey(key);
+    if (!session) return;
+    this.core.store.transaction(() => {
+      for (const review of reviews) this.verdicts.takeBack(review, session);
+      for (const wording of wordings) this.threads.deliveries.forget(recipientOf(session), wording);
+    });
+    for (const { number, revision } of decisions) this.plans.takeBack(number, revision);
+    this.takenBack.emit(session);
+    this.threads.changed.emit({});
   }
 }

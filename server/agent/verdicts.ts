@@ -74,4 +74,10 @@ export class Verdicts {
     // It took the review over from a session that had ended, which must not get it too if it is resumed.
     if (!wasForIt) this.db.run("DELETE FROM review_addressees WHERE review = ?", [review]);
   }
+
+  takeBack(review: number, { key }: Session): void {
+    this.db.run("UPDATE review_addressees SET delivered = 0 WHERE review = ? AND session = ?", [review, key]);
+    const anotherHasIt = "EXISTS (SELECT 1 FROM review_addressees WHERE review = ?1 AND delivered)";
+    this.db.run(`UPDATE sent_reviews SET delivered = ${anotherHasIt} WHERE number = ?1`, [review]);
+  }
 }

@@ -75,8 +75,10 @@ export function planStamp(plan: GatedPlan | undefined): string {
 }
 
 /** A line for the context. */
-export function planState(plan: GatedPlan): string {
+export function planState(plan: GatedPlan, { wasAmended = false } = {}): string {
   const start = `Plan ${plan.id} ("${inertLine(plan.title, 100)}"), revision ${plan.revision}:`;
+  if (wasAmended)
+    return `${start} approved by the user with edits or comments, which plan_review with id "${plan.id}" repeats.`;
   if (plan.state === "approved") return `${start} approved by the user, so it may be implemented.`;
   const state = `${start} ${PLAN_STATE_LABELS[plan.state]}, not approved.`;
   if (plan.released) return `${state} The user released the gate, so edits are allowed.`;

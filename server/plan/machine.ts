@@ -51,7 +51,8 @@ export type PlanEvent =
   | { kind: "withdraw" }
   | { kind: "approve-in-agent"; markdown?: string; whilePending: boolean; decidedAt: number; decidedIn: string }
   | { kind: "release" }
-  | { kind: "deliver"; revision: number };
+  | { kind: "deliver"; revision: number }
+  | { kind: "take-back"; revision: number };
 
 export const isDecided = (state: Revision["state"]): state is PlanOutcome =>
   state === "approved" || state === "edited" || state === "rejected" || state === "closed";
@@ -140,7 +141,7 @@ function decided(latest: Revision, decision: Decision): Revision {
   };
 }
 
-function changed(latest: Revision, event: Exclude<PlanEvent, { kind: "submit" | "deliver" }>): Revision {
+function changed(latest: Revision, event: Exclude<PlanEvent, { kind: "submit" | "deliver" | "take-back" }>): Revision {
   switch (event.kind) {
     case "decide":
       return decided(latest, event);
@@ -190,6 +191,10 @@ function delivered(revisions: readonly Revision[], revision: number): readonly R
 export function step(revisions: readonly Revision[], event: PlanEvent): readonly Revision[] {
   if (event.kind === "submit") return submitted(revisions, event);
   if (event.kind === "deliver") return delivered(revisions, event.revision);
+  if (event.kind === "take-back")
+    return revisions.map((each) =>
+      each.deliveredWith === event.revision ? { ...each, deliveredWith: undefined } : each,
+    );
   const latest = revisions.at(-1);
   return latest ? revisions.with(-1, changed(latest, event)) : revisions;
 }

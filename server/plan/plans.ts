@@ -151,6 +151,16 @@ export class Plans {
     if (agent !== null) this.delivered.emit(agent);
   }
 
+  takeBack(number: number, revision: number): void {
+    if (this.core.store.transaction(() => this.apply(number, { kind: "take-back", revision }))) this.announce(number);
+  }
+
+  /** Whether the person changed an approved plan, or commented on it. */
+  wasAmended({ id, state }: GatedPlan): boolean {
+    const last = state === "approved" ? this.records.revisions(this.records.headById(id).number).at(-1) : undefined;
+    return last !== undefined && (last.editedMarkdown !== undefined || last.comments.length > 0);
+  }
+
   async approveInAgent(params: ValidParams<"session/approvedInAgent">, call: Call): Promise<boolean> {
     const { markdown, whilePending = false, afterClearing } = params;
     const session = this.sessions.enter(params.session, "hook");

@@ -1,4 +1,5 @@
 // What a plan offers the person, given its revisions and their drafts. Pure. Every surface draws the result.
+import { traitsOf } from "../../shared/agents.ts";
 import { draftIds, type PlanField } from "../../shared/drafts.ts";
 import { agentLabel, decisionLabel } from "../../shared/plan/labels.ts";
 import { placeInDraft } from "../../shared/plan/remarks.ts";
@@ -43,6 +44,7 @@ function outlookOf(plan: Plan): string | undefined {
   if (!plan.popsUp)
     return "Nobody is listening: the agent's session has ended. Your decision is kept in case it resumes.";
   if (plan.afterApproval) return `After approving: ${plan.afterApproval}`;
+  if (plan.agent && traitsOf(plan.agent)?.lacksPlanMode) return `Approval lets ${agentLabel(plan.agent)} edit.`;
   return plan.agent && `Approval switches ${agentLabel(plan.agent)} to its ${plan.exitAgent} mode.`;
 }
 

@@ -10,6 +10,7 @@ import type {
   ValidParams,
 } from "../../shared/protocol/index.ts";
 import type { pullRequests } from "../../shared/protocol/pull.ts";
+import { descriptionOf } from "../../shared/pulls/preview.ts";
 import { SerialQueue } from "../../shared/serial-queue.ts";
 import type { Core } from "../core.ts";
 import type { Changes } from "../review/changes.ts";
@@ -52,10 +53,11 @@ export class Pulls {
   /** Its description, which is a colleague's text and so not for agents. */
   introduce(url: string, reader: Author): Result<"scope/intro"> {
     if (reader.kind !== "user") return null;
-    const { number, author, state, headName, baseName, title, body } = this.records.require(url).pull;
+    const { pull } = this.records.require(url);
+    const { number, author, state, headName, baseName, title } = pull;
     return {
       heading: `#${number} · ${author} · ${state} · ${headName} into ${baseName}`,
-      text: `${title}\n\n${body}`.trim(),
+      text: `${title}\n\n${descriptionOf(pull)}`.trim(),
     };
   }
 

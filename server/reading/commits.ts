@@ -1,5 +1,5 @@
 import type { Result, Scope } from "../../shared/protocol/index.ts";
-import { sidesOf } from "../../shared/sides.ts";
+import { pullOf, sidesOf } from "../../shared/sides.ts";
 import type { Scopes } from "../review/scopes/scopes.ts";
 import type { WorktreeSource } from "../sources/common/source.ts";
 
@@ -18,6 +18,9 @@ export async function listCommits(
   return {
     label,
     earlier,
-    commits: commits.map((commit) => ({ ...commit, scope: { kind: "commit", revision: commit.id } })),
+    commits: commits.map((commit) => ({
+      ...commit,
+      scope: { kind: "commit", revision: commit.id, pull: pullOf(scope) },
+    })),
   };
 }

@@ -54,10 +54,12 @@ export class TypingGuard {
     this.isRaised = (this.isRaised && !isNew) || followsTyping;
   }
 
-  /** For every key but the one that confirms. It takes an open question back. */
-  pressed({ isEscape }: { isEscape: boolean }): void {
+  /** For every key but the one that confirms. It takes an open question back, which uses an Esc up. */
+  pressed({ isEscape }: { isEscape: boolean }): { isUsedUp: boolean } {
+    const isUsedUp = isEscape && this.asked !== undefined;
     this.asked = undefined;
     if (!isEscape) this.leftFieldAt = -Infinity;
+    return { isUsedUp };
   }
 
   /** Runs a decision, or asks for confirmation first. */

@@ -38,6 +38,12 @@ export const agentRequests = {
     params: z.object({ receipt: Receipt }),
     result: Nothing,
   },
+  "context/undelivered": {
+    summary:
+      "Takes that back, when the request that held the text failed and the agent has not stored it. It wakes nobody.",
+    params: z.object({ receipt: Receipt }),
+    result: Nothing,
+  },
   "context/threads": {
     summary: "Whole threads as text for an agent, a page at a time.",
     params: z.object({

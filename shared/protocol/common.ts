@@ -49,7 +49,11 @@ export const Scope = z.discriminatedUnion("kind", [
     through: Ordinal.optional().describe("The last of a run of turns"),
   }),
   z.object({ kind: z.literal("branch"), base: Revision.optional() }),
-  z.object({ kind: z.literal("commit"), revision: Revision.describe("REV or REV..REV") }),
+  z.object({
+    kind: z.literal("commit"),
+    revision: Revision.describe("REV or REV..REV"),
+    pull: PullUrl.optional().describe("The pull request that it is read as a part of, and that gets its comments"),
+  }),
   z.object({ kind: z.literal("pull-request"), url: PullUrl, sinceLook: z.boolean().optional() }),
   z.object({ kind: z.literal("patch"), id: Version, name: z.string().max(4096) }),
   z.object({ kind: z.literal("compare"), id: z.string().regex(/^[0-9a-z]{1,32}$/), name: z.string().max(4096) }),

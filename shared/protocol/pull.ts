@@ -21,6 +21,16 @@ export const PullRequest = z.object({
   headName: z.string(),
   base: CommitId,
   baseName: z.string(),
+  reviews: z
+    .array(
+      z.object({
+        author: z.string(),
+        verdict: z.enum(["commented", "approved", "requested changes"]),
+        body: z.string(),
+      }),
+    )
+    .optional()
+    .describe("Other people's verdicts and summaries, oldest first"),
 });
 export type PullRequest = z.infer<typeof PullRequest>;
 

@@ -38,3 +38,11 @@ export function refuseVerdict({ verdicts }: PostPreview, verdict: PostVerdict): 
 export function loadedText({ pull, open, added }: Loaded): string {
   return `Pull request #${pull.number}: ${plural(open, "open thread")}, ${added ? plural(added, "new comment") : "nothing new"}.`;
 }
+
+/** A pull request's description, and after it what its reviewers said of the whole. */
+export function descriptionOf({ body, reviews = [] }: PullRequest): string {
+  const said = reviews.map(
+    ({ author, verdict, body }) => `${author} ${verdict}${body.trim() ? `:\n${body.trim()}` : "."}`,
+  );
+  return [body.trim(), ...said].filter(Boolean).join("\n\n");
+}

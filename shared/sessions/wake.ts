@@ -1,5 +1,5 @@
 // Waking an idle session. A server leaves a file, and the session's waiter takes it: no server has to run meanwhile.
-import { rmSync, unlinkSync, watch } from "node:fs";
+import { existsSync, rmSync, unlinkSync, watch } from "node:fs";
 import * as z from "zod/mini";
 import { runningProcess } from "../system/processes.ts";
 import { liveFile, readJson, type SessionName, sessionKey, sessionsDir, writeJson } from "./files.ts";
@@ -25,6 +25,13 @@ export function wakeState(record: SessionRecord): "ready" | "waking" | "none" {
   if (!waiter) return "none";
   if (waiter.wokeAt !== undefined) return Date.now() - waiter.wokeAt < WAKING_MS ? "waking" : "none";
   return runningProcess(waiter.pid)?.start === waiter.processStart ? "ready" : "none";
+}
+
+/** Whether a turn is about to start in an idle session. */
+export function isBeingWoken(record: SessionRecord): boolean {
+  const isRequested = existsSync(liveFile(record, "wake"));
+  const state = wakeState(record);
+  return state === "waking" || (state === "ready" && isRequested);
 }
 
 /** Of several that try at once, one succeeds. */

@@ -11,6 +11,9 @@ import type { Action, Run } from "./agent.ts";
 /** An agent's first start on a loaded machine takes long. */
 export const PATIENCE_MS = 150_000;
 
+/** The answer of a provider that does not take the request. */
+export const REFUSAL: Action = { say: "" };
+
 /** A model provider's wire format. */
 export interface Dialect {
   /** False for titles, summaries and the like, which are answered at once. */
@@ -61,6 +64,7 @@ export class ModelRun implements Run {
         if (request.method !== "POST") return new Response("", { status: 404 });
         const body = await request.json();
         const action = dialect.isAgentTurn(body) ? await this.hold(body, request.signal) : { say: "Untitled" };
+        if (action === REFUSAL) return Response.json({ error: { message: "No credit left" } }, { status: 400 });
         const events = dialect.events(action, `call_${++count}`);
         const stream = events.map((event) => `data: ${typeof event === "string" ? event : JSON.stringify(event)}\n\n`);
         return new Response(stream.join(""), { headers: { "content-type": "text/event-stream" } });

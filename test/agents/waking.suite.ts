@@ -8,6 +8,7 @@ import { gemini, geminiScreen } from "./clis/gemini.ts";
 import { opencode } from "./clis/opencode.ts";
 import { pi, piScreen } from "./clis/pi.ts";
 import type { AgentScreen } from "./interactive.ts";
+import { REFUSAL } from "./model.ts";
 import { type Person, PLAN } from "./person.ts";
 import { writeReleasedHooks } from "./released.ts";
 import { begin, expectWriting, submit } from "./scenarios.ts";
@@ -84,6 +85,25 @@ test.each(WOKEN)(
     expect(await other.run.request()).toContain("Keep the old name.");
     await expectWriting(person, other.run);
     expect(chosen.run.isAsked).toBe(false);
+  },
+);
+
+test.each(WOKEN.filter(([name]) => name !== "Codex"))(
+  "%s: a review whose request fails is not delivered, wakes nobody again, and goes with the next prompt",
+  async (name, agent, open) => {
+    const person = await begin(agent);
+    const screen = await idleAfter("write the parser", person, open);
+    const viewer = await openViewer(person.repo);
+    await commentsIn(viewer, person, "Name this better.");
+    viewer.type("Nearly there.");
+    await sendsTo(screen, viewer, name);
+    await screen.run.answer(REFUSAL);
+    await isIdle(person, screen, "write the parser");
+    await viewer.shows("has not had the review. Type anything in its chat.");
+    expect(await person.client.request("thread/list", {})).toMatchObject([{ delivered: false }]);
+    await screen.enters("go on");
+    expect(await screen.run.request()).toContain("Nearly there.");
+    await viewer.shows("has the review.");
   },
 );
 

@@ -195,3 +195,11 @@ test.each([
   edit("a", 2).commit();
   expect((await person.request("review/snapshot", { scope: BRANCH })).scopeLabel).toBe(`Branch against ${base}`);
 });
+
+test("a first look at a branch leaves its committed files that were not shown in since my last look", async () => {
+  const { person, edit, mark } = start();
+  edit("a", 2);
+  edit("b", 3).commit();
+  await mark("a", { scope: BRANCH });
+  expect(await list(person, LOOK)).toEqual(["modified b +1 -1"]);
+});

@@ -101,9 +101,7 @@ test("half-typed text outlasts a reload, a rename, Esc and a killed server", asy
   await code.startComment("line 3");
   await keyboard.type("before the");
   await drafted("before the");
-  await code.page.goto("about:blank");
-  repo.write({ "a.txt": `above\n${AFTER}` });
-  await code.page.goBack();
+  await code.reload(() => repo.write({ "a.txt": `above\n${AFTER}` }));
   await code.tab("a.txt").waitFor();
   await code.status(/Review/).waitFor();
   await code.screenshot("draft");

@@ -138,3 +138,37 @@ test.if(process.platform === "linux")("switching between reviews leaves no conne
   const before = await switches(2);
   expect(await switches(6)).toBe(before);
 });
+
+test.each(["well done", "\x1b[200~looks good\x1b[201~"])(
+  "%j, typed into the inbox, approves nothing",
+  async (words) => {
+    const repo = shop();
+    await submitPlan(repo, "Add a cache");
+    const screen = new Viewer(repo, ["inbox"]);
+    await screen.shows("1 waiting");
+    screen.type(`${words}${KEYS.enter}`);
+    await screen.shows("You have been typing");
+    await screen.shows(READY);
+    screen.type(KEYS.enter);
+    await screen.shows("Nothing is decided yet");
+    screen.type(KEYS.escape);
+    await screen.shows("You have been typing");
+    expect(await planStates(repo)).toEqual(["pending"]);
+  },
+);
+
+test("a comment that cannot be kept, as its worktree is gone, can be left at the second try", async () => {
+  const repo = shop();
+  const gone = worktreeOf(repo, "gone").write({ "a.txt": "changed\n" });
+  const screen = await openViewer(gone);
+  screen.type("chalf");
+  await screen.shows(/Comment on[\s\S]*half/);
+  rmSync(gone.root, { recursive: true });
+  await screen.shows(/reconnect|is gone|no longer/i);
+  screen.type(" a thought");
+  await screen.shows("half a thought");
+  screen.type(KEYS.escape);
+  await screen.shows("again leaves it unsaved");
+  screen.type(KEYS.escape);
+  await screen.hides("Comment on");
+});

@@ -20,6 +20,16 @@ test("a review goes on through jj commit and jj squash, and a change beside it h
   expect(await ids()).toEqual(["c1"]);
 });
 
+test("a fix that is started on an earlier change of the stack is in the stack's review", async () => {
+  const repo = new JjWorkspace("colocated", { a: "a\n" }).write({ a: "work\n" });
+  const person = repo.client();
+  await person.request("thread/add", { place: { path: "a", line: 1 }, body: "why?" });
+  repo.commit("first").write({ b: "b\n" });
+  await person.request("thread/add", { place: { path: "b", line: 1 }, body: "and this?" });
+  repo.jj("new", "subject(first)");
+  expect((await person.request("thread/list", {})).map(({ id }) => id)).toEqual(["c1", "c2"]);
+});
+
 test("a rebase onto a newer main brings nothing into since my last look", async () => {
   const repo = new JjWorkspace("not colocated", { a: numbered(20) }).write({ a: numbered(21) });
   const person = repo.client();

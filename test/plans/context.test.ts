@@ -190,3 +190,13 @@ test("approving the changes approves no plan, and a long summary is whole in the
   expect(readFileSync(file, "utf8")).toContain(summary);
   expect((await claude.gate()).allowed).toBe(false);
 });
+
+test("a plan that was approved with edits goes on saying where those are", async () => {
+  const { agent, person } = review();
+  const claude = agent();
+  const { id } = await claude.submit();
+  await claude.delivered(
+    await person.request("plan/decide", { id, revision: 1, outcome: "approved", markdown: "# Less" }),
+  );
+  expect(await claude.context()).toContain('with edits or comments, which plan_review with id "p1" repeats');
+});

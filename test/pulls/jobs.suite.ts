@@ -203,3 +203,36 @@ test("300 threads come in whole, outdated ones and those on deleted lines too, a
   expect(await person.request("thread/list", {})).toEqual(threads);
   expect(threads).toHaveLength(300);
 });
+
+test("a comment on one of a pull request's commits is for the pull request, and not for the person's agent", async () => {
+  const { repo, github } = theirPull();
+  const screen = await openViewer(repo, {}, ["pr", "7"]);
+  screen.type(`O${KEYS.enter}`);
+  await screen.shows("Commit 1 of 1");
+  screen.type(`l10${KEYS.enter}cWhy round?${KEYS.enter}`);
+  await screen.shows("not posted yet");
+  expect(await new Hooks(repo, "claude").prompt()).not.toContain("Why round?");
+  const mistyped = await inTerminal(repo, "pr", "push", "comment", "--include", "c2", "c1");
+  expect(mistyped).toMatchObject({ code: 2, text: expect.stringContaining("join them with commas") });
+  screen.type("S");
+  await screen.shows("1 of 1 will be posted");
+  screen.type(KEYS.enter);
+  await screen.shows("Posted a review with 1 comment");
+  expect(github.threads).toMatchObject([{ path: "price.js", line: 10, side: "RIGHT" }]);
+});
+
+test("a description that is taller than the screen can be read by key, with what reviewers said of the whole", async () => {
+  const { repo, github } = theirPull();
+  github.reviews.push({ login: "bob", body: numbered(90, "doubt"), state: "CHANGES_REQUESTED" });
+  const screen = await openViewer(repo, {}, ["pr", "7"]);
+  await screen.shows("Pull request #7");
+  screen.type("G");
+  await screen.shows("tax 21");
+  screen.type("k".repeat(200));
+  await screen.shows(/Rounds every price[\s\S]*bob requested changes:.*\n.*doubt 1 /);
+  screen.type("j".repeat(20));
+  await screen.hides("doubt 1 ");
+  expect(screen.text()).toContain("doubt 30 ");
+  screen.type("\x1b[5~");
+  await screen.shows("doubt 1 ");
+});

@@ -174,3 +174,17 @@ test("an archived thread stays archived when its file is deleted, or its commit 
   }
   expect(await life.deliver("later")).not.toContain("why?");
 });
+
+test("a comment that is typed during a switch of branch goes to the review that has its code", async () => {
+  const life = new Life();
+  const begin = async () => (await life.person.request("draft/open", { place: { path: "a.ts", line: 10 } })).id;
+  const carried = await begin();
+  await life.run("up", "checkout -qb feature");
+  await life.person.request("thread/add", { draft: carried, body: "why?" });
+  const late = await begin();
+  await life.run("up", "commit -qam work", "checkout -q main");
+  await life.person.request("thread/add", { draft: late, body: "and why?" });
+  expect(await life.ids()).toEqual([]);
+  await life.run("up", "checkout -q feature");
+  expect(await life.ids()).toEqual(["c1", "c2"]);
+});

@@ -1,3 +1,4 @@
+import { pullOf } from "../../shared/sides.ts";
 import type { Command } from "../widgets/command.ts";
 import type { App } from "./app.ts";
 
@@ -39,9 +40,7 @@ export const DIALOG_COMMANDS: readonly Command<App>[] = [
     label: "send review",
     short: "send",
     run: async (app) =>
-      app.review.scope.kind === "pull-request"
-        ? app.run("pr-push")
-        : (await import("../dialogs/send.ts")).sendReview(app),
+      pullOf(app.review.scope) ? app.run("pr-push") : (await import("../dialogs/send.ts")).sendReview(app),
   },
   {
     name: "agents",

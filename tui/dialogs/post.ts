@@ -1,4 +1,5 @@
 import { draftIds } from "../../shared/drafts.ts";
+import { Failure } from "../../shared/errors.ts";
 import type { PostVerdict } from "../../shared/forge/forge.ts";
 import type { Outgoing } from "../../shared/protocol/index.ts";
 import type { PostPreview } from "../../shared/pulls/preview.ts";
@@ -51,16 +52,15 @@ export class PostDialog implements Overlay {
     this.included = new Set(preview.items.filter(({ isDefault }) => isDefault));
   }
 
-  /** After a failure the dialog stays, and posting again adds only what is missing. */
+  /** After a failure the dialog stays, unless what it shows is outdated. Posting again adds only what is missing. */
   async post(): Promise<void> {
     const { host, preview, verdict } = this;
     const items = preview.items.filter((item) => this.included.has(item));
     host.flash("Posting…");
-    const text = await this.pulls.post(preview, {
-      verdict,
-      summary: this.field.text,
-      items,
-      shown: host.review.shown.all,
+    const choice = { verdict, summary: this.field.text, items, shown: host.review.shown.all };
+    const text = await this.pulls.post(preview, choice).catch((error: unknown) => {
+      if (error instanceof Failure && error.kind === "conflict") this.close();
+      throw error;
     });
     this.close();
     await host.drafts.discard(draftIds.pullSummary(preview.pull.url));

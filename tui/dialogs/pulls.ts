@@ -1,6 +1,7 @@
 import { draftIds } from "../../shared/drafts.ts";
 import { loadedText } from "../../shared/pulls/preview.ts";
 import { PullRequests } from "../../shared/pulls/pull-requests.ts";
+import { pullOf } from "../../shared/sides.ts";
 import { plural } from "../../shared/text/lines.ts";
 import { canHandOver, isOpen } from "../../shared/thread-state.ts";
 import type { Needs } from "../diff/view/context.ts";
@@ -13,8 +14,8 @@ import { PostDialog } from "./post.ts";
 
 type Host = DialogHost & Needs<"client" | "review" | "viewer" | "drafts" | "flash">;
 
-const urlOnScreen = ({ review: { wholeScope } }: Host): string | undefined =>
-  wholeScope.kind === "pull-request" ? wholeScope.url : undefined;
+const urlOnScreen = ({ review: { scope, wholeScope } }: Host): string | undefined =>
+  pullOf(scope) ?? pullOf(wholeScope);
 
 function asking(host: Host): PullRequests {
   host.flash("Asking GitHub…");

@@ -1,3 +1,4 @@
+import { pullOf } from "../../shared/sides.ts";
 import { plural } from "../../shared/text/lines.ts";
 import type { App } from "../commands/app.ts";
 import { countsRow, FLAG_SIGN } from "../diff/rows/file-marks.ts";
@@ -55,9 +56,7 @@ export function drawHeader(painter: Painter, host: Host, badges: ReadonlyMap<str
   const { snapshot } = host.review;
   const label = [span(snapshot?.scopeLabel ?? "", { bold: true })];
   const branch =
-    snapshot?.branch && snapshot.scope.kind !== "pull-request"
-      ? [span(" on ", "faint"), span(snapshot.branch, "muted")]
-      : [];
+    snapshot?.branch && !pullOf(snapshot.scope) ? [span(" on ", "faint"), span(snapshot.branch, "muted")] : [];
   const files = snapshot ? [span(plural(snapshot.stats.files, "file"), "muted")] : [];
   const stats = joinRows([files, snapshot?.counted ? countsRow(snapshot.stats) : []], spaces(1));
   const loading = host.viewer.loading || !snapshot?.counted ? [span("loading…", "faint")] : [];

@@ -3,6 +3,7 @@ import { announceInbox } from "../../shared/inbox/presence.ts";
 import type { InboxRow } from "../../shared/inbox/rows.ts";
 import { inRepositoryOf, isWaiting } from "../../shared/inbox/rows.ts";
 import { shortPath } from "../../shared/places.ts";
+import type { TypingGuard } from "../../shared/plan/typing-guard.ts";
 import { repositoryIfAny } from "../../shared/sessions/used-repositories.ts";
 import { plural } from "../../shared/text/lines.ts";
 import type { Rect } from "../draw/painter.ts";
@@ -24,6 +25,7 @@ const MINUTE_MS = 60_000;
 
 export interface InboxHost {
   readonly rows: InboxRow[];
+  readonly guard: TypingGuard;
   open(row: InboxRow): Promise<void>;
   showInbox(): void;
   leaveInbox(): void;
@@ -90,7 +92,8 @@ export class InboxScreen implements Screen {
 
   handle(input: Input): unknown {
     this.message = undefined;
-    if ("key" in input) return this.window.keymap.find(INBOX_COMMANDS, input.key.name, this)?.run(this);
+    if ("key" in input) return this.key(input.key.name);
+    if ("paste" in input) return this.host.guard.noteStrayText();
     if (!("mouse" in input)) return undefined;
     const { mouse } = input;
     if (mouse.kind === "wheel-up" || mouse.kind === "wheel-down") return this.move(mouse.kind === "wheel-up" ? -1 : 1);
@@ -120,6 +123,13 @@ export class InboxScreen implements Screen {
     this.targets = painter.targets;
     clearTimeout(this.clock);
     if (rows.some(isWaiting)) this.clock = setTimeout(() => this.window.redraw(), MINUTE_MS).unref();
+  }
+
+  /** Words that were meant for a chat end in Enter, which opens a plan here. The next Enter must not approve it. */
+  private key(name: string): unknown {
+    const command = this.window.keymap.find(INBOX_COMMANDS, name, this);
+    if (command) return command.run(this);
+    return [...name].length === 1 ? this.host.guard.noteStrayText() : undefined;
   }
 
   private announce(): void {

@@ -15,7 +15,11 @@ export interface CodeBlock {
 const shaded = (row: Row, width: number): Row => styled(pad([spaces(1), ...row], width), { bg: "raised" });
 
 /** A shaded block. Long lines wrap, since nothing may be out of sight. */
-export function* codeRows({ lines, firstLine, info }: CodeBlock, width: number, tabWidth: number): Generator<SourceRow> {
+export function* codeRows(
+  { lines, firstLine, info }: CodeBlock,
+  width: number,
+  tabWidth: number,
+): Generator<SourceRow> {
   const shade = (row: Row): Row => shaded(row, width);
   if (info) yield* onLine(firstLine - 1, wrap([span(info, "faint")], width - 2).map(shade));
   const highlighter = new Highlighter(lines, languageOf(info.split(/\s/)[0] ?? ""));

@@ -1,5 +1,5 @@
 import type { Client } from "../../shared/client/client.ts";
-import { messageOf } from "../../shared/errors.ts";
+import { Failure, messageOf } from "../../shared/errors.ts";
 import { LruCache } from "../../shared/lru-cache.ts";
 import type { FileDiff, FileEntry, Result, Scope, Side } from "../../shared/protocol/index.ts";
 import { splitLines } from "../../shared/text/lines.ts";
@@ -89,7 +89,8 @@ export class FileLoader {
     try {
       return await this.withTexts(await this.diff(scope, entry.path));
     } catch (error) {
-      return { ...empty, error: messageOf(error) };
+      const isElsewhere = entry.status === "unchanged" && error instanceof Failure && error.kind === "not-found";
+      return { ...empty, error: isElsewhere ? "This scope does not have the file." : messageOf(error) };
     }
   }
 

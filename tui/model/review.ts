@@ -15,7 +15,7 @@ import { statsOf, type TreeRow, treeRows } from "../../shared/reading/file-tree.
 import { Narrowing } from "../../shared/reading/narrowing.ts";
 import { ShownFiles } from "../../shared/reading/shown-files.ts";
 import { coalesced } from "../../shared/serial-queue.ts";
-import { isDetour, isOneCommit } from "../../shared/sides.ts";
+import { isDetour, isOneCommit, pullOf } from "../../shared/sides.ts";
 import { hasUnread, isOpen, openCounts } from "../../shared/thread-state.ts";
 import { Agents } from "./agents.ts";
 import { FileLoader } from "./file-loader.ts";
@@ -112,7 +112,7 @@ export class Review {
 
   async setScope(scope: Scope): Promise<void> {
     this.snapshot = await this.client.request("review/snapshot", { scope, pathspec: this.pathspec, live: true });
-    const hasOtherThreads = [scope, this.scope].some(({ kind }) => kind === "pull-request");
+    const hasOtherThreads = pullOf(scope) !== pullOf(this.scope);
     this.enter(scope);
     this.visited = undefined;
     this.list();

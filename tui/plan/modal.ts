@@ -81,7 +81,8 @@ export class PlanModal implements Overlay {
     }
     const command: ModalCommand | undefined = host.keymap.find(MODAL_COMMANDS, key.name, this);
     const { guard } = host.plans;
-    if (command?.name !== "plan-confirm") guard.pressed({ isEscape: command?.name === "plan-close" });
+    const isEscape = command?.name === "plan-close";
+    if (command?.name !== "plan-confirm" && guard.pressed({ isEscape }).isUsedUp) return undefined;
     const isHarmless = !this.model.isPending || (pause.asked && READING_COMMANDS.some((each) => each === command));
     if (!pause.isOver && !isHarmless) {
       pause.ignored();

@@ -135,7 +135,9 @@ export class Picker implements Overlay {
     const { title, choices, note, typed } = this.options;
     const width = Math.min(area.width, MOST_WIDTH) - 4;
     const notes = note ? wrap([span(note, "muted")], width) : [];
-    const previewRows = choices.some((choice) => choice.preview) ? Math.min(MOST_PREVIEW_ROWS, area.height >> 1) : 0;
+    const previewRows = choices.some((choice) => choice.preview)
+      ? Math.min(MOST_PREVIEW_ROWS, Math.floor(area.height / 3))
+      : 0;
     const below = previewRows || notes.length;
     const around = 4 + (below && below + 1);
     // The size does not follow the query, so that the box holds still.

@@ -36,6 +36,12 @@ interface Tool {
   execute(args: unknown, call: { sessionID: string; abort: AbortSignal }): Promise<string>;
 }
 
+interface EventProperties {
+  sessionID?: string;
+  info?: { id: string };
+  error?: { name: string };
+}
+
 export interface Hooks {
   tool?: Record<string, Tool>;
   dispose?(): Promise<void>;
@@ -119,9 +125,12 @@ export async function version1(settings: PluginSettings, { directory, client }: 
       messages.push({ info: { ...info, id }, parts: [part] });
     },
     async event({ event: { type, properties } }) {
-      const { sessionID = "", info } = (properties ?? {}) as { sessionID?: string; info?: { id: string } };
+      const { sessionID = "", info, error } = (properties ?? {}) as EventProperties;
       // A turn that failed, or that the person broke off, is not kept going.
-      if (type === "session.error" && working.delete(sessionID)) review.idle(sessionID);
+      if (type === "session.error" && working.delete(sessionID)) {
+        if (error?.name !== "MessageAbortedError") await review.failed(sessionID);
+        if (!working.has(sessionID)) review.idle(sessionID);
+      }
       if (type === "session.idle" && working.delete(sessionID)) {
         if (await review.hasNewsAtStop(sessionID)) await resume(sessionID, WAKE_PROMPT).catch(() => {});
         else if (!working.has(sessionID)) review.idle(sessionID);

@@ -119,6 +119,7 @@ export async function version2(
   const follow = async (): Promise<void> => {
     for await (const { type, data: { sessionID = "" } = {} } of event.subscribe({ signal: unloaded.signal })) {
       if (!here.has(sessionID)) continue;
+      if (type === "session.execution.failed") await review.failed(sessionID);
       if (TURN_ENDS.includes(type)) review.idle(sessionID);
       if (type.endsWith(".asked")) await review.waiting(sessionID);
       // The plugin of its new folder takes over.

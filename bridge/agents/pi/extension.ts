@@ -65,6 +65,7 @@ export function lookoverExtension(
     return reason === undefined ? undefined : { block: true, reason };
   });
   pi.on("agent_before_settle", async ({ entries, outcome }, context) => {
+    if (outcome === "error") await review?.failed(idOf(context));
     if (outcome !== "completed" || !(await review?.hasNewsAtStop(idOf(context)))) return undefined;
     return { entries: [...entries, { type: "custom_message", ...NOTE }], continue: true };
   });

@@ -69,7 +69,7 @@ export class Controls {
     const action = this.actions().find((each) => each.key === key);
     if (!action && (input || NEUTRAL_KEYS.test(key))) return false;
     this.ignored = "";
-    if (key !== CONFIRM_KEY) guard.pressed({ isEscape: key === "Esc" });
+    if (key !== CONFIRM_KEY && guard.pressed({ isEscape: key === "Esc" }).isUsedUp) return true;
     if (!action) this.ignore(`${key} does nothing here. To write something, start a comment with c.`);
     else if (action.leaves && key === "Esc" && guard.hasJustLeftField) {
       guard.leftField();

@@ -17,6 +17,8 @@ const Untold = z.array(
 /** Tells the person of open comments that a switch has taken out of sight: once in a shell, and once on a screen. */
 export class LeftBehindNotice {
   private readonly person = new Set<Peer>();
+  /** The reviews that a screen may still say comments stayed with. */
+  private readonly onScreen = new Set<string>();
 
   /** Make it after the threads, which must have moved before these are counted. */
   constructor(private readonly core: Core) {
@@ -65,7 +67,13 @@ export class LeftBehindNotice {
       );
       if (news.length > 0) peer.send("notice/show", { text: `${places.join(", ")}; see \`lookover reviews\`` });
     }
-    const toldScreen = [...this.person].some((peer) => peer.surface);
+    const screens = [...this.person].filter((peer) => peer.surface);
+    const toldScreen = screens.length > 0;
+    if (this.onScreen.delete(worktree.review) && left.length === 0) {
+      const text = `Back on ${worktree.reviews.current.name}, with its comments`;
+      for (const peer of screens) peer.send("notice/show", { text });
+    }
+    if (toldScreen) for (const { id } of left) this.onScreen.add(id);
     const after = toldScreen
       ? []
       : left.map((review) => (this.person.size > 0 ? { ...review, toldShell: true } : review));

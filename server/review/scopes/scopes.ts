@@ -1,5 +1,6 @@
 import { Failure } from "../../../shared/errors.ts";
 import type { Scope } from "../../../shared/protocol/index.ts";
+import { pullOf } from "../../../shared/sides.ts";
 import type { Listing } from "../../sources/common/rows.ts";
 import type { ResolvedScope, ScopeResolvers, Source } from "../../sources/common/source.ts";
 import { WORKING_TREE } from "../../sources/common/source.ts";
@@ -47,7 +48,8 @@ export class Scopes {
 
   /** The same scope with names replaced by ids, so that it means the same later. */
   async pin(scope: Scope): Promise<Scope> {
-    return (await this.resolve(scope)).pinned ?? scope;
+    const pinned = (await this.resolve(scope)).pinned ?? scope;
+    return pinned.kind === "commit" && pullOf(scope) ? { ...pinned, pull: pullOf(scope) } : pinned;
   }
 
   private async sinceCommit(revision: string): Promise<ResolvedScope> {

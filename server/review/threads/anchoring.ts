@@ -1,6 +1,6 @@
 import { Failure, nothingIfGone } from "../../../shared/errors.ts";
 import type { Imported, Place } from "../../../shared/protocol/index.ts";
-import { endsInWorkingTree, otherSide, versionOf } from "../../../shared/sides.ts";
+import { endsInWorkingTree, otherSide, pullOf, versionOf } from "../../../shared/sides.ts";
 import { type Lines, plural } from "../../../shared/text/lines.ts";
 import type { VersionedText } from "../../files/texts.ts";
 import { locate } from "../anchor/locate.ts";
@@ -144,7 +144,7 @@ export class Anchoring {
       outside: !(await reader.files(place.scope)).has(path),
       absent: reader.stat(path) ? undefined : true,
     };
-    if (scope.kind === "pull-request") anchor.pinned = side === "new" || undefined;
+    if (pullOf(scope)) anchor.pinned = side === "new" || undefined;
     else if (side === "new" && !endsInWorkingTree(scope)) {
       if (code ? !(await this.isInWorkingTree(reader, path, code)) : anchor.absent) anchor.pinned = true;
     }

@@ -66,6 +66,14 @@ export class Deliveries {
     return this.db.query(insert).run(revision, key, agent, messageId).changes > 0;
   }
 
+  forget({ key }: Recipient, { messageId, revision }: Wording): void {
+    this.db.run("DELETE FROM deliveries WHERE message = ? AND revision = ? AND recipient = ?", [
+      messageId,
+      revision,
+      key,
+    ]);
+  }
+
   /** A list alone is no delivery, since a script may only have counted it. */
   noteListed(review: string, agent: string, threads: readonly Thread[]): void {
     const ids = new Set(threads.flatMap((thread) => [thread, ...thread.replies]).map(({ id }) => id));

@@ -10,13 +10,19 @@ interface DraftRow {
   updated_at: number;
 }
 
+/** Where a comment was begun. Storage format 1 has no review. */
+export interface Begun {
+  anchor: Anchor;
+  review?: string;
+}
+
 /** Half-typed text. A new comment's draft holds the anchor that was taken before the typing began. */
 export class Drafts {
   constructor(private readonly db: Database) {}
 
-  open(anchor: Anchor): Draft {
+  open({ anchor, review }: Begun): Draft {
     const [id, now] = [`comment:${crypto.randomUUID()}`, new Date()];
-    this.db.run("INSERT INTO drafts VALUES (?, '', ?, ?)", [id, JSON.stringify(anchor), now.getTime()]);
+    this.db.run("INSERT INTO drafts VALUES (?, '', ?, ?)", [id, JSON.stringify({ ...anchor, review }), now.getTime()]);
     const { path, side, lines, quote } = anchor;
     return { id, text: "", updatedAt: now.toISOString(), place: { path, side, ...shownRange(lines), quote } };
   }
@@ -26,9 +32,11 @@ export class Drafts {
     this.db.run(upsert, [id, text, Date.now()]);
   }
 
-  anchorOf(id: string): Anchor | undefined {
+  begun(id: string): Begun | undefined {
     const row = this.db.query<DraftRow, [string]>("SELECT * FROM drafts WHERE id = ?").get(id);
-    return row?.anchor ? JSON.parse(row.anchor) : undefined;
+    if (!row?.anchor) return undefined;
+    const { review, ...anchor }: Anchor & Pick<Begun, "review"> = JSON.parse(row.anchor);
+    return { anchor, review };
   }
 
   /** The texts by id, newest first. */

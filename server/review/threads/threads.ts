@@ -1,6 +1,7 @@
 import { Failure, nothingIfGone } from "../../../shared/errors.ts";
 import type { Summary } from "../../../shared/inbox/summary.ts";
 import type { Draft, Placement, Result, Scope, Thread, ValidParams } from "../../../shared/protocol/index.ts";
+import { pullOf } from "../../../shared/sides.ts";
 import { splitLines } from "../../../shared/text/lines.ts";
 import type { Core } from "../../core.ts";
 import { Signal } from "../../signal.ts";
@@ -8,7 +9,7 @@ import type { ReviewChange } from "../../sources/common/source.ts";
 import { type FollowedLine, followMatched } from "../anchor/follow.ts";
 import type { Diffs } from "../diff/diffs.ts";
 import type { ViewedMarks } from "../viewed/viewed-marks.ts";
-import { shownRange } from "./anchor.ts";
+import { type Anchor, shownRange } from "./anchor.ts";
 import { AnchorTracker, type Tracked } from "./anchor-tracker.ts";
 import { Anchoring } from "./anchoring.ts";
 import { Archive } from "./archive.ts";
@@ -99,7 +100,7 @@ export class Threads {
     const isCurrent = (review ?? current) === current;
     const others = [
       ...(review && !isCurrent ? this.records.numbersOn(review) : []),
-      ...(includeArchived && scope?.kind !== "pull-request" ? this.records.archivedIn(review ?? current) : []),
+      ...(includeArchived && !pullOf(scope) ? this.records.archivedIn(review ?? current) : []),
     ];
     const all = [...(isCurrent ? tracked : []), ...(await this.resolveOnce(others))];
     return this.present(all.filter(({ current }) => path === undefined || current.path === path));
@@ -123,7 +124,7 @@ export class Threads {
         (names.includes(anchor.path) && anchor.lines !== undefined && shown.includes(anchor.lines.version)),
     );
     const inArchive =
-      request.includeArchived && request.scope?.kind !== "pull-request"
+      request.includeArchived && !pullOf(request.scope)
         ? names.filter((name) => name !== undefined).filter((name) => this.archive.has(name))
         : [];
     if (current.length + inArchive.length === 0) return [];
@@ -175,6 +176,10 @@ export class Threads {
 
   async listDrafts(): Promise<Draft[]> {
     return this.drafts.list(await this.context());
+  }
+
+  async isLiveHere(anchor: Anchor): Promise<boolean> {
+    return (await resolveAnchor(await this.context(), anchor)).staleReason === undefined;
   }
 
   /** Whether any thread is unresolved or undelivered. Asks only the database, so hooks can afford it. */
@@ -246,8 +251,9 @@ export class Threads {
 
   /** `names` spares placing the threads of a pull request's other files. */
   private async trackedIn(scope: Scope | undefined, names?: (string | undefined)[]): Promise<Tracked[]> {
-    if (scope?.kind !== "pull-request") return this.tracker.resolveAll();
-    const numbers = this.links.threadsOf(scope.url).map(({ number }) => number);
+    const pull = pullOf(scope);
+    if (!pull) return this.tracker.resolveAll();
+    const numbers = this.links.threadsOf(pull).map(({ number }) => number);
     return this.resolveOnce(numbers.filter((number) => names?.includes(this.records.anchor(number).path) ?? true));
   }
 

@@ -11,6 +11,7 @@ import type {
   Timing,
   ValidParams,
 } from "../../../shared/protocol/index.ts";
+import { pullOf } from "../../../shared/sides.ts";
 import { canHandOver, isOpen } from "../../../shared/thread-state.ts";
 import type { Core } from "../../core.ts";
 import { logFault } from "../../log.ts";
@@ -21,6 +22,7 @@ import type { Anchor } from "./anchor.ts";
 import type { Anchoring, TakenAnchor } from "./anchoring.ts";
 import { answerTo } from "./audience.ts";
 import type { CachedReader } from "./cached-reader.ts";
+import type { Begun } from "./drafts.ts";
 import { reviewOfPull } from "./forge-links.ts";
 import type { MessageRecord } from "./records.ts";
 import { type NewMessage, type Records, threadId, unknownComment } from "./records.ts";
@@ -29,8 +31,10 @@ import type { Threads } from "./threads.ts";
 
 const byPerson = ({ author }: { author: Author }): boolean => author.kind === "user";
 
-const reviewFor = (scope: Scope | undefined, current: string): string =>
-  scope?.kind === "pull-request" ? reviewOfPull(scope.url) : current;
+function reviewFor(scope: Scope | undefined, current: string): string {
+  const pull = pullOf(scope);
+  return pull ? reviewOfPull(pull) : current;
+}
 
 /** The person may bring in anyone's words; an agent only its own. */
 function importedMessages(comment: Imported, importer: Author): NewMessage[] {
@@ -66,8 +70,8 @@ export class Writes {
     const prepare = async (): Promise<TakenAnchor & { review: string }> => {
       const reader = await this.freshReader();
       const { review } = reader.position;
-      const anchor = draft && byPerson(call.peer) ? this.threads.drafts.anchorOf(draft) : undefined;
-      if (anchor) return { anchor, save: () => {}, review };
+      const begun = draft && byPerson(call.peer) ? this.threads.drafts.begun(draft) : undefined;
+      if (begun) return { anchor: begun.anchor, save: () => {}, review: await this.reviewOfDraft(begun, review, call) };
       if (place) return { ...(await this.anchoring.take(reader, place)), review };
       throw draft
         ? new Failure("not-found", "that draft was sent or discarded already; start the comment again")
@@ -242,11 +246,24 @@ export class Writes {
   }
 
   openDraft(place: Place, { writeId }: Call): Promise<Draft> {
-    const prepare = async (): Promise<TakenAnchor> => this.anchoring.take(await this.freshReader(), place);
-    return this.core.store.prepareAndWriteOnce(writeId, prepare, ({ anchor, save }) => {
+    const prepare = async (): Promise<TakenAnchor & Begun> => {
+      const reader = await this.freshReader();
+      return { ...(await this.anchoring.take(reader, place)), review: reader.position.review };
+    };
+    return this.core.store.prepareAndWriteOnce(writeId, prepare, ({ anchor, save, review }) => {
       save();
-      return this.threads.drafts.open(anchor);
+      return this.threads.drafts.open({ anchor, review });
     });
+  }
+
+  /** The branch may be switched during the typing. The comment then stays with its code. */
+  private async reviewOfDraft({ anchor, review }: Begun, current: string, { peer }: Call): Promise<string> {
+    const left = review && review !== current ? this.core.worktree.reviews.byId(review) : undefined;
+    if (!left || (await this.threads.isLiveHere(anchor))) return current;
+    peer.send("notice/show", {
+      text: `That comment stays with ${left.name}, where its code is; see \`lookover reviews\``,
+    });
+    return left.id;
   }
 
   private async freshReader(): Promise<CachedReader> {
@@ -296,7 +313,8 @@ export class Writes {
 
   private start(review: string, anchor: Anchor, messages: NewMessage[], resolved?: boolean): number {
     const number = this.records.start(reviewFor(anchor.scope, review), anchor, messages, resolved);
-    if (anchor.scope.kind === "pull-request") this.threads.links.linkThread(number, anchor.scope.url, null);
+    const pull = pullOf(anchor.scope);
+    if (pull) this.threads.links.linkThread(number, pull, null);
     return number;
   }
 

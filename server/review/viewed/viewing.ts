@@ -4,6 +4,7 @@ import { plural } from "../../../shared/text/lines.ts";
 import type { Core } from "../../core.ts";
 import { Signal } from "../../signal.ts";
 import { type Row, rowOf } from "../../sources/common/rows.ts";
+import type { CheckpointContent } from "../../sources/common/source.ts";
 import type { Checkpoints } from "../checkpoints/checkpoints.ts";
 import type { OpenScope, Scopes } from "../scopes/scopes.ts";
 import { blockKeys, liesWithin } from "./blocks.ts";
@@ -39,11 +40,11 @@ export class Viewing {
     const { listing } = scope;
     // A file leaves "since my last look" when it is marked, and can still be unmarked from there.
     const row = listing.rows.get(path) ?? (viewed ? undefined : rowOf({ path, new: await listing.unchanged(path) }));
-    if ((viewed || block) && stamp !== undefined && stamp !== row?.stamp) throw changedMeanwhile(path);
     if (!row) throw new Failure("not-found", `${path} has no changes in this scope, so it cannot be marked viewed`);
+    if ((viewed || block) && stamp !== undefined && stamp !== row.stamp) throw changedMeanwhile(path);
     const blocks = await blocksOf(scope, row);
     const chosen = new Set(block ? await this.blocksMeant(scope, row, blocks, request) : blocks);
-    await this.write(async (look) => {
+    await this.write([scope], async (look) => {
       const before = this.marks.viewedBlocks(row, blocks);
       const marked = blocks.map((each, at) => (chosen.has(each) ? viewed : before[at] === true));
       const shown = blocks.filter((_, at) => marked[at]);
@@ -90,19 +91,22 @@ export class Viewing {
   async lookAt(files: ShownFile[], approves: boolean): Promise<void> {
     await this.core.worktree.refresh();
     const shown = await this.stillAsShown(files);
-    await this.write(async (look) => {
-      for (const { scope, row } of shown.filter(({ scope }) => movesLastLook(scope))) {
-        const how = { whole: true, sinceBranchPoint: scope.from.kind === "commit" };
-        await look.add(row, await blocksOf(scope, row), how).catch(nothingIfGone);
-      }
-      return () => {
-        const { records } = this.marks;
-        for (const { row } of shown)
-          records.add(changeOf(this.core.worktree.source.disk, row), approves ? "approved" : "shown");
-        if (approves) records.addApproval(false);
-        return true;
-      };
-    });
+    await this.write(
+      shown.map(({ scope }) => scope),
+      async (look) => {
+        for (const { scope, row } of shown.filter(({ scope }) => movesLastLook(scope))) {
+          const how = { whole: true, sinceBranchPoint: scope.from.kind === "commit" };
+          await look.add(row, await blocksOf(scope, row), how).catch(nothingIfGone);
+        }
+        return () => {
+          const { records } = this.marks;
+          for (const { row } of shown)
+            records.add(changeOf(this.core.worktree.source.disk, row), approves ? "approved" : "shown");
+          if (approves) records.addApproval(false);
+          return true;
+        };
+      },
+    );
     this.core.worktree.changed.emit({});
   }
 
@@ -149,12 +153,21 @@ export class Viewing {
     throw new Failure("conflict", "that diff block goes on in changes of whitespace; show those, or mark the file");
   }
 
+  /** A first look starts where the diff on screen does, so that its commits are not taken as seen. */
+  private async firstLook(scopes: OpenScope[], head: string | undefined): Promise<CheckpointContent> {
+    let base = head;
+    for (const id of new Set(scopes.filter(movesLastLook).map(({ from }) => from.kind === "commit" && from.id))) {
+      if (id && base) base = (await this.core.worktree.source.lookups.mergeBase(id, base).catch(nothingIfGone)) ?? base;
+    }
+    return { base, files: new Map() };
+  }
+
   /** `prepare` edits the last look, and returns what stores the rest and says whether the look has moved. */
-  private write(prepare: (look: LastLook) => Promise<() => boolean>): Promise<void> {
+  private write(scopes: OpenScope[], prepare: (look: LastLook) => Promise<() => boolean>): Promise<void> {
     const { store, worktree } = this.core;
     return this.checkpoints.withCopies(async (copies) => {
       const { review, head } = await worktree.position();
-      const start = (await this.checkpoints.toBuildOn("look", copies)) ?? { base: head, files: new Map() };
+      const start = (await this.checkpoints.toBuildOn("look", copies)) ?? (await this.firstLook(scopes, head));
       const look = new LastLook(worktree.source, copies, this.marks.records, start);
       const commit = await prepare(look);
       if (worktree.review !== review) throw new Failure("conflict", "the branch has changed meanwhile; look again");

@@ -11,7 +11,7 @@ const MOST_ANCESTORS = 100;
 
 /**
  * A review stays with the change that it was last on while that is `@` or a mutable ancestor, so `jj new` and
- * `jj commit` keep it. A change that is started beside it gets a review of its own.
+ * `jj commit` keep it, as does a change on an earlier one of its stack. A change beside it gets a review of its own.
  */
 export class ChangeTracker implements ReviewTracker {
   private followed: string | undefined;
@@ -69,6 +69,7 @@ export class ChangeTracker implements ReviewTracker {
         review === reviews.current && tip !== changes[0] && Bun.deepEquals(parents, this.lastParents());
       if (wasSquashed) return review;
     }
-    return undefined;
+    const inStack = await jj.commits(`${workingCopy.id}- & mutable() & ~::(present(main) | present(master) | trunk())`);
+    return inStack.map(({ change }) => reviews.ofChange(change)).find(Boolean);
   }
 }

@@ -2,7 +2,7 @@
 
 import * as z from "zod/mini";
 import { Failure } from "../../errors.ts";
-import type { DiffRanges, ForgeThread } from "../../protocol/index.ts";
+import type { DiffRanges, ForgeThread, PullRequest } from "../../protocol/index.ts";
 import type { PullState } from "../forge.ts";
 
 /** Runs a GraphQL document with variables. */
@@ -17,7 +17,7 @@ const PULL = ofPull(
   "number title body state viewerDidAuthor author{login} headRefOid headRefName baseRefOid baseRefName",
 );
 const REVIEWS = ofPull(
-  `page:reviews(first:100,after:$after){${MORE} nodes{body state viewerDidAuthor}}`,
+  `page:reviews(first:100,after:$after){${MORE} nodes{body state viewerDidAuthor author{login}}}`,
   ",$after:String",
 );
 const THREADS = ofPull(
@@ -68,10 +68,19 @@ const Details = z.object({
   ...{ viewerDidAuthor: z.boolean(), author: Login },
   ...{ headRefOid: z.string(), headRefName: z.string(), baseRefOid: z.string(), baseRefName: z.string() },
 });
-const OwnReview = z.object({ body: z.string(), state: z.string(), viewerDidAuthor: z.boolean() });
+const Review = z.object({ body: z.string(), state: z.string(), viewerDidAuthor: z.boolean(), author: Login });
 const STATES = { OPEN: "open", CLOSED: "closed", MERGED: "merged" } as const;
 
 const nameOf = (author: z.infer<typeof Login>): string => author?.login ?? "ghost";
+
+/** A reply in a thread makes a review with no words, which says nothing here. */
+function summariesOf(reviews: z.infer<typeof Review>[]): PullRequest["reviews"] {
+  return reviews.flatMap(({ author, body, state, viewerDidAuthor }) => {
+    const verdict =
+      state === "APPROVED" ? "approved" : state === "CHANGES_REQUESTED" ? "requested changes" : "commented";
+    return viewerDidAuthor || (verdict === "commented" && !body) ? [] : [{ author: nameOf(author), verdict, body }];
+  });
+}
 
 type Page<T> = z.infer<ReturnType<typeof pageOf<T>>>;
 
@@ -117,7 +126,7 @@ export async function readPull(
     (await ask(query, { ...address, ...more }, inPull(fields))).repository.pullRequest;
   const details = await inThis(PULL, Details);
   const reviews = await allPages(
-    async (after) => (await inThis(REVIEWS, z.object({ page: pageOf(OwnReview) }), { after })).page,
+    async (after) => (await inThis(REVIEWS, z.object({ page: pageOf(Review) }), { after })).page,
   );
   const nodes = await allPages(async (after) => {
     const { page, headRefOid } = await inThis(
@@ -152,7 +161,16 @@ export async function readPull(
   const { number, title, body, author, state, viewerDidAuthor: isOwn } = details;
   return {
     pull: {
-      ...{ url, number, title, body, isOwn, author: nameOf(author), state: STATES[state] },
+      ...{
+        url,
+        number,
+        title,
+        body,
+        isOwn,
+        author: nameOf(author),
+        state: STATES[state],
+        reviews: summariesOf(reviews),
+      },
       ...{
         head: details.headRefOid,
         headName: details.headRefName,

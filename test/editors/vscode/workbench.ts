@@ -220,9 +220,11 @@ export class Workbench {
   async startReply(thread: Locator, editor = this.editor()): Promise<void> {
     await this.until(async () => {
       const button = thread.locator(".review-thread-reply-button");
+      const box = thread.locator(".comment-form.expand .monaco-editor");
       if (!(await thread.locator(".monaco-editor.focused").isVisible())) {
-        await this.scrollTo(button, editor);
-        await button.click({ timeout: ATTEMPT_MS });
+        const target = (await box.isVisible()) ? box : button;
+        await this.scrollTo(target, editor);
+        await target.click({ timeout: ATTEMPT_MS });
       }
       await thread.locator(".monaco-editor.focused").waitFor({ timeout: ATTEMPT_MS });
       return true;
@@ -245,8 +247,9 @@ export class Workbench {
   }
 
   /** By VS Code's own command. The browser's reload gives it no time to store its tabs. */
-  async reload(): Promise<void> {
+  async reload(meanwhile = () => {}): Promise<void> {
     await Promise.all([this.page.waitForEvent("load"), this.command("Developer: Reload Window")]);
+    meanwhile();
     await this.status(/Review|comment/).waitFor();
   }
 

@@ -1,5 +1,5 @@
 import { draftIds } from "../../../shared/drafts.ts";
-import { Failure } from "../../../shared/errors.ts";
+import { Failure, messageOf } from "../../../shared/errors.ts";
 import { linesLabel } from "../../../shared/labels.ts";
 import type { Draft, Side, Thread, Timing } from "../../../shared/protocol/index.ts";
 import { versionOf } from "../../../shared/sides.ts";
@@ -50,6 +50,8 @@ export class Composer implements Overlay {
   readonly typing = true;
   readonly leavesDiffInView = true;
   readonly field: TextField;
+  /** The text that the person has been told cannot be kept. */
+  private unkept: string | undefined;
 
   constructor(
     private readonly host: Host,
@@ -114,16 +116,22 @@ export class Composer implements Overlay {
     fileView.viewport.reveal(fileView.cursor);
   }
 
-  /** If the server cannot keep the text, the card stays open. */
+  /** If the server cannot keep the text, the card stays open until it is left once more. */
   async leave(): Promise<void> {
     const { text } = this.field;
     const kept = text.trim() !== "" && text !== this.options.original;
-    const { drafts } = this.host;
-    if (kept && !this.draftId) this.options.draftId = (await this.options.openDraft?.())?.id;
-    if (kept && this.draftId) {
-      drafts.keep(this.draftId, text);
-      await drafts.confirm(this.draftId);
-    } else if (this.draftId) await drafts.discard(this.draftId);
+    try {
+      if (kept) await this.keep(text);
+      else if (this.draftId) await this.host.drafts.discard(this.draftId);
+    } catch (error) {
+      if (kept && text !== this.unkept) {
+        this.unkept = text;
+        const key = this.host.keymap.press("leave-comment");
+        throw new Failure("unavailable", `${key} again leaves it unsaved: ${messageOf(error)}`);
+      }
+      this.host.close(this);
+      throw error;
+    }
     this.fileView.selectionStart = undefined;
     await this.close();
     if (kept) this.host.flash("Kept as a draft. No agent sees it until you save it.");
@@ -137,6 +145,13 @@ export class Composer implements Overlay {
 
   async editOutside(): Promise<void> {
     this.field.text = (await this.host.editText(this.field.text)).trimEnd();
+  }
+
+  private async keep(text: string): Promise<void> {
+    this.options.draftId ??= (await this.options.openDraft?.())?.id;
+    if (!this.draftId) return;
+    this.host.drafts.keep(this.draftId, text);
+    await this.host.drafts.confirm(this.draftId);
   }
 
   private close(): Promise<void> {

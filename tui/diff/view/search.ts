@@ -1,4 +1,5 @@
 import type { FileEntry } from "../../../shared/protocol/index.ts";
+import { plural } from "../../../shared/text/lines.ts";
 import { searchPattern } from "../../../shared/text/search.ts";
 import type { FileView } from "../layout/file-view.ts";
 import type { Item } from "../layout/items.ts";
@@ -46,6 +47,7 @@ export async function findMatch(host: Host, step: 1 | -1): Promise<void> {
     if (found.generated) review.files.unfolded.add(found.path);
     return void jump(await viewer.open(found.path));
   }
-  if (jump(viewer.fileView)) host.flash("No match in other files; went round.");
-  else host.flash(`No match for “${viewer.query}” in this diff.`, "warning");
+  const hidden = review.hidden.files ? ` Not searched: ${plural(review.hidden.files, "hidden file")}.` : "";
+  if (jump(viewer.fileView)) host.flash(`No match in other files; went round.${hidden}`);
+  else host.flash(`No match for “${viewer.query}” in this diff.${hidden}`, "warning");
 }

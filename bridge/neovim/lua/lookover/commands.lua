@@ -38,7 +38,7 @@ local function comment(call)
   client.execute(action.command)
 end
 
---- Each is { name, what it does, run(call, first word, the rest), completions of the first word }.
+--- Each is { name, what it does, run(call, first word, the rest), completions of the first word if it takes one }.
 local COMMANDS = {
   { "changes", "open the review: the changed files, and a diff", function() review.open() end },
   {
@@ -91,6 +91,7 @@ function M.run(call)
   local name, first, rest = call.args:match("^(%S*)%s*(%S*)%s*(.-)%s*$")
   local command = named(name ~= "" and name or "changes")
   if not command then return client.tell(("there is no command %s; see :Lookover help"):format(name), vim.log.levels.WARN) end
+  if first ~= "" and not command[4] then return client.tell(name .. " takes no argument", vim.log.levels.WARN) end
   client.attempt(command[3], call, first ~= "" and first or nil, rest)
 end
 

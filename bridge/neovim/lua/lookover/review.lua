@@ -88,7 +88,7 @@ local function put(diff)
   generation = generation + 1
   review.buffers = diffs.show(review.windows, diff)
   review.diff = diff
-  if is_current() then
+  if is_current() and not vim.bo[review.buffers.new].modified then
     shown[review.root] = shown[review.root] or {}
     shown[review.root][diff.path] = { scope = review.scope, path = diff.path, stamp = diff.stamp }
   end
