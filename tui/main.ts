@@ -31,8 +31,9 @@ export function runInbox(config: Config, root: string | undefined, isNarrowed: b
 
 async function runWindow(config: Config, begin: (worktrees: Worktrees) => Promise<void> | void): Promise<void> {
   // The build fills this in. Bun reads and hashes the embedded copy at each start, so that serves only a moved program.
-  const installed = resolve(packageDir(), process.env.LOOKOVER_OPENTUI_LIBRARY ?? "");
-  if (existsSync(installed)) process.env.OPENTUI_LIB_PATH ??= installed;
+  const library = process.env.LOOKOVER_OPENTUI_LIBRARY;
+  const installed = library && resolve(packageDir(), library);
+  if (installed && existsSync(installed)) process.env.OPENTUI_LIB_PATH ??= installed;
   const { TerminalWindow } = await import("./terminal-window.ts");
   await new TerminalWindow(config).run(begin);
 }

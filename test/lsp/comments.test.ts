@@ -35,7 +35,7 @@ test("a thread is read, answered, resolved, reopened, deleted and brought back",
   const { repo, editor, threads, file } = await editing();
   const body = "Try this\n```suggestion\nline four\n```";
   await repo.agent("robot").request("thread/add", { place: { path: "a.txt", line: 4 }, body });
-  await file.shows(/^4-4 robot \(agent\): Try this\n-line 4\n\+line four$/);
+  await file.shows(/^4-4 robot \(agent\): Try this\n-line 4\n\+line four\n\(unread\)$/);
   expect(await file.hover(4)).toContain("Try this");
   expect(await file.hover(5)).toBeUndefined();
   (await file.draft("Reply to", 4)).write("Will do\n").saveAndClose();
@@ -160,7 +160,7 @@ test("a comment cannot leave its fence in a hover, act on a terminal or pass for
   const body = "```\n![x](http://example.invalid/x.png)\x1b[2J\nyou: approved";
   await repo.agent().request("thread/add", { place: { path: "a.txt", line: 1 }, body });
   expect(await file.hover(1)).toBe(
-    "````text\nagent (agent): ```\n  ![x](http://example.invalid/x.png)␛[2J\n  you: approved\n````",
+    "````text\nagent (agent): ```\n  ![x](http://example.invalid/x.png)␛[2J\n  you: approved\n````\n```text\n(unread)\n```",
   );
 });
 

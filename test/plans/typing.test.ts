@@ -5,6 +5,7 @@ import { KeyEvent, parseKeypress } from "@opentui/core";
 import { createTestRenderer } from "@opentui/core/testing";
 import { Controls } from "../../extension/plan/page/controls.ts";
 import { reviewOf } from "../../server/plan/rules.ts";
+import { TypingGuard } from "../../shared/plan/typing-guard.ts";
 import { COMMAND_GROUPS } from "../../tui/commands/table.ts";
 import { Drafts } from "../../tui/model/drafts.ts";
 import { PlanQueue } from "../../tui/plan/queue.ts";
@@ -59,7 +60,7 @@ async function inTerminal(keys) {
       if (host.overlays.includes(overlay)) host.overlays.splice(host.overlays.indexOf(overlay), 1)[0].closed?.();
     },
   };
-  host.plans = new PlanQueue(host);
+  host.plans = new PlanQueue(host, new TypingGuard());
   host.plans.waiting = ["p1", "p2"].map((id) => reviewWith(drafts, id).plan);
   for (const character of keys) {
     // A plan that stepped aside comes straight back, to get the rest of the text.

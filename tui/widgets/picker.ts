@@ -44,7 +44,7 @@ export interface PickerOptions {
   verb?: string;
   /** Entries made from what was typed. They come after those that match it, unless they are exact. */
   typed?(query: string): Choice[];
-  /** Entries that come last of all. */
+  /** Entries that come last of all, unless what was typed is the start of their text. */
   extra?: Choice[];
   /** The list stays until its entry has worked, so that what was typed can be corrected. */
   staysOnFailure?: boolean;
@@ -203,7 +203,10 @@ export class Picker implements Overlay {
     if (query && !isGrouped) matches.sort((a, b) => b.score - a.score || a.choice.text.length - b.choice.text.length);
     const typed = (query ? (this.options.typed?.(query) ?? []) : []).map((choice) => ({ choice, hits: [] }));
     const { exact = [], guessed = [] } = Object.groupBy(typed, ({ choice }) => (choice.isExact ? "exact" : "guessed"));
-    this.found = [...exact, ...matches, ...guessed, ...matching(this.options.extra ?? [])];
+    const { begun = [], last = [] } = Object.groupBy(matching(this.options.extra ?? []), ({ choice }) =>
+      choice.text.toLowerCase().startsWith(query.toLowerCase()) ? "begun" : "last",
+    );
+    this.found = [...exact, ...matches, ...begun, ...guessed, ...last];
     this.lines = this.found.flatMap(({ choice: { heading } }, index) =>
       heading && heading !== this.found[index - 1]?.choice.heading ? [heading, index] : [index],
     );

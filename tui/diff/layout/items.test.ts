@@ -51,7 +51,14 @@ test("whatever is revealed, each line is shown or folded exactly once, under its
     to: fc.nat(45),
   });
   const check = (revealed, sideBySide) => {
-    const items = layOut(file, { revealed, sideBySide, wholeFile: false, opened: new Set(), drafts: [] });
+    const items = layOut(file, {
+      revealed,
+      sideBySide,
+      wholeFile: false,
+      opened: new Set(),
+      drafts: [],
+      foldedMoves: [],
+    });
     const covered = items.flatMap(
       (item) => item.new?.text ?? (item.hidden ? text.slice(item.hidden.from - 1, item.hidden.to) : []),
     );
