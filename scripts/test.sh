@@ -3,4 +3,6 @@
 set -e
 cd "$(dirname "$0")/.."
 sh scripts/dependencies.sh
-exec sh scripts/bun.sh test --timeout 120000 "$@"
+# Built first, or each worker would build it.
+sh scripts/bun.sh scripts/build.ts program
+exec sh scripts/bun.sh test --timeout 120000 --parallel="$(($(getconf _NPROCESSORS_ONLN) + 1))" "$@"

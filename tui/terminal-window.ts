@@ -3,12 +3,12 @@ import type { Config } from "../shared/config/schema.ts";
 import { messageOf } from "../shared/errors.ts";
 import { visibleLine } from "../shared/text/visible.ts";
 import { COMMAND_GROUPS } from "./commands/table.ts";
+import type { Size } from "./draw/painter.ts";
 import type { Drafts } from "./model/drafts.ts";
-import type { FieldOptions } from "./terminal/field.ts";
-import { TextField } from "./terminal/field.ts";
+import { EarlyFrame, terminalSize } from "./terminal/early-frame.ts";
+import type { FieldOptions, TextField } from "./terminal/field.ts";
 import { InputQueue } from "./terminal/input-queue.ts";
-import type { Input, Size } from "./terminal/terminal.ts";
-import { Terminal } from "./terminal/terminal.ts";
+import type { Input, Terminal } from "./terminal/terminal.ts";
 import { Keymap } from "./widgets/keymap.ts";
 import type { Screen, Window } from "./widgets/window.ts";
 import { Worktrees } from "./worktrees.ts";
@@ -16,13 +16,20 @@ import { Worktrees } from "./worktrees.ts";
 /** How long leaving waits for a server that does not answer. */
 const LAST_WRITES_MS = 2000;
 
+/** The parts that need OpenTUI. */
+interface Loaded {
+  terminal: Terminal;
+  Field: typeof TextField;
+}
+
 /** One run of the terminal UI. It owns the terminal, and routes input to the screen that fills it. */
 export class TerminalWindow implements Window {
   readonly keymap: Keymap;
   screen: Screen | undefined;
   interrupted = false;
   isEditing = false;
-  private terminal!: Terminal;
+  private loaded: Loaded | undefined;
+  private readonly waitingForTerminal: ((terminal: Terminal) => void)[] = [];
   private readonly inputs: InputQueue;
   private readonly worktrees = new Worktrees(this);
   private readonly done = Promise.withResolvers<void>();
@@ -41,29 +48,27 @@ export class TerminalWindow implements Window {
 
   /** Returns once the person has left, and the terminal is restored. `begin` shows the first screen. */
   async run(begin: (worktrees: Worktrees) => Promise<void> | void): Promise<void> {
-    this.terminal = new Terminal(this.config, {
-      draw: (painter, size) => this.screen?.draw(painter, size),
-      input: (input) => this.receive(input),
-      crash: this.done.reject,
-      end: () => this.quit(),
-    });
-    const start = async (): Promise<void> => {
-      await this.terminal.ready;
-      await begin(this.worktrees);
-      this.startDrawing();
-    };
+    const { reject } = this.done;
+    for (const signal of ["SIGHUP", "SIGTERM"]) process.on(signal, () => this.quit());
+    // While an editor has the terminal, these come from keys that are meant for it.
+    for (const signal of ["SIGINT", "SIGQUIT"])
+      process.on(signal, () => this.loaded?.terminal.isSuspended || this.quit());
+    process.on("uncaughtException", reject).on("unhandledRejection", reject);
+    const early = new EarlyFrame(this.config);
+    const begun = Promise.try(begin, this.worktrees);
+    const opened = this.open(early, begun);
     // Keys that are typed meanwhile wait in the queue.
-    this.inputs.push(() => start().catch(this.done.reject));
+    this.inputs.push(() => Promise.all([begun, opened]).then(() => this.startDrawing(), reject));
     try {
       await this.done.promise;
     } finally {
-      await this.terminal.close();
+      await opened.finally(() => this.loaded?.terminal.close());
       await Promise.race([this.worktrees.close(), delay(LAST_WRITES_MS)]);
     }
   }
 
   get size(): Size {
-    return this.terminal.size;
+    return this.loaded?.terminal.size ?? terminalSize();
   }
 
   show(screen: Screen): void {
@@ -76,23 +81,24 @@ export class TerminalWindow implements Window {
   }
 
   redraw(): void {
-    this.terminal.redraw();
+    this.loaded?.terminal.redraw();
   }
 
   afterFrame(work: () => void): void {
-    this.terminal.afterFrame(work);
+    this.withTerminal((terminal) => terminal.afterFrame(work));
   }
 
   notify(title: string, text: string): void {
-    if (this.config.notifications) this.terminal.renderer.triggerNotification(visibleLine(text), visibleLine(title));
+    if (this.config.notifications)
+      this.withTerminal(({ renderer }) => renderer.triggerNotification(visibleLine(text), visibleLine(title)));
   }
 
   setTitle(text: string): void {
-    this.terminal.setTitle(visibleLine(text));
+    this.withTerminal((terminal) => terminal.setTitle(visibleLine(text)));
   }
 
   field(drafts: Drafts, options: FieldOptions): TextField {
-    return new TextField(this.terminal.renderer, drafts, options);
+    return new this.parts.Field(this.terminal.renderer, drafts, options);
   }
 
   editText(text: string, line?: number): Promise<string> {
@@ -116,9 +122,46 @@ export class TerminalWindow implements Window {
     this.done.resolve();
   }
 
+  /** For commands, none of which runs before the terminal is open. */
+  private get parts(): Loaded {
+    if (!this.loaded) throw new Error("the terminal is not open yet");
+    return this.loaded;
+  }
+
+  private get terminal(): Terminal {
+    return this.parts.terminal;
+  }
+
+  private async open(early: EarlyFrame, begun: Promise<void>): Promise<void> {
+    const draw: Screen["draw"] = (painter, size) => this.screen?.draw(painter, size);
+    await early.draw(begun, draw).catch(this.done.reject);
+    const [{ Terminal }, { TextField }] = await Promise.all([
+      import("./terminal/terminal.ts"),
+      import("./terminal/field.ts"),
+    ]);
+    early.handOver();
+    const terminal = new Terminal(
+      this.config,
+      { draw, input: (input) => this.receive(input), crash: this.done.reject },
+      early.theme,
+    );
+    this.loaded = { terminal, Field: TextField };
+    await terminal.ready;
+    for (const work of this.waitingForTerminal.splice(0)) work(terminal);
+    if (!early.theme) return;
+    // No key is handled while the picture is held: Ctrl-Z would leave the shell with a frozen screen.
+    terminal.startDrawing();
+    await Promise.race([new Promise<void>((shown) => terminal.afterFrame(shown)), this.done.promise.catch(() => {})]);
+    early.release();
+  }
+
+  private withTerminal(work: (terminal: Terminal) => void): void {
+    if (this.loaded) work(this.loaded.terminal);
+    else this.waitingForTerminal.push(work);
+  }
+
   private startDrawing(): void {
-    this.terminal.startDrawing();
-    this.redraw();
+    this.withTerminal((terminal) => terminal.startDrawing());
   }
 
   private async inEditor<T>(work: (editor: typeof import("./terminal/editor.ts")) => Promise<T>): Promise<T> {

@@ -1,8 +1,10 @@
 import { Database } from "bun:sqlite";
 import { expect, test } from "bun:test";
-import { cpSync, readFileSync } from "node:fs";
+import { cpSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { MIGRATIONS } from "../../server/store/migrations.ts";
+import { stateHome } from "../../shared/places.ts";
+import { sessionKey, writeJson } from "../../shared/sessions/files.ts";
 import { interfaceFacts, RECORDED } from "./interface.ts";
 import { finishWork, readBack, storyRepo } from "./story.ts";
 import { playTwoBranches, readBothBranches } from "./two-branches.ts";
@@ -13,6 +15,15 @@ function makeRecent(stateDir: string): void {
   const tables = ["checkpoints", "viewed_files", "sent_looks", "removals"];
   const age = Date.now() - db.query("SELECT max(at) AS at FROM writes").get().at;
   for (const table of tables) db.run(`UPDATE ${table} SET at = at + ?`, [age]);
+}
+
+/** Since format 2, each live session has a record outside the worktree's state. */
+function restoreSessions(fixture: string, repo): void {
+  const recorded = join(fixture, "sessions.json");
+  for (const record of existsSync(recorded) ? JSON.parse(readFileSync(recorded, "utf8")) : []) {
+    const file = join(stateHome(repo.env), "sessions", `${sessionKey(record)}.json`);
+    writeJson(file, { ...record, root: repo.places.root, activeAt: Date.now() });
+  }
 }
 
 test("the commands, JSON fields, protocol, tools and configuration keep all that was released", async () => {
@@ -27,6 +38,7 @@ test.each(MIGRATIONS.map((_, step) => step + 1))("a review stored in format %d o
   const repo = finishWork(storyRepo());
   cpSync(join(fixture, "state"), repo.places.stateDir, { recursive: true });
   makeRecent(repo.places.stateDir);
+  restoreSessions(fixture, repo);
   expect(await readBack(repo)).toMatchObject(JSON.parse(readFileSync(join(fixture, "holds.json"), "utf8")));
 });
 

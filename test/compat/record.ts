@@ -2,9 +2,16 @@
 import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { MIGRATIONS } from "../../server/store/migrations.ts";
+import { stateHome } from "../../shared/places.ts";
 import { cleanUp } from "../support/cleanup.ts";
+import type { Repo } from "../support/repo.ts";
 import { interfaceFacts, RECORDED } from "./interface.ts";
 import { playStory, readBack, storyRepo } from "./story.ts";
+
+function sessionFiles(repo: Repo): string[] {
+  const cwd = join(stateHome(repo.env), "sessions");
+  return [...new Bun.Glob("*.json").scanSync({ cwd, absolute: true })].sort();
+}
 
 async function recordFormat(folder: string): Promise<void> {
   const repo = storyRepo();
@@ -13,6 +20,8 @@ async function recordFormat(folder: string): Promise<void> {
   const filter = (path: string) =>
     !/\/(worktree|marks|repository|review\.db\.closed|server\.(log|lock|pid))$/.test(path);
   cpSync(repo.places.stateDir, join(folder, "state"), { recursive: true, filter });
+  const sessions = sessionFiles(repo).map((file) => ({ ...JSON.parse(readFileSync(file, "utf8")), root: "" }));
+  writeFileSync(join(folder, "sessions.json"), `${JSON.stringify(sessions, null, 2)}\n`);
   writeFileSync(join(folder, "holds.json"), `${JSON.stringify(await readBack(repo), null, 2)}\n`);
 }
 

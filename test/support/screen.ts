@@ -21,6 +21,8 @@ export const KEYS = {
   paste: (text: string) => `\x1b[200~${text}\x1b[201~`,
 };
 
+export const [HOLD_SCREEN, RELEASE_SCREEN] = ["\x1b[?2026h", "\x1b[?2026l"];
+
 export interface ScreenOptions {
   size?: { cols: number; rows: number };
   /** What the terminal says of its own colours. */
@@ -38,6 +40,7 @@ export class Screen {
   readonly background: "dark" | "light";
   /** Everything the program wrote, escape sequences included. */
   output = "";
+  private held = "";
 
   constructor(repo: Repo, args: string[] = [], options: ScreenOptions = {}) {
     const size = options.size ?? WIDE;
@@ -52,7 +55,7 @@ export class Screen {
         data: (_, bytes) => {
           const text = decoder.decode(bytes, { stream: true });
           this.output += text;
-          this.terminal.write(text);
+          this.show(text);
         },
       },
     });
@@ -61,6 +64,14 @@ export class Screen {
       await this.process.exited;
       this.process.terminal?.close();
     });
+  }
+
+  /** What comes while the program holds the screen still is shown together, so a test never reads half a frame. */
+  private show(text: string): void {
+    const all = this.held + text;
+    const hold = all.indexOf(HOLD_SCREEN, all.lastIndexOf(RELEASE_SCREEN) + 1);
+    this.held = hold < 0 ? "" : all.slice(hold);
+    this.terminal.write(hold < 0 ? all : all.slice(0, hold));
   }
 
   lines(): string[] {

@@ -1,4 +1,4 @@
-import { type EditorView, type OptimizedBuffer, RGBA, TextAttributes } from "@opentui/core";
+import type { EditorView } from "@opentui/core";
 import { cut, type Row, rowWidth, type Style, spaces, span, textWidth } from "./text.ts";
 import { COARSE_TINTS, type Color, type ColorName, PALETTES, type Theme } from "./theme.ts";
 
@@ -8,6 +8,21 @@ export interface Rect {
   width: number;
   height: number;
 }
+
+export type Size = Pick<Rect, "width" | "height">;
+
+/** A colour such as #1f242c. Nothing for the terminal's own. */
+export type Hex = string | undefined;
+
+/** What a painter draws on. */
+export interface Cells {
+  fill(x: number, y: number, width: number, height: number, bg: Hex): void;
+  write(text: string, x: number, y: number, fg: Hex, bg: Hex, attributes: number): void;
+  editor?(view: EditorView, x: number, y: number): void;
+}
+
+/** OpenTUI's bits. The first frame is painted before that is loaded. */
+const TextAttributes = { BOLD: 1, ITALIC: 4, UNDERLINE: 8, INVERSE: 32, STRIKETHROUGH: 128 };
 
 /** Under NO_COLOR, the text attribute that replaces each background colour. */
 const PLAIN_BACKGROUNDS: Partial<Record<Color, number>> = {
@@ -20,9 +35,6 @@ const PLAIN_BACKGROUNDS: Partial<Record<Color, number>> = {
   removedWord: TextAttributes.UNDERLINE,
 };
 
-const MOST_PARSED_COLORS = 1024;
-const parsed = new Map<string, RGBA>();
-
 /** Draws one frame. Coordinates are the screen's, from 0; what is drawn later covers what was drawn before. */
 export class Painter {
   /** Where the terminal's own cursor goes, if a text field was drawn last. */
@@ -30,22 +42,20 @@ export class Painter {
   readonly targets: { area: Rect; click: () => unknown }[] = [];
 
   constructor(
-    private readonly buffer: OptimizedBuffer,
+    private readonly cells: Cells,
     readonly theme: Theme,
     private readonly hasTrueColor: boolean,
   ) {}
 
-  rgba(color: Color, layer: "fg" | "bg"): RGBA {
+  hex(color: Color): Hex {
     const { theme } = this;
-    if (theme === "plain") return layer === "fg" ? RGBA.defaultForeground() : RGBA.defaultBackground();
+    if (theme === "plain") return undefined;
     const name = color as ColorName;
-    const hex = (!this.hasTrueColor && COARSE_TINTS[theme][name]) || (PALETTES[theme][name] ?? color);
-    if (parsed.size > MOST_PARSED_COLORS) parsed.clear();
-    return parsed.getOrInsertComputed(hex, RGBA.fromHex);
+    return (!this.hasTrueColor && COARSE_TINTS[theme][name]) || (PALETTES[theme][name] ?? color);
   }
 
   fill({ x, y, width, height }: Rect, bg: Color): void {
-    this.buffer.fillRect(x, y, width, height, this.rgba(bg, "bg"));
+    this.cells.fill(x, y, width, height, this.hex(bg));
   }
 
   /** Draws a row over `width` columns of `bg`, cut with a mark if it is longer. */
@@ -60,8 +70,7 @@ export class Painter {
       const behind = part.bg ?? bg;
       const attributes = this.attributes(part, behind);
       if (part.text && (part.text.trim() || behind !== fill || attributes)) {
-        const fg = this.rgba(part.fg ?? "text", "fg");
-        this.buffer.drawText(part.text, column, y, fg, this.rgba(behind, "bg"), attributes);
+        this.cells.write(part.text, column, y, this.hex(part.fg ?? "text"), this.hex(behind), attributes);
       }
       column += textWidth(part.text);
     }
@@ -86,7 +95,7 @@ export class Painter {
   }
 
   editor(view: EditorView, x: number, y: number): void {
-    this.buffer.drawEditorView(view, x, y);
+    this.cells.editor?.(view, x, y);
   }
 
   /** Makes an area of this frame answer a click. */

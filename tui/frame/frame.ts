@@ -1,8 +1,8 @@
 import type { App } from "../commands/app.ts";
+import type { Size } from "../draw/painter.ts";
 import { contains, type Painter, type Rect } from "../draw/painter.ts";
 import { clamp, type Row } from "../draw/text.ts";
 import type { Mouse, Overlay } from "../terminal/overlay.ts";
-import type { Size } from "../terminal/terminal.ts";
 import { drawEmpty } from "./empty.ts";
 import { type Flash, footerRow } from "./footer.ts";
 import { drawHeader } from "./header.ts";

@@ -4,6 +4,7 @@ import type { Painter, Rect } from "../draw/painter.ts";
 import { clamp, span } from "../draw/text.ts";
 import type { Color, Theme } from "../draw/theme.ts";
 import type { Drafts } from "../model/drafts.ts";
+import { rgbaOf } from "./buffer-cells.ts";
 import type { Key } from "./keys.ts";
 
 const ROWS_ABOVE_CARET = 2;
@@ -84,7 +85,7 @@ export class TextField {
     const view = this.area.editorView;
     if (this.theme !== painter.theme) {
       this.theme = painter.theme;
-      this.area.editBuffer.setDefaultFg(painter.rgba("text", "fg"));
+      this.area.editBuffer.setDefaultFg(rgbaOf(painter.hex("text"), "fg"));
     }
     // The last column is left for the caret.
     const size = { width: area.width - 1, height: area.height };

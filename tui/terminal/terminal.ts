@@ -2,8 +2,10 @@ import { openSync, writeSync } from "node:fs";
 import { ReadStream } from "node:tty";
 import { CliRenderer, type KeyEvent, type MouseEvent, type OptimizedBuffer, Renderable } from "@opentui/core";
 import type { Config } from "../../shared/config/load.ts";
-import { Painter, type Rect } from "../draw/painter.ts";
+import { Painter, type Size } from "../draw/painter.ts";
 import type { Theme } from "../draw/theme.ts";
+import { BufferCells } from "./buffer-cells.ts";
+import { terminalSize } from "./early-frame.ts";
 import { type Key, nameOfKey } from "./keys.ts";
 import type { Mouse } from "./overlay.ts";
 
@@ -11,14 +13,10 @@ const [SAVE_TITLE, RESTORE_TITLE] = ["\x1b[22;0t", "\x1b[23;0t"];
 
 export type Input = { key: Key } | { paste: string } | { mouse: Mouse };
 
-export type Size = Pick<Rect, "width" | "height">;
-
 export interface TerminalHandlers {
   draw(painter: Painter, size: Size): void;
   input(input: Input): void;
   crash(error: unknown): void;
-  /** A signal asks the program to end. */
-  end(): void;
 }
 
 /** The whole screen is this one renderable, which is handed only the rows that show. */
@@ -42,26 +40,24 @@ export class Terminal {
   /** Where keys come from: stdin, unless that is a pipe. */
   readonly inputFd: number;
   readonly renderer: CliRenderer;
+  isSuspended = false;
   /** Settles once the terminal is set up. Keys that were typed ahead come before that. */
   readonly ready: Promise<void>;
   private readonly canvas: Canvas;
   private readonly waitingForFrame: (() => void)[] = [];
   private title: string | undefined;
   private shown = false;
-  private isSuspended = false;
 
   constructor(
     private readonly config: Config,
     handlers: TerminalHandlers,
+    /** The theme of a frame that is on the screen already. */
+    private readonly earlyTheme: Theme | undefined,
   ) {
-    for (const signal of ["SIGHUP", "SIGTERM"]) process.on(signal, handlers.end);
-    // While an editor has the terminal, these come from keys that are meant for it.
-    for (const signal of ["SIGINT", "SIGQUIT"]) process.on(signal, () => this.isSuspended || handlers.end());
-    process.on("uncaughtException", handlers.crash).on("unhandledRejection", handlers.crash);
     this.inputFd = process.stdin.isTTY ? 0 : openSync("/dev/tty", "r");
     const stdin = this.inputFd === 0 ? process.stdin : new ReadStream(this.inputFd);
-    const { stdout } = process;
-    this.renderer = new CliRenderer(stdin, stdout, stdout.columns || 80, stdout.rows || 24, {
+    const { width, height } = terminalSize();
+    this.renderer = new CliRenderer(stdin, process.stdout, width, height, {
       exitOnCtrlC: false,
       exitSignals: [],
       maxFps: Number.POSITIVE_INFINITY,
@@ -82,7 +78,9 @@ export class Terminal {
     if (this.config.theme !== "auto") return this.config.theme;
     if (process.env.NO_COLOR) return "plain";
     // Until the terminal answers, which it may never do.
-    return this.renderer.themeMode ?? (/;(7|15)$/.test(process.env.COLORFGBG ?? "") ? "light" : "dark");
+    return (
+      this.renderer.themeMode ?? this.earlyTheme ?? (/;(7|15)$/.test(process.env.COLORFGBG ?? "") ? "light" : "dark")
+    );
   }
 
   get size(): Size {
@@ -92,6 +90,7 @@ export class Terminal {
   /** Nothing is drawn before this call, so that an empty frame does not hold up the first with code. */
   startDrawing(): void {
     if (!this.canvas.parent) this.renderer.root.add(this.canvas);
+    this.redraw();
   }
 
   redraw(): void {
@@ -136,7 +135,7 @@ export class Terminal {
   }
 
   private paint(buffer: OptimizedBuffer, { draw }: TerminalHandlers): void {
-    const painter = new Painter(buffer, this.theme, this.renderer.capabilities?.rgb ?? true);
+    const painter = new Painter(new BufferCells(buffer), this.theme, this.renderer.capabilities?.rgb ?? true);
     draw(painter, this.size);
     const { caret } = painter;
     this.renderer.setCursorPosition((caret?.x ?? 0) + 1, (caret?.y ?? 0) + 1, caret !== undefined);

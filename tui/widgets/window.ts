@@ -1,7 +1,7 @@
-import type { Painter } from "../draw/painter.ts";
+import type { Painter, Size } from "../draw/painter.ts";
 import type { Drafts } from "../model/drafts.ts";
 import type { FieldOptions, TextField } from "../terminal/field.ts";
-import type { Input, Size } from "../terminal/terminal.ts";
+import type { Input } from "../terminal/terminal.ts";
 import type { Tone, Ui } from "./ui.ts";
 /** What fills the window: one worktree's review, or the inbox. */
 export interface Screen {
