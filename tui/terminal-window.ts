@@ -90,7 +90,7 @@ export class TerminalWindow implements Window {
 
   notify(title: string, text: string): void {
     if (this.config.notifications)
-      this.withTerminal(({ renderer }) => renderer.triggerNotification(visibleLine(text), visibleLine(title)));
+      this.withTerminal((terminal) => terminal.notify(visibleLine(title), visibleLine(text)));
   }
 
   setTitle(text: string): void {
@@ -146,8 +146,9 @@ export class TerminalWindow implements Window {
       early.theme,
     );
     this.loaded = { terminal, Field: TextField };
-    await terminal.ready;
+    // In the order in which they were asked for: a later title must not be overtaken.
     for (const work of this.waitingForTerminal.splice(0)) work(terminal);
+    await terminal.ready;
     if (!early.theme) return;
     // No key is handled while the picture is held: Ctrl-Z would leave the shell with a frozen screen.
     terminal.startDrawing();

@@ -9,6 +9,7 @@ import {
 import { FAILURE_KINDS, Failure } from "../errors.ts";
 import type { Hello, Method, Params, Result, Welcome } from "../protocol/index.ts";
 import { endOf, SocketReader, SocketWriter } from "../socket-messages.ts";
+import { runningProcess } from "../system/processes.ts";
 import { METHOD_PREFIX, PROTOCOL_VERSION } from "../wire.ts";
 
 const INTERNAL_ERROR = -32603;
@@ -80,19 +81,10 @@ export function failureFrom(error: unknown): Failure {
   return error.code === INTERNAL_ERROR ? new Failure("internal", error.message) : new LinkLost();
 }
 
-export function isAlive(pid: number): boolean {
-  try {
-    process.kill(pid, 0);
-    return true;
-  } catch {
-    return false;
-  }
-}
-
 /** Returns once a server that agreed to end has gone. Its process can outlast its socket by a moment. */
 export async function serverGone(link: Channel, pid: number): Promise<void> {
   await link.closed;
-  for (let tries = 0; tries < 200 && isAlive(pid); tries++) await delay(5);
+  for (let tries = 0; tries < 200 && runningProcess(pid); tries++) await delay(5);
 }
 
 export async function stopServer(link: Channel, reason: "asked" | "replaced"): Promise<void> {

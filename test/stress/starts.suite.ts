@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { compile } from "../../scripts/build-program.ts";
-import { isAlive } from "../../shared/client/link.ts";
+import { runningProcess } from "../../shared/system/processes.ts";
 import { RELEASE } from "../../shared/wire.ts";
 import { numbered, Repo } from "../support/repo.ts";
 import { Screen } from "../support/screen.ts";
@@ -73,6 +73,6 @@ test("when the worktree is deleted, the terminal says so and its server ends", a
   await screen.shows(/no longer exists|was deleted|does not exist/);
   screen.type("q");
   await screen.process.exited;
-  await until(() => !isAlive(pid));
+  await until(() => !runningProcess(pid));
   expect(serversOf(repo)).toEqual([]);
 });

@@ -3,6 +3,7 @@ import { chmodSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { numbered } from "../support/repo.ts";
 import { KEYS } from "../support/screen.ts";
+import { until } from "../support/wait.ts";
 import { changedRepo, openViewer, reworded, SIZES, threadsOf } from "./viewer.ts";
 
 const add = (client, line, body, path = "a.txt") => client.request("thread/add", { place: { path, line }, body });
@@ -201,6 +202,23 @@ test("$EDITOR opens the file at the cursor's line, and writes a comment", async 
   await screen.shows("edited at +60");
   screen.type(`c${KEYS.ctrl("o")}`);
   await screen.shows("│ edited at /");
+});
+
+test("a plan that arrives while $EDITOR has the terminal changes the title once it is back", async () => {
+  const repo = changedRepo();
+  const editor = join(repo.dir, "editor");
+  writeFileSync(editor, "#!/bin/sh\necho in the editor\nread -r _\n");
+  chmodSync(editor, 0o755);
+  const screen = await openViewer(repo, { env: { EDITOR: editor } });
+  await screen.until(() => screen.output.includes("]0;Lookover"));
+  screen.type("E");
+  await screen.shows("in the editor");
+  const before = screen.output.length;
+  await repo.agent("codex").request("plan/submit", { markdown: "# Meanwhile" });
+  await until(async () => JSON.stringify(await repo.json(["inbox"])).includes("Meanwhile"));
+  expect(screen.output.slice(before)).toBe("");
+  screen.type("\r");
+  await screen.until(() => screen.output.includes("]0;Lookover: 1 waiting", before));
 });
 
 test("y copies lines, and Y the review", async () => {

@@ -21,21 +21,20 @@ test.each(["dark", "light"])(
   async (background) => {
     const repo = changedRepo();
     await repo.agent().request("thread/add", { place: { path: "a.txt", line: 1 }, body: "**Bold**, *slanted* 日本語" });
-    // A busy machine may miss the moment for the early frame, and then rightly leaves it out.
-    let output = "";
-    for (let tries = 0; tries < 20 && !output.includes(LEAVE); tries++) {
+    // A busy machine may miss the moment for the early frame, and counts may arrive between the two frames.
+    let [early, taken] = [[], undefined];
+    for (let tries = 0; tries < 20 && !Bun.deepEquals(early, taken); tries++) {
       const screen = await openViewer(repo, { background });
       await screen.until(() => screen.output.includes("\x1b]0;Lookover"));
-      output = screen.output;
       screen.process.kill("SIGKILL");
+      const { output } = screen;
+      const handOver = output.indexOf(HOLD_SCREEN + LEAVE);
+      if (handOver < 0) continue;
+      early = await cellsAfter(output.slice(0, handOver));
+      taken = await cellsAfter(output.slice(0, output.indexOf(RELEASE_SCREEN, handOver)));
     }
-    const handOver = output.indexOf(HOLD_SCREEN + LEAVE);
-    expect(handOver).toBeGreaterThan(0);
-    const early = await cellsAfter(output.slice(0, handOver));
     expect(early.some((cell) => cell.startsWith("語"))).toBe(true);
-    const taken = await cellsAfter(output.slice(0, output.indexOf(RELEASE_SCREEN, handOver)));
-    // What the header and the footer count may arrive between the two frames.
-    expect(taken.slice(WIDE.cols, -WIDE.cols)).toEqual(early.slice(WIDE.cols, -WIDE.cols));
+    expect(taken).toEqual(early);
   },
 );
 

@@ -45,6 +45,8 @@ export class Terminal {
   readonly ready: Promise<void>;
   private readonly canvas: Canvas;
   private readonly waitingForFrame: (() => void)[] = [];
+  /** OpenTUI refuses to write while it sets the terminal up or has given it away. Nothing while it is ours. */
+  private waitingToWrite: (() => void)[] | undefined = [];
   private title: string | undefined;
   private shown = false;
 
@@ -68,7 +70,7 @@ export class Terminal {
       consoleMode: "disabled",
       openConsoleOnError: false,
     });
-    this.ready = this.renderer.setupTerminal();
+    this.ready = this.renderer.setupTerminal().then(() => this.take());
     this.canvas = new Canvas(this.renderer, (buffer) => this.paint(buffer, handlers));
     this.listen(handlers);
   }
@@ -89,8 +91,10 @@ export class Terminal {
 
   /** Nothing is drawn before this call, so that an empty frame does not hold up the first with code. */
   startDrawing(): void {
-    if (!this.canvas.parent) this.renderer.root.add(this.canvas);
-    this.redraw();
+    this.whenOurs(() => {
+      if (!this.canvas.parent) this.renderer.root.add(this.canvas);
+      this.redraw();
+    });
   }
 
   redraw(): void {
@@ -105,10 +109,16 @@ export class Terminal {
 
   /** The terminal's own title is saved first, and comes back at the end. */
   setTitle(text: string): void {
-    if (text === this.title || this.renderer.isDestroyed) return;
-    if (this.title === undefined) writeSync(1, SAVE_TITLE);
-    this.title = text;
-    this.renderer.setTerminalTitle(text);
+    this.whenOurs(() => {
+      if (text === this.title) return;
+      if (this.title === undefined) writeSync(1, SAVE_TITLE);
+      this.title = text;
+      this.renderer.setTerminalTitle(text);
+    });
+  }
+
+  notify(title: string, text: string): void {
+    this.whenOurs(() => this.renderer.triggerNotification(text, title));
   }
 
   /** Ctrl-Z: stops the whole job, as the shell expects, and returns after `fg`. */
@@ -118,6 +128,7 @@ export class Terminal {
 
   /** Gives the terminal to something else for a while. */
   async suspended<T>(work: () => T | Promise<T>): Promise<T> {
+    this.waitingToWrite = [];
     await this.renderer.suspend();
     this.isSuspended = true;
     try {
@@ -125,6 +136,7 @@ export class Terminal {
     } finally {
       this.isSuspended = false;
       if (!this.renderer.isDestroyed) await this.renderer.resume();
+      this.take();
     }
   }
 
@@ -132,6 +144,17 @@ export class Terminal {
     this.renderer.destroy();
     // After a hang-up there is no terminal left to restore.
     await this.renderer.closed.then(() => this.title !== undefined && writeSync(1, RESTORE_TITLE)).catch(() => {});
+  }
+
+  private whenOurs(write: () => void): void {
+    if (this.waitingToWrite) this.waitingToWrite.push(write);
+    else if (!this.renderer.isDestroyed) write();
+  }
+
+  private take(): void {
+    const waiting = this.waitingToWrite ?? [];
+    this.waitingToWrite = undefined;
+    for (const write of waiting) this.whenOurs(write);
   }
 
   private paint(buffer: OptimizedBuffer, { draw }: TerminalHandlers): void {
