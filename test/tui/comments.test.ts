@@ -215,7 +215,7 @@ test("a plan that arrives while $EDITOR has the terminal changes the title once 
   await screen.shows("in the editor");
   const before = screen.output.length;
   await repo.agent("codex").request("plan/submit", { markdown: "# Meanwhile" });
-  await until(async () => JSON.stringify(await repo.json(["inbox"])).includes("Meanwhile"));
+  await until(async () => (await repo.json(["inbox"]))[0]?.waitingPlans === 1);
   expect(screen.output.slice(before)).toBe("");
   screen.type("\r");
   await screen.until(() => screen.output.includes("]0;Lookover: 1 waiting", before));
