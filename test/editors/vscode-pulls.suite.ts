@@ -40,6 +40,8 @@ test("a colleague's thread is brought here, handed to the agent, checked and res
   const thread = github.addThread({ path: "price.js", line: 10 }, "Floor it.");
   const code = await openWithGh(repo);
   await code.status("Review").click();
+  // The side bar takes the focus, which would close the palette.
+  await code.page.locator(".part.sidebar:focus-within").waitFor();
   await code.command("Lookover: Bring the Pull Request's Threads");
   await code.press(code.toast("1 open thread"), "Hand All to the Agent");
   await code.until(async () => !(await person.request("thread/list", {}))[0].unshared);

@@ -2,6 +2,7 @@ import { expect, test } from "bun:test";
 import { execFileSync } from "node:child_process";
 import { Hooks } from "../hooks/support.ts";
 import { McpAgent } from "../support/mcp.ts";
+import { numbered } from "../support/repo.ts";
 import { KEYS } from "../support/screen.ts";
 import { screenshot } from "../support/screenshot.ts";
 import { openViewer } from "../tui/viewer.ts";
@@ -226,7 +227,7 @@ test("a description that is taller than the screen can be read by key, with what
   github.reviews.push({ login: "bob", body: numbered(90, "doubt"), state: "CHANGES_REQUESTED" });
   const screen = await openViewer(repo, {}, ["pr", "7"]);
   await screen.shows("Pull request #7");
-  screen.type("G");
+  screen.type("nG");
   await screen.shows("tax 21");
   screen.type("k".repeat(200));
   await screen.shows(/Rounds every price[\s\S]*bob requested changes:.*\n.*doubt 1 /);

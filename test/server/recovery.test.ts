@@ -42,7 +42,7 @@ test("a suspended server is reported, lets an agent without a plan edit, and is 
   expect(status).toMatchObject({ code: 1, stderr: ADVICE });
   expect(hook).toMatchObject({ code: 0, stdout: expect.not.stringContaining("deny") });
   expect(await repo.run(["server", "stop"])).toMatchObject({ code: 0, stdout: "Stopped\n" });
-  expect(hasEnded(pid)).toBe(true);
+  await until(() => hasEnded(pid));
   expect(await bodies(repo)).toEqual(["kept"]);
 });
 

@@ -82,6 +82,8 @@ test(
 
 test("without git, it says so in one line", () => {
   const repo = new Repo({ "a.txt": "a\n" });
+  // The first start compiles the program, which needs the usual tools.
+  run(clone, join(clone, "bin/lookover"), "--version");
   const { exitCode, stderr } = Bun.spawnSync([join(clone, "bin/lookover"), "status"], {
     cwd: repo.root,
     env: { ...repo.env, PATH: repo.home },

@@ -183,6 +183,11 @@ export class FileView {
     return rows;
   }
 
+  /** An intro that is taller than the screen is read with the cursor waiting out of sight. */
+  get isBelowIntro(): boolean {
+    return this.viewport.top < TITLE_INDEX && this.viewport.rowOf(this.cursor) === undefined;
+  }
+
   moveTo(index: number): void {
     this.cursor = index;
     this.viewport.reveal(index);

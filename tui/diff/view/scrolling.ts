@@ -27,17 +27,19 @@ function moveToRow(viewer: Viewer, active: FileView, row: number, withinFile: bo
   const stop = nearest(inside) ?? nearest(stops);
   if (stop) viewer.activate(stop.fileView, stop.index, stop.y);
   else if (active.viewport.isPastEnd) active.moveTo(active.edge(1));
-  // An intro that is taller than the screen is read with the cursor waiting below it.
-  else if (active.viewport.overhang) active.cursor = active.edge(-1);
+  else if (active.viewport.overhang) active.moveTo(active.edge(-1));
+  else if (active.isBelowIntro) active.cursor = active.edge(-1);
 }
 
 export async function stepLine(viewer: Viewer, fileView: FileView, step: Step): Promise<void> {
-  if (step > 0 && fileView.viewport.overhang >= viewer.height) return void fileView.viewport.scroll(step);
+  const { viewport } = fileView;
+  // An intro has no line for the cursor, so the keys scroll it.
+  const isAtStart = fileView.cursor === fileView.edge(-1) && viewer.pathBeside(fileView.path, -1) === undefined;
+  if (step > 0 ? fileView.isBelowIntro : isAtStart) return void viewport.scroll(step);
   if (fileView.step(step) || !mayLeave(fileView)) return;
   await prepare(viewer, fileView, step);
   const [next] = viewer.window.beyond(fileView, step);
-  if (viewer.fileView !== fileView) return;
-  if (!next) return void (step < 0 && fileView.viewport.scroll(step));
+  if (!next || viewer.fileView !== fileView) return;
   const index = next.edge(step > 0 ? -1 : 1);
   const shown = viewer.window.visible(fileView).find((item) => item.fileView === next && item.index === index);
   viewer.activate(next, index, shown?.y ?? (step > 0 ? viewer.height : -1));
@@ -47,7 +49,7 @@ export async function stepLine(viewer: Viewer, fileView: FileView, step: Step): 
 /** A page ends at the file's first or last line. From there, the next goes on through the stream. */
 export async function turnPage(viewer: Viewer, fileView: FileView, step: Step): Promise<void> {
   const { viewport } = fileView;
-  if (viewport.overhang >= viewer.height) return scrollRows(viewer, fileView, step * (viewer.height - viewport.margin));
+  if (fileView.isBelowIntro) return scrollRows(viewer, fileView, step * (viewer.height - viewport.margin));
   const leaves = fileView.cursor === fileView.edge(step) && mayLeave(fileView);
   const rows = step * Math.max(1, viewer.height - viewport.margin);
   if (leaves) await prepare(viewer, fileView, rows);
