@@ -76,7 +76,6 @@ export class Worktrees implements OtherWorktrees, InboxHost {
   showInbox(): void {
     this.inbox ??= new InboxScreen(this.window, this, this.currentRoot, false);
     this.watch();
-    this.watcher.readAll();
     this.inbox.opened();
     this.window.show(this.inbox);
     this.review?.idle();

@@ -52,9 +52,10 @@ export async function survey(
   detail: Detail,
   isDiscussed: (thread: Thread) => boolean,
 ): Promise<Survey> {
-  await optional(threads.refresh());
+  const isChecked = (await optional(threads.refresh().then(() => true))) ?? false;
   const selection = await optional(views.selection({ live: true }));
-  const diff = await diffs.snapshot(selection?.scope ?? { kind: "worktree" }, { live: false }).catch(messageOf);
+  const scope = selection?.scope ?? { kind: "worktree" };
+  const diff = await diffs.snapshot(scope, { live: isChecked, whole: true }).catch(messageOf);
   const listed = (): Promise<Thread[]> => threads.list().then(forAgents);
   if (detail === "news" || typeof diff === "string")
     return { diff, selection, blocks: new Map(), threads: await listed() };

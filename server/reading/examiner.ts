@@ -2,6 +2,7 @@ import { nothingIfGone } from "../../shared/errors.ts";
 import { LruCache } from "../../shared/lru-cache.ts";
 import type { Block, Move } from "../../shared/protocol/index.ts";
 import { SerialQueue } from "../../shared/serial-queue.ts";
+import { releaseMemorySoon } from "../memory.ts";
 import type { OpenScope } from "../review/scopes/scopes.ts";
 import type { Row } from "../sources/common/rows.ts";
 import type { Source } from "../sources/common/source.ts";
@@ -15,6 +16,7 @@ const MOST_CACHED_LINES = 1_000_000;
 const LINES_PER_FILE = 60;
 /** A batch is one run of git, and is parsed without a pause, so other requests wait for at most one. */
 const BATCH = { files: 100, lines: 4000 };
+const MANY_FILES = 8;
 
 export type ExaminedFile = FileDigest & FileFlags;
 
@@ -73,6 +75,7 @@ export class Examiner {
           }
         }
       }
+      if (missing.length >= MANY_FILES) releaseMemorySoon();
       const files = rows.flatMap((row) => found.get(row) ?? []);
       const unread = rows.filter((row) => !found.get(row)).map(({ path }) => path);
       return { files, unread, moves: () => findMoves(files) };

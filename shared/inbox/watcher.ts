@@ -20,18 +20,13 @@ export class InboxWatcher {
 
   constructor(private readonly onChange: () => void) {}
 
-  /** The watches come first, so that nothing falls between them and the first reading. */
+  /** Reads everything anew, even if it cannot watch. The watches come first, so that nothing falls between the two. */
   start(): void {
-    if (this.watchers.length > 0) return;
-    for (const [folder, ofSummaries] of [
-      [inboxDir(), true],
-      [sessionsDir(), false],
-    ] as const) {
-      mkdirSync(folder, { recursive: true, mode: 0o700 });
-      const watcher = watch(folder, () => this.readSoon(ofSummaries));
-      this.watchers.push(watcher.on("error", () => this.readSoon(true)).unref());
+    try {
+      if (this.watchers.length === 0) this.watchFolders();
+    } finally {
+      this.readAll();
     }
-    this.read();
   }
 
   /** For what no event tells of, such as a deleted worktree or a checkout. */
@@ -43,6 +38,17 @@ export class InboxWatcher {
   close(): void {
     clearTimeout(this.timer);
     for (const watcher of this.watchers.splice(0)) watcher.close();
+  }
+
+  private watchFolders(): void {
+    for (const [folder, ofSummaries] of [
+      [inboxDir(), true],
+      [sessionsDir(), false],
+    ] as const) {
+      mkdirSync(folder, { recursive: true, mode: 0o700 });
+      const watcher = watch(folder, () => this.readSoon(ofSummaries));
+      this.watchers.push(watcher.on("error", () => this.readSoon(true)).unref());
+    }
   }
 
   private readSoon(ofSummaries: boolean): void {

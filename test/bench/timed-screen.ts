@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { answeringTerminal, visibleLines, WIDE } from "../support/emulator.ts";
 
 const PATIENCE_MS = 60_000;
@@ -23,8 +24,10 @@ export class TimedScreen {
     });
   }
 
+  /** Of the program, which `setsid` has started. */
   get pid(): number {
-    return this.child?.pid ?? 0;
+    const parent = this.child?.pid;
+    return Number.parseInt(readFileSync(`/proc/${parent}/task/${parent}/children`, "utf8"), 10);
   }
 
   text(): string {

@@ -8,6 +8,8 @@ import { open, saveToScreen, settle } from "./visit.ts";
 import { workloadRepo } from "./workloads.ts";
 
 const PROMPTS = 21;
+/** Long enough for the server to have taken in the edit of the turn before. */
+const BETWEEN_TURNS_MS = 1000;
 const MANY_TURNS = 1000;
 
 /** Plays a turn that edits one file, and returns how long the prompt's hook took. */
@@ -28,7 +30,7 @@ async function measure(repo: Repo, hooks: Hooks, runs: number): Promise<Figures>
   const { screen } = await open(OURS, repo);
   await settle();
   const prompts = await repeated(PROMPTS, async (number) => {
-    await Bun.sleep(100);
+    await Bun.sleep(BETWEEN_TURNS_MS);
     return turn(hooks, number);
   });
   await settle();

@@ -24,6 +24,13 @@ import { PathspecFilter } from "./pathspecs.ts";
 import { sizesOf } from "./sizes.ts";
 import { unseenChanges } from "./unseen.ts";
 
+interface SnapshotOptions {
+  live: boolean;
+  /** Waits for every file's counts. */
+  whole?: boolean;
+  pathspec?: Pathspec;
+}
+
 /** Answers what changed in a scope: its files, their diff blocks and their texts. */
 export class Diffs {
   readonly texts = new Texts();
@@ -43,10 +50,10 @@ export class Diffs {
     core.worktree.changed.listen(({ paths }) => this.tellClients(paths));
   }
 
-  async snapshot(scope: Scope, { live, pathspec }: { live: boolean; pathspec?: Pathspec }): Promise<Snapshot> {
+  async snapshot(scope: Scope, { live, whole = !live, pathspec }: SnapshotOptions): Promise<Snapshot> {
     if (!live) await this.worktree.refresh();
     const { listing, label } = await this.scopes.open(scope);
-    await (live ? this.entries.completeSoon(listing) : this.entries.complete(listing));
+    await (whole ? this.entries.complete(listing) : this.entries.completeSoon(listing));
     const { position } = this.worktree.source;
     const { sequence } = this;
     const { counted, unlisted } = listing;
