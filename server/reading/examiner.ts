@@ -2,7 +2,7 @@ import { nothingIfGone } from "../../shared/errors.ts";
 import { LruCache } from "../../shared/lru-cache.ts";
 import type { Block, Move } from "../../shared/protocol/index.ts";
 import { SerialQueue } from "../../shared/serial-queue.ts";
-import { releaseMemorySoon } from "../memory.ts";
+import { releaseMemorySoon } from "../../shared/system/memory.ts";
 import type { OpenScope } from "../review/scopes/scopes.ts";
 import type { Row } from "../sources/common/rows.ts";
 import type { Source } from "../sources/common/source.ts";

@@ -1,4 +1,5 @@
 import { coalesced } from "../../../shared/serial-queue.ts";
+import { releaseMemorySoon } from "../../../shared/system/memory.ts";
 import { TITLE_INDEX } from "../layout/positions.ts";
 import type { Needs } from "./context.ts";
 
@@ -7,6 +8,7 @@ const PAUSE_MS = 250;
 
 /** Asks for the aids to reading, and brings them on to the screen. */
 export class AidLoader {
+  private hasLoaded = false;
   private timer: Timer | undefined;
 
   constructor(private readonly host: Needs<"review" | "viewer" | "redraw" | "report">) {}
@@ -38,5 +40,8 @@ export class AidLoader {
     // Folds come and go with the moves, and the code above a comment that is being typed stays as it is.
     if ((await aids.loadMarks(scope, pathspec)) && viewer.foldsMoves && !viewer.composer) viewer.rearrange(() => {});
     this.host.redraw();
+    // These are the last loads of a start.
+    if (!this.hasLoaded) releaseMemorySoon();
+    this.hasLoaded = true;
   });
 }
