@@ -1,4 +1,4 @@
-import { isSupportedLanguage, LiveTokenizer, tokenNames } from "@pierre/highlights";
+import { codeToTokens, isSupportedLanguage, LiveTokenizer, tokenNames } from "@pierre/highlights";
 import type { Row, Style } from "./text.ts";
 
 /** Longer lines are data or minified code, which colours do not help. */
@@ -45,10 +45,38 @@ const STYLE_BY_TOKEN = tokenNames.map((name) => TOKEN_STYLES[name] ?? TOKEN_STYL
 /** Only token kinds are read from the lexer; their colours are our theme's. */
 const NO_THEME = { name: "none", appearance: "dark", style: {} } as const;
 
+/** Gives each token kind its number as a colour, since `codeToTokens` answers in colours. */
+const NUMBERING_THEME = {
+  ...NO_THEME,
+  style: {
+    syntax: Object.fromEntries(tokenNames.map((name, kind) => [name, { color: `#${String(kind).padStart(6, "0")}` }])),
+  },
+};
+
+function codeOf(lines: readonly string[]): string {
+  const lexed = lines.map((line) => (line.length > LONGEST_HIGHLIGHTED_LINE ? "" : line));
+  // The lexer would count a lone carriage return as a line's end, and git does not.
+  return lexed.join("\n").replaceAll("\r", " ");
+}
+
 /** The lexer for a path, by its name or its extension, or for a code fence's language. */
 export function languageOf(pathOrName: string): string | undefined {
   const name = pathOrName.slice(pathOrName.lastIndexOf("/") + 1);
   return [name, name.slice(name.lastIndexOf(".") + 1)].find(isSupportedLanguage);
+}
+
+/** Colours all of a short text. Unlike a `Highlighter`, it starts no lexer of its own, which takes over a millisecond. */
+export function highlighted(lines: readonly string[], language: string | undefined): Row[] {
+  const isKnown = language !== undefined && isSupportedLanguage(language);
+  const tokens = isKnown ? codeToTokens(codeOf(lines), { lang: language, theme: NUMBERING_THEME }).tokens : [];
+  return lines.map((text, index) => {
+    let end = 0;
+    const row = (tokens[index] ?? []).map(({ content, color = "" }) => {
+      end += content.length;
+      return { ...STYLE_BY_TOKEN[Number(color.slice(1))], text: text.slice(end - content.length, end) };
+    });
+    return end < text.length || row.length === 0 ? [...row, { text: text.slice(end) }] : row;
+  });
 }
 
 /** Colours one text's lines. It lexes from the top, so they are right inside comments and strings, but only as far as is asked. */
@@ -65,7 +93,12 @@ export class Highlighter {
   line(index: number): Row {
     const text = this.lines[index] ?? "";
     if (!this.language || !text || text.length > LONGEST_HIGHLIGHTED_LINE) return [{ text }];
-    this.lexer ??= new LiveTokenizer({ lang: this.language, theme: NO_THEME, code: this.code(), renderRange: [0, 0] });
+    this.lexer ??= new LiveTokenizer({
+      lang: this.language,
+      theme: NO_THEME,
+      code: codeOf(this.lines),
+      renderRange: [0, 0],
+    });
     if (index >= this.lexed) {
       this.lexed = index + LINES_LEXED_AHEAD;
       this.lexer.flush(this.lexed);
@@ -86,11 +119,5 @@ export class Highlighter {
     this.lexer?.dispose();
     this.lexer = undefined;
     this.lexed = 0;
-  }
-
-  private code(): string {
-    const lines = this.lines.map((line) => (line.length > LONGEST_HIGHLIGHTED_LINE ? "" : line));
-    // The lexer would count a lone carriage return as a line's end, and git does not.
-    return lines.join("\n").replaceAll("\r", " ");
   }
 }

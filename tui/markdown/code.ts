@@ -1,5 +1,5 @@
 import { splitAtKey } from "../../shared/markdown/github.ts";
-import { Highlighter, languageOf } from "../draw/highlight.ts";
+import { highlighted, languageOf } from "../draw/highlight.ts";
 import { expandRow, pad, type Row, spaces, span, styled, wrap, wrapAnywhere } from "../draw/text.ts";
 import { withChips } from "./inline.ts";
 import { onLine, type SourceRow } from "./rows.ts";
@@ -22,10 +22,7 @@ export function* codeRows(
 ): Generator<SourceRow> {
   const shade = (row: Row): Row => shaded(row, width);
   if (info) yield* onLine(firstLine - 1, wrap([span(info, "faint")], width - 2).map(shade));
-  const highlighter = new Highlighter(lines, languageOf(info.split(/\s/)[0] ?? ""));
-  // All at once: a generator that is dropped half-way would never free the lexer.
-  const coloured = lines.map((_, index) => highlighter.line(index));
-  highlighter.release();
+  const coloured = highlighted(lines, languageOf(info.split(/\s/)[0] ?? ""));
   for (const [index, row] of coloured.entries()) {
     const chipped = withChips(styled(expandRow(row, tabWidth), { bg: "raised" }));
     yield* onLine(firstLine + index, wrapAnywhere(chipped, width - 2).map(shade));

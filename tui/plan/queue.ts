@@ -39,7 +39,11 @@ export class PlanQueue {
       refresh();
       this.modal?.follow().catch(host.report);
     };
-    host.client.on("plan/changed", follow);
+    host.client.on("plan/changed", () => {
+      follow();
+      // It loads while the server answers.
+      setImmediate(() => import("./modal.ts").catch(host.report));
+    });
     host.client.on("gate/changed", refresh);
     host.client.on("view/raised", () => this.offerAgain());
     host.client.onConnection(({ connected }) => connected && follow());
