@@ -5,6 +5,7 @@ import type { Needs } from "./context.ts";
 
 /** Flags, moves and the round's account wait for a pause in the saves, so that they never hold up the diff. */
 const PAUSE_MS = 250;
+const MANY_FILES = 100;
 
 /** Asks for the aids to reading, and brings them on to the screen. */
 export class AidLoader {
@@ -40,8 +41,8 @@ export class AidLoader {
     // Folds come and go with the moves, and the code above a comment that is being typed stays as it is.
     if ((await aids.loadMarks(scope, pathspec)) && viewer.foldsMoves && !viewer.composer) viewer.rearrange(() => {});
     this.host.redraw();
-    // These are the last loads of a start.
-    if (!this.hasLoaded) releaseMemorySoon();
+    // These are the last loads of a start. Releasing also drops compiled code, which a small review would only pay for.
+    if (!this.hasLoaded && (snapshot?.files.length ?? 0) >= MANY_FILES) releaseMemorySoon();
     this.hasLoaded = true;
   });
 }
