@@ -6,6 +6,8 @@ export interface Fingerprint {
   weights: Uint16Array;
   /** A short hash of what a line declares or calls: its start, up to its arguments or value. 0 if not known. */
   names: Uint16Array;
+  /** A short hash of the quotes and separators that its content leaves out. */
+  styles: Uint16Array;
   /** Twice the indentation, and one more for a line such as `}` that continues what an earlier line began. */
   depths: Uint8Array;
   /** A heading's level, `PREAMBLE`, or 0. */
@@ -18,6 +20,7 @@ export const BLANK = 0;
 /** The role of a comment or an annotation, which belongs to the block below it. */
 export const PREAMBLE = 7;
 export const MOST_WEIGHT = 0xffff;
+const SPACE = 32;
 const MOST_DEPTH = 255;
 const MOST_LENGTH = 2 ** 20;
 const HASHES = 2 ** 32;
@@ -43,6 +46,7 @@ export function emptyFingerprint(count: number): Fingerprint {
     hashes: new Float64Array(count),
     weights: new Uint16Array(count),
     names: new Uint16Array(count),
+    styles: new Uint16Array(count),
     depths: new Uint8Array(count),
     roles: new Uint8Array(count),
   };
@@ -91,11 +95,14 @@ export function fingerprintOf(lines: readonly string[]): Fingerprint {
     for (; line[start] === " " || line[start] === "\t"; start++) columns += line[start] === "\t" ? 4 : 1;
     if (line[start] === "\ufeff") start++;
     const nameEnd = isAt(NAME, line, start) ? NAME.lastIndex : start;
-    let name = 0;
+    let [name, style] = [0, 0];
     for (let at = contentStart(line, start, above); at < line.length; at++) {
       const code = line.charCodeAt(at);
       const kind = code < 128 ? ASCII[code] : LETTER;
-      if (kind === LAYOUT) continue;
+      if (kind === LAYOUT) {
+        if (code > SPACE) style = (style * 31 + code + length) & 0xffff;
+        continue;
+      }
       hash = (Math.imul(hash, MULTIPLIER) + code) | 0;
       length++;
       if (at < nameEnd) name = hash;
@@ -104,9 +111,33 @@ export function fingerprintOf(lines: readonly string[]): Fingerprint {
     print.hashes[index] = length === 0 && line.trim() === "" ? BLANK : packed(length, hash);
     print.weights[index] = Math.min(weight, MOST_WEIGHT);
     print.names[index] = name ^ (name >>> 16);
+    print.styles[index] = style;
     print.depths[index] = Math.min(MOST_DEPTH, 2 * columns + (isAt(CONTINUES, line, start) ? 1 : 0));
     print.roles[index] = roleOf(line, start, above);
     above = line;
+  }
+  return print;
+}
+
+/** The same as `fingerprintOf`, but it takes over what an earlier text had at its start and its end. */
+export function fingerprintAfter(
+  earlier: { lines: readonly string[]; print: Fingerprint },
+  lines: string[],
+): Fingerprint {
+  const most = Math.min(lines.length, earlier.lines.length);
+  let [head, tail] = [0, 0];
+  while (head < most && lines[head] === earlier.lines[head]) head++;
+  while (head + tail < most && lines[lines.length - 1 - tail] === earlier.lines[earlier.lines.length - 1 - tail])
+    tail++;
+  // A line's entry depends on the line above, so the middle takes in one more line at each end.
+  tail = Math.max(0, tail - 1);
+  const above = Math.min(head, 1);
+  const middle = fingerprintOf(lines.slice(head - above, lines.length - tail));
+  const print = emptyFingerprint(lines.length);
+  for (const part of ["hashes", "weights", "names", "styles", "depths", "roles"] as const) {
+    print[part].set(earlier.print[part].subarray(0, head));
+    print[part].set(middle[part].subarray(above), head);
+    print[part].set(earlier.print[part].subarray(earlier.lines.length - tail), lines.length - tail);
   }
   return print;
 }
@@ -124,22 +155,23 @@ export function fingerprintLike(other: Fingerprint, lines: readonly string[]): F
   return { ...fingerprintOf(lines), hashes: Float64Array.from(lines, literalHash), roles, literal: true };
 }
 
-/** Fourteen bytes for each line, and one more. That odd length tells it from format 1, which has ten for each line. */
-export function encodeFingerprint({ hashes, weights, names, depths, roles }: Fingerprint): Uint8Array {
-  const parts = [hashes, weights, names, depths, roles, Uint8Array.of(2)];
+/** Sixteen bytes for each line, and one more. That odd length tells it from format 1, which has ten for each line. */
+export function encodeFingerprint({ hashes, weights, names, styles, depths, roles }: Fingerprint): Uint8Array {
+  const parts = [hashes, weights, names, styles, depths, roles, Uint8Array.of(2)];
   return Buffer.concat(parts.map((part) => new Uint8Array(part.buffer, part.byteOffset, part.byteLength)));
 }
 
 export function decodeFingerprint(bytes: Uint8Array): Fingerprint {
   const { buffer } = new Uint8Array(bytes);
   if (bytes.length % 2 === 0) return decodeLiteral(buffer);
-  const count = (bytes.length - 1) / 14;
+  const count = (bytes.length - 1) / 16;
   return {
     hashes: new Float64Array(buffer, 0, count),
     weights: new Uint16Array(buffer, 8 * count, count),
     names: new Uint16Array(buffer, 10 * count, count),
-    depths: new Uint8Array(buffer, 12 * count, count),
-    roles: new Uint8Array(buffer, 13 * count, count),
+    styles: new Uint16Array(buffer, 12 * count, count),
+    depths: new Uint8Array(buffer, 14 * count, count),
+    roles: new Uint8Array(buffer, 15 * count, count),
   };
 }
 
@@ -149,6 +181,7 @@ function decodeLiteral(buffer: ArrayBuffer): Fingerprint {
     hashes: new Float64Array(buffer, 0, count),
     weights: Uint16Array.from(new Uint8Array(buffer, 8 * count, count)),
     names: new Uint16Array(count),
+    styles: new Uint16Array(count),
     depths: new Uint8Array(buffer, 9 * count, count),
     roles: new Uint8Array(count),
     literal: true,

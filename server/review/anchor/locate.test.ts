@@ -181,3 +181,12 @@ test("a cursor on a deleted line goes to the nearest place", () => {
     { line: 3, same: false },
   ]);
 });
+
+test("a comma is a formatter's where the file was restyled, and an edit where a list grew", () => {
+  const rest = Array.from({ length: 30 }, (_, at) => `const value${at} = compute(${at})`);
+  const list = (...names) => ["const names = [", ...names, "]"];
+  const before = lines(...list("  first,", "  second ◀"), ...rest);
+  check(before, lines(...list("  first,", "  second, ≈", "  third"), ...rest));
+  check(before, lines(...list("  first,", "  second, ◀"), ...rest));
+  check(before, lines(...list("  first,", "  second, ◀", "  third,"), ...rest.map((line) => `${line};`)));
+});

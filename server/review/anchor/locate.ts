@@ -1,8 +1,10 @@
 import type { Lines } from "../../../shared/text/lines.ts";
 import { BLANK, type Fingerprint } from "./fingerprint.ts";
+import { isFormatterRun } from "./formatter-run.ts";
 import { type Match, UNMATCHED } from "./pairing.ts";
 import { quotable } from "./quote.ts";
 import { differsOnlyInStyle } from "./reformatting.ts";
+import type { Region } from "./runs.ts";
 
 /** Where a range is now: on its own code, on what replaced that, or at the nearest line to where it was. */
 export interface Location extends Lines {
@@ -73,13 +75,28 @@ function findRewrapped(match: Match, range: Lines): Lines | undefined {
 }
 
 /** Lines with equal hashes may still differ, in a string's spaces or in their parentheses. */
-function judged(found: Lines, rewrapped: boolean, { quote, lines }: Wording): Location {
-  const solid = (some: readonly string[]): string[] => some.map((line) => line.trim()).filter(Boolean);
-  const [was, now] = [solid(quote), solid(lines.slice(found.line - 1, found.endLine).map(quotable))];
+function judged(match: Match, found: Lines, rewrapped: boolean, wording: Wording): Location {
+  const [was, now] = wasAndNow(found, wording);
   if (Bun.deepEquals(was, now)) return { state: "live", ...found };
-  return differsOnlyInStyle(was, now, rewrapped)
+  const isOnlySpaced = was.join("\n").replace(/[ \t]/g, "") === now.join("\n").replace(/[ \t]/g, "");
+  return differsOnlyInStyle(was, now, rewrapped) && (isOnlySpaced || isFormatterRun(match))
     ? { state: "live", ...found, reformatted: true }
     : { state: "edited", ...found };
+}
+
+function wasAndNow(found: Lines, { quote, lines }: Wording): [string[], string[]] {
+  const solid = (some: readonly string[]): string[] => some.map((line) => line.trim()).filter(Boolean);
+  return [solid(quote), solid(lines.slice(found.line - 1, found.endLine).map(quotable))];
+}
+
+/** For a range that is far from every edit of a large file, which spares matching the rest. */
+export function locateUntouched(unchanged: Region[], range: Lines, wording: Wording): Location | undefined {
+  const stretch = unchanged.find(({ from, fromEnd }) => from <= range.line && range.endLine < fromEnd);
+  if (!stretch) return undefined;
+  const shift = stretch.to - stretch.from;
+  const found = { line: range.line + shift, endLine: range.endLine + shift };
+  const [was, now] = wasAndNow(found, wording);
+  return Bun.deepEquals(was, now) ? { state: "live", ...found } : undefined;
 }
 
 /** The nearest line in that direction that is matched and not blank. The file's start and end always are. */
@@ -176,7 +193,7 @@ function remainsOf(match: Match, range: Lines, held: number[], wording?: Wording
 export function locate(match: Match, range: Lines, wording?: Wording): Location {
   const rewrapped = match.rewrapped.size > 0 && linesIn(range).some((line) => match.rewrapped.has(line));
   const whole = rewrapped ? findRewrapped(match, range) : findWhole(match, range);
-  if (whole) return wording ? judged(whole, rewrapped, wording) : { state: "live", ...whole };
+  if (whole) return wording ? judged(match, whole, rewrapped, wording) : { state: "live", ...whole };
   const held = linesIn(range).filter((line) => targetOf(match, line) !== UNMATCHED && match.from.weights[line - 1]);
   return held.length > 0 ? remainsOf(match, range, held, wording) : rewriteOf(match, range, wording);
 }

@@ -2,6 +2,7 @@ import type { Database } from "bun:sqlite";
 import type { Stats } from "node:fs";
 import { basename } from "node:path";
 import { nothingIfGone } from "../../../shared/errors.ts";
+import { LruCache } from "../../../shared/lru-cache.ts";
 import type { FileEntry } from "../../../shared/protocol/index.ts";
 import type { VersionedText } from "../../files/texts.ts";
 import { attempt } from "../../log.ts";
@@ -18,6 +19,7 @@ export interface StartedTrail {
   save(): void;
 }
 
+const MOST_PAIRS = 200;
 const MOST_CANDIDATES = 200;
 /** Below this likeness to the text on record, the record is renewed. */
 const DRIFTED = 0.9;
@@ -29,6 +31,9 @@ function identityOf(stat?: Stats): string | undefined {
 
 /** Follows commented files through renames, also those that git does not know of. */
 export class RenameTracker {
+  /** One save asks for the same pair several times. */
+  private readonly likenesses = new LruCache<number>(MOST_PAIRS);
+
   constructor(
     private readonly db: Database,
     private readonly fingerprints: FingerprintCache,
@@ -165,7 +170,10 @@ export class RenameTracker {
 
   private likeness(version: string | undefined, text?: VersionedText): number {
     if (!version || !text) return 0;
-    return version === text.version ? 1 : likeness(...this.fingerprints.pair(version, text.version, text.text));
+    if (version === text.version) return 1;
+    const key = `${version} ${text.version}`;
+    const known = this.likenesses.get(key);
+    return known ?? this.likenesses.set(key, likeness(...this.fingerprints.pair(version, text.version, text.text)));
   }
 
   private read(id: string): Trail {

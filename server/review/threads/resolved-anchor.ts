@@ -5,7 +5,7 @@ import { showsWorkInProgress, sidesOf } from "../../../shared/sides.ts";
 import type { Lines } from "../../../shared/text/lines.ts";
 import type { VersionedText } from "../../files/texts.ts";
 import { logFault } from "../../log.ts";
-import { type Location, locate } from "../anchor/locate.ts";
+import { type Location, locate, locateUntouched } from "../anchor/locate.ts";
 import { surroundingsOf } from "../anchor/quote.ts";
 import { type Anchor, quoteOf } from "./anchor.ts";
 import { type CachedReader, WORKTREE } from "./cached-reader.ts";
@@ -48,12 +48,11 @@ export function locateIn(
 ): Location | undefined {
   if (!anchor.lines || !text) return undefined;
   const known = located.getOrInsertComputed(anchor, () => new LruCache(MOST_LOCATED));
+  const [{ version }, wording] = [anchor.lines, { quote: anchor.quote, lines }];
   const location =
     known.get(text.version) ??
-    locate(fingerprints.match(anchor.lines.version, text.version, text.text), anchor.lines, {
-      quote: anchor.quote,
-      lines,
-    });
+    locateUntouched(fingerprints.unchanged(version, text.version, text.text), anchor.lines, wording) ??
+    locate(fingerprints.match(version, text.version, text.text), anchor.lines, wording);
   known.set(text.version, location);
   if (!anchor.lost) return location;
   return { ...location, state: anchor.lost === "edited" && location.state !== "removed" ? "edited" : "removed" };
