@@ -18,8 +18,8 @@ function functionAt(index: number): string[] {
   ];
 }
 
-/** The comments are written over ten saves, so that they are on ten versions of the file. */
-async function measure(comments: number): Promise<Figures> {
+/** The comments are written over the first saves, so that they are on that many versions of the file. */
+async function measure(comments: number, versions: number): Promise<Figures> {
   const lines = Array.from({ length: LINES / 5 }, (_, index) => functionAt(index)).flat();
   const repo = new Repo({ [PATH]: lines.join("\n") });
   const [person, agent] = [repo.client(), repo.agent()];
@@ -37,7 +37,7 @@ async function measure(comments: number): Promise<Figures> {
   };
   for (let written = 0; saves < SAVES; await show()) {
     save();
-    for (; written < (comments * saves) / SAVES; written++) {
+    for (; written < comments * Math.min(1, saves / versions); written++) {
       await person.request("thread/add", { place: { path: PATH, line: 2 + written * 1995 }, body: "Why?" });
     }
   }
@@ -57,17 +57,23 @@ async function measure(comments: number): Promise<Figures> {
   return medians(runs);
 }
 
-export async function measureHugeFile(): Promise<void> {
-  const counts = [0, 50];
-  const figures = await repeated(counts.length, (index) => measure(counts[index]));
+export async function measureHugeFile(runs: number): Promise<void> {
+  const cases = [
+    ["None", 0, 1],
+    ["50", 50, 1],
+    [`50, written on ${SAVES} versions of the file`, 50, SAVES],
+  ];
+  const figures = await repeated(cases.length, async (index) =>
+    medians(await repeated(runs, () => measure(cases[index][1], cases[index][2]))),
+  );
   printTable(
-    `A save of a file of ${shown(LINES)} lines (medians of ${SAVES})`,
+    `A save of a file of ${shown(LINES)} lines (medians of ${runs} runs of ${SAVES})`,
     [
       "Comments",
       "Save to diff and placed comments, ms",
       "Times that with none",
       "The gate's slowest answer meanwhile, ms",
     ],
-    figures.map(({ save, gate }, index) => [counts[index], save, save / figures[0].save, gate].map(shown)),
+    figures.map(({ save, gate }, index) => [cases[index][0], ...[save, save / figures[0].save, gate].map(shown)]),
   );
 }

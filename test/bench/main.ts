@@ -36,7 +36,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   inbox: () => measureInbox(runs),
   endurance: measureEndurance,
   edits: scoreEdits,
-  huge: measureHugeFile,
+  huge: () => measureHugeFile(runs),
   anchors: () => scoreAnchors(values.workload),
 };
 
