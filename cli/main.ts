@@ -13,8 +13,9 @@ async function run(args: string[]): Promise<number | undefined> {
     return (await import("../bridge/main.ts")).runHook(rest);
   }
   const { isatty } = await import("node:tty");
-  if (command === undefined && isatty(0) && isatty(1)) {
-    await (await import("./terminal.ts")).openHere();
+  if ((command === undefined || (command === "inbox" && rest.length === 0)) && isatty(0) && isatty(1)) {
+    const { openHere, openInbox } = await import("./terminal.ts");
+    await (command ? openInbox() : openHere());
     return EXIT.ok;
   }
   return (await import("./program.ts")).runProgram(args);

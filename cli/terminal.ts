@@ -21,7 +21,7 @@ export async function openTerminal(
 }
 
 /** `root` is the worktree around the current folder, to whose repository the list can be narrowed. */
-export async function openInbox(root?: string, isNarrowed = false): Promise<void> {
+export async function openInbox(root = rootAround("."), isNarrowed = false): Promise<void> {
   const [config, { runInbox }] = await Promise.all([loadConfig(), import("../tui/main.ts")]);
   await runInbox(config, root, isNarrowed);
 }

@@ -11,11 +11,20 @@ import { settle } from "./visit.ts";
 
 const ACTIVE = 5;
 const IDLE_MS = 5000;
+/** Bun collects garbage every second for half a minute after any work, and then stops. */
+const COLLECTING_MS = 35_000;
+const AT_REST_MS = 30_000;
 const SWITCHES = 200;
 
 async function firstFrame(args: string[], cwd: string, env: Record<string, string>, sign: string) {
   const screen = new TimedScreen();
   return { screen, ms: await screen.msUntil(sign, () => screen.start([LOOKOVER, ...args], cwd, env)) };
+}
+
+async function cpuPercent(pid: number, ms: number): Promise<number> {
+  const before = cpuMs(pid);
+  await Bun.sleep(ms);
+  return (100 * (cpuMs(pid) - before)) / ms;
 }
 
 async function measure(count: number, runs: number): Promise<Figures> {
@@ -44,16 +53,15 @@ async function measure(count: number, runs: number): Promise<Figures> {
     screen.msUntil(`Plan: Number ${at}`, () => submitPlan(all[at], `Number ${at}`)),
   );
   await settle();
-  const before = cpuMs(screen.pid);
-  await Bun.sleep(IDLE_MS);
-  const idle = (100 * (cpuMs(screen.pid) - before)) / IDLE_MS;
+  const justIdle = await cpuPercent(screen.pid, COLLECTING_MS);
+  const atRest = await cpuPercent(screen.pid, AT_REST_MS);
   await screen.close();
   const servers = readdirSync(`/tmp/lookover-${process.getuid()}`).filter((name) =>
     all.some(({ places }) => places.socket.endsWith(name)),
   ).length;
   await cleanUp();
   const [inbox, review] = [0, 1].map((at) => median(frames.map((pair) => pair[at])));
-  return { inbox, review, plan: median(plans), idle, servers };
+  return { inbox, review, plan: median(plans), justIdle, atRest, servers };
 }
 
 async function switching(): Promise<string[][]> {
@@ -83,7 +91,15 @@ async function switching(): Promise<string[][]> {
 export async function measureInbox(runs: number): Promise<void> {
   const rows = [];
   for (const count of [50, 500]) rows.push([String(count), ...Object.values(await measure(count, runs)).map(shown)]);
-  const header = ["Worktrees", "First frame, ms", "A review's, ms", "A new plan, ms", "Idle CPU, %", "Servers running"];
+  const header = [
+    "Worktrees",
+    "First frame, ms",
+    "A review's, ms",
+    "A new plan, ms",
+    "CPU in the next 35 s, %",
+    "Idle CPU after that, %",
+    "Servers running",
+  ];
   printTable(`The inbox, with ${ACTIVE} active worktrees`, header, rows);
   printTable(
     "Switching between two reviews",
