@@ -94,6 +94,16 @@ test.each([
   expect(await review.places()).toEqual(stale);
 });
 
+test.each([
+  ["two lines, both restyled, is taken for rewritten", "", "a.ts:2 edited"],
+  ["two restyled lines and one left as it was keeps its comment", "// done\n", "a.ts:2"],
+])("a file of %s", async (_, rest, place) => {
+  const review = new Review({}, { "a.ts": `start()\nsend('a', user)\n${rest}` });
+  await review.add({ line: 2 });
+  review.repo.write({ "a.ts": `start();\nsend("a", user);\n${rest}` });
+  expect(await review.places()).toEqual([place]);
+});
+
 test("a reformatted line is live, with what it was and what it is, also after an export", async () => {
   const review = new Review({}, { "a.ts": "start()\nsend('a', user)\nfinish()\n" });
   await review.add({ line: 2 });

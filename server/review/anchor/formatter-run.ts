@@ -2,6 +2,8 @@ import { type Match, UNMATCHED } from "./pairing.ts";
 
 /** With this share of a text's lines in another style, a formatter has run, however much was edited besides. */
 const RESTYLED_SHARE = 0.1;
+/** A shorter text with no line left as it was gives too little to tell a formatter from a rewrite. */
+const FEWEST_LINES = 3;
 
 const verdicts = new WeakMap<Match, boolean>();
 
@@ -16,6 +18,7 @@ function countAndJudge({ from, to, forward, backward, rewrapped }: Match): boole
   }
   for (let line = 1; line <= to.hashes.length; line++)
     if (to.weights[line - 1] && backward[line] === UNMATCHED) added++;
+  if (restyled === kept && kept < FEWEST_LINES && rewrapped.size === 0) return false;
   const edited = removed + added;
   return edited === 0 || restyled > edited || restyled >= RESTYLED_SHARE * kept;
 }
