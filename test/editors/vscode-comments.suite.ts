@@ -57,7 +57,11 @@ test("gutter comments on both sides reach a terminal and the agent, and a thread
     .waitFor();
   await code.screenshot("threads");
 
+  const person = repo.client();
   await code.startReply(thread);
+  // VS Code cancels a paste if the box changes under it, as an empty one does while its thread is found out.
+  await keyboard.type("see ");
+  await code.until(async () => (await person.request("draft/list", {})).some(({ text }) => text === "see "));
   await code.paste(`${"x".repeat(49)}\n`.repeat(1400));
   await code.focusedBox.getByText("xxxxx").first().waitFor();
   await keyboard.press("Control+Enter");
@@ -87,7 +91,6 @@ test("gutter comments on both sides reach a terminal and the agent, and a thread
   await code.press(code.toast("comment deleted"), "Undo");
   await kept.waitFor();
 
-  const person = repo.client();
   const cursorIsAt = (path: string, line: number) =>
     code.until(async () => {
       const selection = await person.request("view/selection", {});
