@@ -11,6 +11,7 @@ import { attachEditor } from "./lsp/attach.ts";
 import { Gatekeeper } from "./plan/gatekeeper.ts";
 import { planHandlers } from "./plan/handlers.ts";
 import { Plans } from "./plan/plans.ts";
+import { queueOf } from "./plan/rules.ts";
 import { Pulls } from "./pulls/pulls.ts";
 import { Reading } from "./reading/reading.ts";
 import { Changes } from "./review/changes.ts";
@@ -66,7 +67,6 @@ export class Workspace {
     this.changes = new Changes(core);
     const { diffs, checkpoints, viewed, viewing } = this.changes;
     this.threads = new Threads(core, diffs, viewed);
-    this.reviews = new Reviews(core);
     new LeftBehindNotice(core);
     this.views = new Views(core, diffs);
     this.sessions = new Sessions(core);
@@ -76,6 +76,9 @@ export class Workspace {
     this.plans = new Plans(core, diffs, checkpoints, this.sessions);
     const { threads, views, sessions, plans } = this;
     const gatekeeper = new Gatekeeper(core, sessions, plans);
+    const isGateShut = async (): Promise<boolean> =>
+      queueOf(await plans.list({ live: false })).length > 0 || (await gatekeeper.held()).some(({ planId }) => planId);
+    this.reviews = new Reviews(core, isGateShut);
     this.agents = new Agents(core, { diffs, viewing, threads, views, sessions, plans, gatekeeper, rounds });
     sessions.check();
     void gatekeeper.publishAll();

@@ -97,6 +97,7 @@ export class ReviewScreen implements App, Screen {
     const top = this.overlays.at(-1);
     if ("mouse" in input) return this.frame.mouse(input.mouse);
     if ("paste" in input) return top ? top.paste?.(input.paste) : this.plans.guard.noteStrayText();
+    if (!top?.typing) this.plans.noteKey(input.key.name);
     return top ? top.key(input.key) : this.runKey(input.key.name);
   }
 
@@ -111,6 +112,8 @@ export class ReviewScreen implements App, Screen {
   }
 
   open(overlay: Overlay): void {
+    // Beside a plan that opens by itself, "has the decision" would read as news of that plan.
+    if (!this.frame.message?.text) this.review.agents.dismissDelivered();
     this.overlays.push(overlay);
     this.redraw();
   }

@@ -19,6 +19,7 @@ export class ServerSync {
   /** Settles once the server has the selection that was last sent. */
   selectionSent: Promise<void> = Promise.resolve();
   private sentTyping = false;
+  private connectionFault: string | undefined;
 
   constructor(private readonly host: Host) {
     const { client, review } = host;
@@ -43,7 +44,10 @@ export class ServerSync {
     client.on("view/reveal", ({ selection }) => host.enqueue(() => this.reveal(selection)));
     client.onConnection((state) => {
       host.badge("connection", state.connected ? undefined : [span("reconnecting…", "danger")]);
-      if (!state.connected && state.error) host.report(state.error);
+      const error = state.connected ? undefined : state.error;
+      // Every try fails alike, and saying so again would cover what the person's own keys are answered with.
+      if (error && error.message !== this.connectionFault) host.report(error);
+      this.connectionFault = error?.message;
       if (!state.connected || !review.snapshot) return;
       this.sentTyping = false;
       this.sendTyping();

@@ -78,6 +78,6 @@ export function addReviewsCommands(program: Command): void {
     .action(show);
   reviews
     .command("restore <review>")
-    .description("add a review's comments, plans and viewed marks to the current one")
+    .description("add a review to the current one; that of a deleted worktree takes its place")
     .action(restore);
 }

@@ -61,7 +61,7 @@ export class Sending {
       const chosen = to === undefined ? undefined : this.dispatcher.named(to);
       unseen = await this.unseen(onScreen);
       await this.look(onScreen, verdict === "approve");
-      beginRound = await this.rounds.prepare().catch((error) => void logFault(error));
+      beginRound = await this.rounds.prepare(verdict).catch((error) => void logFault(error));
       return chosen ?? this.suggested();
     };
     const { to: ids, ...review } = await store.prepareAndWriteOnce(call.writeId, prepare, (chosen) => {

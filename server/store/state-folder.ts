@@ -29,6 +29,11 @@ export function setMarks(stateDir: string, marks: string[]): void {
   writeFileSync(marksFile(stateDir), marks.join("\n"));
 }
 
+/** No repository has this mark, so the next server sets the folder aside. */
+const REPLACED = "replaced";
+export const markReplaced = (stateDir: string): void => writeFileSync(marksFile(stateDir), REPLACED);
+export const wasReplaced = (stateDir: string): boolean => recordedMarks(stateDir).includes(REPLACED);
+
 /** A server ends by itself once its worktree has gone. */
 async function serverHasEnded(root: string, stateDir: string): Promise<boolean> {
   const { serverProcess } = await import("../../shared/client/server-process.ts");

@@ -18,7 +18,12 @@ export class TypingGuard {
   private asked: Guarded | undefined;
   private typedAt = -Infinity;
   private strayTextAt = -Infinity;
+  private tappedAt = -Infinity;
   private leftFieldAt = -Infinity;
+
+  get hasJustTypedStrayText(): boolean {
+    return Date.now() - this.strayTextAt < STILL_TYPING_MS;
+  }
 
   get hasJustLeftField(): boolean {
     return performance.now() - this.leftFieldAt < REPEAT_MS;
@@ -40,6 +45,11 @@ export class TypingGuard {
     this.strayTextAt = Date.now();
   }
 
+  /** For the approving key, where no plan is open and it does something else. */
+  noteTap(): void {
+    this.tappedAt = Date.now();
+  }
+
   /** Call it again for each Esc that is ignored, so that a held Esc closes nothing. */
   leftField(): void {
     this.isRaised = true;
@@ -47,11 +57,20 @@ export class TypingGuard {
   }
 
   /** For a plan that comes on screen. Typing in a field counts from `waitingSince`, if that is given. */
-  opened({ isNew, waitingSince = Infinity }: { isNew: boolean; waitingSince?: number }): void {
+  opened({
+    isNew,
+    asked = true,
+    waitingSince = Infinity,
+  }: {
+    isNew: boolean;
+    asked?: boolean;
+    waitingSince?: number;
+  }): void {
     const lastText = Math.max(this.strayTextAt, this.typedAt > waitingSince ? this.typedAt : -Infinity);
     const followsTyping = Date.now() - lastText < STILL_TYPING_MS;
+    const followsTap = !asked && Date.now() - this.tappedAt < STILL_TYPING_MS;
     this.asked = undefined;
-    this.isRaised = (this.isRaised && !isNew) || followsTyping;
+    this.isRaised = (this.isRaised && !isNew) || followsTyping || followsTap;
   }
 
   /** For every key but the one that confirms. It takes an open question back, which uses an Esc up. */
@@ -76,6 +95,7 @@ export class TypingGuard {
     this.isRaised = false;
     this.typedAt = -Infinity;
     this.strayTextAt = -Infinity;
+    this.tappedAt = -Infinity;
     return asked?.run();
   }
 

@@ -20,6 +20,15 @@ test("a review goes on through jj commit and jj squash, and a change beside it h
   expect(await ids()).toEqual(["c1"]);
 });
 
+test("a review that is left goes by its own change, not by its parent's bookmark", async () => {
+  const repo = new JjWorkspace("colocated", { a: "a\n" }).write({ a: "work\n" });
+  const person = repo.client();
+  await person.request("thread/add", { place: { path: "a", line: 1 }, body: "why?" });
+  const change = repo.jj("log", "--no-graph", "-r", "@", "-T", "change_id.short(8)").trim();
+  repo.jj("new", "main");
+  expect((await person.request("review/list", {})).map(({ name }) => name)).toEqual(["main", change]);
+});
+
 test("a fix that is started on an earlier change of the stack is in the stack's review", async () => {
   const repo = new JjWorkspace("colocated", { a: "a\n" }).write({ a: "work\n" });
   const person = repo.client();

@@ -36,6 +36,21 @@ test("a round tells changed, replied and untouched threads apart, and lists what
   expect(threads.filter(({ confirmed }) => confirmed).map(({ id }) => id)).toEqual(["c4"]);
 });
 
+test("an approval does not ask again for what the agent has had", async () => {
+  const repo = new Repo({ "a.txt": "" }).write({ "a.txt": numbered(9) });
+  const [person, agent] = [repo.client(), await McpAgent.start(repo)];
+  const add = (line, when = undefined) =>
+    person.request("thread/add", { place: { path: "a.txt", line }, body: "Fix", when });
+  await add(2);
+  await person.request("verdict/send", { verdict: "request-changes" });
+  repo.write({ "a.txt": numbered(9).replace("line 2\n", "two\n") });
+  await agent.review("comment_reply", { id: "c1", body: "Done." });
+  await add(5);
+  await add(8, "on-send");
+  await person.request("verdict/send", { verdict: "approve" });
+  expect((await repo.json(["round"])).threads.map(({ id }) => id).sort()).toEqual(["c2", "c3"]);
+});
+
 test("asking to undo a change is a comment that quotes it, and writes no file", async () => {
   const edited = numbered(9).replace("line 3\n", "three\n").replace("line 6\n", "");
   const repo = new Repo({ "a.txt": numbered(9) }).write({ "a.txt": edited });

@@ -141,6 +141,25 @@ test.each(BOTH)("a new repository at an old one's path starts a new review (serv
   expect(await life.ids()).toEqual(["c1"]);
 });
 
+test("a review whose worktree is gone is not restored over a waiting plan, and says what it replaces", async () => {
+  const life = new Life();
+  await life.add();
+  const [{ id }] = await life.person.request("review/list", {});
+  rmSync(join(life.repo.root, ".git"), { recursive: true });
+  life.git("init -q -b main", "commit -qm first --allow-empty");
+  await life.repo.run(["status"]);
+  await life.add();
+  const [agent, session] = [life.repo.agent("claude"), { agent: "claude", id: "s1" }];
+  const restore = () => life.repo.run(["reviews", "restore", id]);
+  await agent.request("plan/submit", { markdown: "# Plan", session });
+  expect((await restore()).stderr).toContain("decide or release it first");
+  await life.person.request("plan/decide", { id: "p1", revision: 1, outcome: "rejected" });
+  expect((await restore()).stderr).toContain("decide or release it first");
+  expect((await agent.request("gate/check", { session, tool: "edit" })).allowed).toBe(false);
+  await life.person.request("plan/release", {});
+  expect((await restore()).stderr).toContain("1 open comment stayed with main, which the restored review replaced");
+});
+
 test("a repository that made way for another keeps its review", async () => {
   const life = new Life();
   await life.add();

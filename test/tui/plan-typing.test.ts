@@ -92,3 +92,39 @@ test("a half-typed comment stays on its lines, and a half-typed edit outlives a 
   screen.type(`H${KEYS.enter}d`);
   await screen.shows("+ Mine. # Add a cache");
 });
+
+test("a plan that opens while Enter is being tapped in the diff is not approved by the next tap", async () => {
+  const repo = changedRepo();
+  const [agent, screen] = [planner(repo), await openReview(repo)];
+  await agent.mayEdit();
+  screen.type(`k${KEYS.enter}`);
+  await screen.shows("line 10");
+  await agent.submit();
+  await screen.shows(READY);
+  screen.type(KEYS.enter);
+  await screen.shows(ASKS);
+  expect((await agent.plan()).state).toBe("pending");
+});
+
+test("a word that starts with R releases nothing, and the next R asks", async () => {
+  const { agent, screen } = await openPlan();
+  screen.type(`r${KEYS.enter}`);
+  await screen.shows("edits held · R");
+  screen.type("Re");
+  await screen.shows("Nothing was released");
+  screen.type("R");
+  await screen.shows("You have been typing. Ctrl-Y allows edits");
+  expect(await agent.mayEdit()).toBe(false);
+  screen.type(CONFIRM);
+  await screen.shows("Released");
+  expect(await agent.mayEdit()).toBe(true);
+});
+
+test("R asks while a plan waits, and Enter is no answer", async () => {
+  const { agent, screen } = await openPlan();
+  screen.type(`${KEYS.tab}R`);
+  await screen.shows("A plan is still waiting");
+  screen.type(KEYS.enter);
+  await screen.shows("Nothing was released");
+  expect(await agent.mayEdit()).toBe(false);
+});

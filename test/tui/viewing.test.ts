@@ -66,6 +66,37 @@ test("W hides changes of whitespace, and the header says so", async () => {
   screen.type("W");
   await screen.shows(/whitespace hidden[\s\S]*block 1\/1/);
   expect(screen.has("line 5")).toBe(false);
+  screen.type(" ");
+  await screen.shows(/0\/1 viewed[\s\S]*Changes of whitespace are hidden here/);
+  screen.type(" ");
+  await screen.shows("1/1 viewed");
+});
+
+test.each([
+  ["above", "G", 10, "150 changed"],
+  ["below", "", 190, "60 changed"],
+])("a change that arrives %s the screen is shown before its file is marked viewed", async (_, keys, line, sign) => {
+  const read = [40, 60, 80, 100, 120, 150];
+  const repo = new Repo({ "a.txt": numbered(200) }).write({ "a.txt": reworded(...read) });
+  const screen = await openViewer(repo, { size: COMPACT });
+  screen.type(keys);
+  await screen.shows(sign);
+  repo.write({ "a.txt": reworded(...read, line) });
+  await screen.shows(/block \d\/7/);
+  screen.type(" ");
+  await screen.shows(new RegExp(`line ${line} changed[\\s\\S]*Not marked yet`));
+  expect((await repo.client().request("review/snapshot", {})).files[0].viewed).toBeFalsy();
+  screen.type(" ");
+  await screen.shows("You have viewed every file");
+});
+
+test("a change that arrives on the screen is marked viewed at the first press", async () => {
+  const repo = new Repo({ "a.txt": numbered(200) }).write({ "a.txt": reworded(10) });
+  const screen = await openViewer(repo);
+  repo.write({ "a.txt": reworded(10, 20) });
+  await screen.shows("line 20 changed");
+  screen.type(" ");
+  await screen.shows("You have viewed every file");
 });
 
 test("a search goes through the files and round, and Esc drops it without leaving", async () => {

@@ -27,6 +27,6 @@ export const PLAN_COMMANDS: readonly Command<App>[] = [
     name: "release",
     keys: ["R"],
     title: "Let held agents edit without an approval",
-    run: (app) => app.plans.release(),
+    run: async (app) => (await import("../plan/release.ts")).askToRelease(app),
   },
 ];

@@ -5,7 +5,7 @@ import type { Scope } from "../../shared/protocol/index.ts";
 import { otherSide, sinceLookIn } from "../../shared/sides.ts";
 import type { FileView } from "../diff/layout/file-view.ts";
 import { isMarkdown, textKindOf } from "../diff/rows/text-kinds.ts";
-import { markViewed, openUnviewed } from "../diff/view/marking.ts";
+import { markViewed, openUnviewed, showLateChange, warnOfWhitespace } from "../diff/view/marking.ts";
 import { refreshAll } from "../diff/view/refresh.ts";
 import { sameScope } from "../model/review.ts";
 import type { Command } from "../widgets/command.ts";
@@ -21,14 +21,18 @@ async function toggleViewed(fileView: FileView, app: App): Promise<void> {
   const { entries } = app.review;
   const at = app.review.indexOf(fileView.path);
   const viewed = !entries[at]?.viewed;
+  if (viewed && (showLateChange(app, fileView) || warnOfWhitespace(app, fileView))) return;
   await markViewed(app, [fileView.file.diff], viewed);
   if (viewed) await openUnviewed(app, [...entries.slice(at + 1), ...entries.slice(0, at)]);
 }
 
-async function toggleBlockViewed({ file: { diff }, block = 0 }: FileView, app: App): Promise<void> {
+async function toggleBlockViewed(fileView: FileView, app: App): Promise<void> {
+  const { block = 0 } = fileView;
+  const { diff } = fileView.file;
   const { scope, files } = app.review;
   const { path, stamp } = diff;
   const viewed = !diff.blocks[block - 1]?.viewed;
+  if (viewed && showLateChange(app, fileView, block)) return;
   const { ignoreWhitespace } = files;
   await app.client.request("review/markViewed", { scope, path, stamp, block, viewed, ignoreWhitespace });
   files.forgetContents([path]);

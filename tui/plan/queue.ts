@@ -54,6 +54,11 @@ export class PlanQueue {
     refresh();
   }
 
+  /** For a key that goes to no text field. */
+  noteKey(name: string): void {
+    if (!this.isShowing && this.host.keymap.isKeyOf("plan-approve", name)) this.guard.noteTap();
+  }
+
   /** Lets the plans that were put aside open by themselves again. */
   offerAgain(): void {
     this.aside.clear();
@@ -181,7 +186,7 @@ export class PlanQueue {
   private present(modal: PlanModal, how: { asked: boolean; mayFollowTyping?: boolean }): void {
     const isSame = this.modal !== undefined && revisionOf(this.modal.model.plan) === revisionOf(modal.model.plan);
     const waitingSince = how.mayFollowTyping ? Date.parse(modal.model.plan.submittedAt) : undefined;
-    this.guard.opened({ isNew: !isSame && !this.isShowing, waitingSince });
+    this.guard.opened({ isNew: !isSame && !this.isShowing, asked: how.asked, waitingSince });
     if (this.modal) this.host.close(this.modal);
     this.modal = modal;
     modal.open(how);

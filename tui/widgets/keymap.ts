@@ -46,6 +46,11 @@ export class Keymap {
     return (command && this.label(command)) || `:${name}`;
   }
 
+  isKeyOf(name: string, key: string): boolean {
+    const command = this.named(name);
+    return command !== undefined && this.keysOf(command).includes(key);
+  }
+
   /** The available command that a key runs. */
   find<Target>(commands: readonly Command<Target>[], key: string, target: Target): Command<Target> | undefined {
     return commands.find((command) => this.keysOf(command).includes(key) && isAvailable(command, target));

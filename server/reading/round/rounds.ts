@@ -27,15 +27,19 @@ export class Rounds {
   ) {}
 
   /** Copies the working tree. Call what it returns in the transaction that sends the review. */
-  async prepare(): Promise<(review: SentReview) => void> {
+  async prepare(verdict: SentReview["verdict"]): Promise<(review: SentReview) => void> {
     const checkpoint = await this.checkpoints.copyAll((content) => this.checkpoints.records.add(content), {
       keepsBase: true,
     });
-    const going = new Set(this.threads.currentThreads());
+    // An approval asks nothing more about the comments that the agent has had.
+    const unheard = new Set(this.threads.unheardBy().map(({ thread }) => thread));
+    const isAsked = (thread: number): boolean =>
+      verdict !== "approve" || unheard.has(thread) || this.threads.deliveries.isHeld(thread);
+    const going = new Set(this.threads.currentThreads().filter(isAsked));
     const sent = (await this.threads.list())
       .filter(({ id }) => going.has(threadNumber(id)))
       .map(({ id, path, line, endLine }): Sent => ({ id, path, line, endLine }));
-    return ({ verdict, sentAt }) => {
+    return ({ sentAt }) => {
       this.checkpoints.records.setLabel(this.core.worktree.review, "round", checkpoint);
       this.core.store.db.run("INSERT INTO rounds VALUES (?, ?, ?, ?)", [
         checkpoint,

@@ -36,7 +36,7 @@ export class Checkpoints {
     round: async () => {
       const from = await this.labelled("round");
       if (from) return { from, to: WORKING_TREE, label: "Since the review was sent" };
-      throw new Failure("not-found", "this review has not been sent in the last 30 days; choose another scope");
+      throw new Failure("not-found", "this review has not been sent yet, or not in the last 30 days");
     },
   };
   /** Whatever else refers to copies. It is pruned with the checkpoints. */

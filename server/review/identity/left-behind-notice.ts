@@ -5,7 +5,7 @@ import { plural } from "../../../shared/text/lines.ts";
 import type { Core } from "../../core.ts";
 import { attempt } from "../../log.ts";
 import type { Peer } from "../../rpc/peers.ts";
-import { predecessorFile } from "../../store/state-folder.ts";
+import { predecessorFile, wasReplaced } from "../../store/state-folder.ts";
 import { openThreads, reviewsStoredIn } from "./summaries.ts";
 
 const FACT = "left-behind.notice";
@@ -51,8 +51,11 @@ export class LeftBehindNotice {
     const file = predecessorFile(this.core.places.stateDir);
     const stateDir = readIfThere(file);
     if (!stateDir) return;
+    const whose = wasReplaced(stateDir)
+      ? ", which the restored review replaced"
+      : " of the repository that was here before";
     for (const { id, name, open } of reviewsStoredIn(stateDir))
-      if (open > 0) this.note({ id, name: `${name} of the repository that was here before`, open });
+      if (open > 0) this.note({ id, name: name + whose, open });
     rmSync(file);
   }
 

@@ -1,11 +1,10 @@
-import { writeFileSync } from "node:fs";
 import { Failure } from "../../../shared/errors.ts";
 import type { ReviewSummary } from "../../../shared/protocol/index.ts";
-import { marksFile, marksOf } from "../../../shared/repository-marks.ts";
+import { marksOf } from "../../../shared/repository-marks.ts";
 import type { Core } from "../../core.ts";
 import type { Call } from "../../rpc/handlers.ts";
 import { Signal } from "../../signal.ts";
-import { setMarks } from "../../store/state-folder.ts";
+import { markReplaced, setMarks } from "../../store/state-folder.ts";
 import { reviewsElsewhere, reviewsIn, type StoredReview } from "./summaries.ts";
 
 /** Lists a repository's reviews, and brings one back that was not recognised as the work in hand. */
@@ -13,7 +12,10 @@ export class Reviews {
   /** The state folder is no longer this worktree's, so the server must end. */
   readonly replaced = new Signal();
 
-  constructor(private readonly core: Core) {}
+  constructor(
+    private readonly core: Core,
+    private readonly isGateShut: () => Promise<boolean>,
+  ) {}
 
   async list(): Promise<ReviewSummary[]> {
     const worthListing = (await this.all()).filter(
@@ -29,6 +31,12 @@ export class Reviews {
       if (!found) throw unknownReview(id);
       if (found.place === "other-worktree")
         throw new Failure("conflict", `review ${id} is of the worktree ${found.root}; run lookover there`);
+      // This worktree's plans would be set aside with its reviews, and their gate would open.
+      if (found.place === "gone" && (await this.isGateShut()))
+        throw new Failure(
+          "conflict",
+          `restoring ${id} sets this worktree's reviews aside, and a plan here waits or holds an agent; decide or release it first`,
+        );
       return found;
     };
     return store.prepareAndWriteOnce(writeId, find, ({ stateDir, ...review }) => {
@@ -37,7 +45,7 @@ export class Reviews {
         worktree.changed.emit({});
       } else if (review.place === "gone") {
         setMarks(stateDir, marksOf(places.root));
-        writeFileSync(marksFile(places.stateDir), "replaced");
+        markReplaced(places.stateDir);
         this.replaced.emit();
       }
       return review;

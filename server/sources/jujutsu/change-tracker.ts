@@ -3,7 +3,7 @@ import { newReview, type ReviewRecord, type ReviewRecords } from "../../store/re
 import type { ReviewChange, ReviewTracker } from "../common/source.ts";
 import { DETACHED } from "../common/source.ts";
 import type { JjCommit } from "./jj.ts";
-import type { RevsetContext } from "./revsets.ts";
+import { type RevsetContext, shortChange } from "./revsets.ts";
 
 /** The changes that were the parents of `@` at the last check. */
 const FACT = "jujutsu.parents";
@@ -35,8 +35,11 @@ export class ChangeTracker implements ReviewTracker {
     const review = found ?? (reviews.latestChanges(from.id).length === 0 ? from : newReview());
     const start = listed.findIndex(({ change }) => reviews.ofChange(change)?.id === review.id);
     const unseen = listed.slice(0, Math.max(start, 0)).reverse();
+    const leftAt = review.id === from.id ? undefined : await this.tipOf(from);
     this.followed = place;
     reviews.store.transaction(() => {
+      // Until now it may have gone by its parent's bookmark, which the new review can have too.
+      if (leftAt) reviews.save({ ...from, name: leftAt.bookmarks[0] ?? shortChange(leftAt) });
       reviews.enter({ ...review, name, branch: DETACHED, head: null });
       for (const { change } of [...unseen, workingCopy]) reviews.addChange(review.id, change);
       if (!Bun.deepEquals(parents, this.lastParents())) reviews.store.setFact(FACT, parents);
@@ -46,6 +49,14 @@ export class ChangeTracker implements ReviewTracker {
 
   private lastParents(): string[] | undefined {
     return this.reviews.store.fact(FACT, z.array(z.string()));
+  }
+
+  /** The latest of a review's changes that has not been abandoned. */
+  private async tipOf(review: ReviewRecord): Promise<JjCommit | undefined> {
+    const changes = this.reviews.latestChanges(review.id);
+    if (changes.length === 0) return undefined;
+    const visible = await this.checkout().jj.commits(changes.map((change) => `change_id(${change})`).join("|"));
+    return changes.map((change) => visible.find((commit) => commit.change === change)).find(Boolean);
   }
 
   /** The review whose work a change that is new to us goes on with. */
@@ -61,8 +72,7 @@ export class ChangeTracker implements ReviewTracker {
     for (const review of [reviews.current, ...(nearest ? [nearest] : [])]) {
       const changes = reviews.latestChanges(review.id);
       if (changes.length === 0) continue;
-      const visible = await jj.commits(changes.map((change) => `change_id(${change})`).join("|"));
-      const tip = changes.find((change) => visible.some((commit) => commit.change === change));
+      const tip = (await this.tipOf(review))?.change;
       if (tip && ancestors.includes(tip)) return review;
       // `jj squash` empties `@` into its parent, and starts another change in its place.
       const wasSquashed =

@@ -1,6 +1,7 @@
 // Marking files and folders viewed.
-import type { FileEntry } from "../../../shared/protocol/index.ts";
+import type { FileDiff, FileEntry } from "../../../shared/protocol/index.ts";
 import { plural } from "../../../shared/text/lines.ts";
+import type { FileView } from "../layout/file-view.ts";
 import type { Needs } from "./context.ts";
 
 type Host = Needs<"client" | "review" | "viewer" | "keymap" | "flash">;
@@ -17,6 +18,38 @@ export async function markViewed(
   } finally {
     await review.loadSnapshot();
   }
+}
+
+/** The diffs of whose hidden whitespace the person has been warned. */
+const warnedOfWhitespace = new WeakSet<FileDiff>();
+
+/** Goes to a change that arrived out of sight, in the file or in one block of it. False if there is none. */
+export function showLateChange({ review, viewer, flash }: Host, fileView: FileView, block?: number): boolean {
+  const { diff } = fileView.file;
+  const { lateChanges } = viewer.stream;
+  // The key may have come before this diff's first frame.
+  lateChanges.noteDrawn(review.scope, diff, []);
+  const inBlock = block && new Set(diff.blocks[block - 1]?.lines);
+  const late = lateChanges.of(diff).filter((line) => !inBlock || inBlock.has(line));
+  const [first] = late;
+  if (!first) return false;
+  fileView.goToLine(first.newLine ? "new" : "old", first.newLine ?? first.oldLine ?? 1);
+  flash("Not marked yet: this changed out of sight while you read.", "warning");
+  // The next press shows the next block that has one.
+  lateChanges.noteDrawn(review.scope, diff, diff.blocks.find(({ lines }) => lines.includes(first))?.lines ?? []);
+  return true;
+}
+
+/** Says, once, that a mark would cover changes of whitespace that are hidden. False if it need not. */
+export function warnOfWhitespace({ review, keymap, flash }: Host, { file: { diff } }: FileView): boolean {
+  if (!review.files.ignoreWhitespace || warnedOfWhitespace.has(diff)) return false;
+  const { additions = 0, deletions = 0 } = review.entry(diff.path) ?? {};
+  const onScreen = diff.blocks.flatMap(({ lines }) => lines).filter(({ kind }) => kind !== "context").length;
+  if (onScreen >= additions + deletions) return false;
+  warnedOfWhitespace.add(diff);
+  const [show, again] = [keymap.press("whitespace"), keymap.press("viewed")];
+  flash(`Changes of whitespace are hidden here. ${show} shows them; ${again} marks anyway.`, "warning");
+  return true;
 }
 
 /** Opens the first of these files that is still listed and not viewed, or says that there is none. */

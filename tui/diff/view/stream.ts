@@ -15,6 +15,7 @@ import { LineRows, type LineStyle } from "../rows/lines.ts";
 import { isMarkdown, textKindOf } from "../rows/text-kinds.ts";
 import type { Needs } from "./context.ts";
 import { drawStackedList, stackedListHeight } from "./file-list.ts";
+import { LateChanges } from "./late-changes.ts";
 import { scrollRows } from "./scrolling.ts";
 import type { Viewer } from "./viewer.ts";
 
@@ -27,6 +28,7 @@ const WHEEL = { rows: 3, columns: 8 };
 /** Measures and draws the items that are on the screen. */
 export class DiffStream {
   readonly syntax = new SyntaxCache();
+  readonly lateChanges = new LateChanges();
   private readonly lineRows = new WeakMap<FileView, LineRows>();
   private readonly cards = new WeakMap<Item, { key: string; rows: Row[] }>();
   private lastIntro: { of: unknown; width: number; rows: Row[] } | undefined;
@@ -144,9 +146,14 @@ export class DiffStream {
       const { diff, folded, error } = fileView.file;
       const isWhole = has(fileView, TITLE_INDEX) && has(fileView, fileView.edge(1));
       const isCurrent = review.entry(diff.path)?.stamp === diff.stamp;
-      if ((fileView === active || isWhole) && isCurrent && !folded && !error && !diff.tooLarge) {
-        review.shown.add(review.scope, diff);
-      }
+      if (folded || error || diff.tooLarge) continue;
+      const drawn = shown.flatMap((each) => {
+        const item = each.fileView === fileView ? fileView.items[each.index] : undefined;
+        return item?.kind === "code" ? [item.old, item.new] : [];
+      });
+      this.lateChanges.noteDrawn(review.scope, diff, drawn);
+      const hasLateChanges = this.lateChanges.of(diff).length > 0;
+      if ((fileView === active || isWhole) && isCurrent && !hasLateChanges) review.shown.add(review.scope, diff);
     }
   }
 
