@@ -1,3 +1,4 @@
+import { marksOf } from "../../shared/repository-marks.ts";
 import { logFault } from "../log.ts";
 import { Signal } from "../signal.ts";
 import type { Findings, Position, ReviewChange, ReviewTracker, WorktreeSource } from "../sources/common/source.ts";
@@ -26,6 +27,7 @@ export class Worktree {
   readonly source: WorktreeSource;
   readonly reviews: ReviewRecords;
   private readonly tracker: ReviewTracker | undefined;
+  private readonly marks: string[];
   /** Settles once the listeners know which review the last check found. */
   private reviewKnown: Promise<void> | undefined;
 
@@ -34,6 +36,7 @@ export class Worktree {
     store: Store,
   ) {
     this.source = sources.worktree;
+    this.marks = marksOf(this.source.disk.root);
     this.reviews = new ReviewRecords(store);
     this.tracker = this.source.trackReviews?.(this.reviews);
     for (const source of sources.all)
@@ -95,6 +98,12 @@ export class Worktree {
 
   /** A full disk must not take the diff away, so a failure is only logged. */
   private async followWork(moved: boolean): Promise<void> {
-    await this.tracker?.follow(moved, (change) => this.reviewChanged.emit(change)).catch(logFault);
+    const tell = (change: ReviewChange): void => {
+      // The server is about to end then. Throwing undoes the change, which would split the review in two.
+      if (!marksOf(this.source.disk.root).some((mark) => this.marks.includes(mark)))
+        throw new Error("another repository has taken this one's place");
+      this.reviewChanged.emit(change);
+    };
+    await this.tracker?.follow(moved, tell).catch(logFault);
   }
 }

@@ -67,8 +67,8 @@ test("a resolved thread is not archived while it is undelivered, stashed, or lef
   review.repo.git("stash");
   review.repo.write({ "other.ts": "x\n" }).commit();
   expect(await review.places()).toEqual(["a.ts:10 left-diff"]);
-  review.repo.write({ "a.ts": `one();\n${BASE}` }).commit();
-  review.repo.write({ "a.ts": `one();\n${CHANGED}` });
+  review.repo.write({ "a.ts": `one();\n${BASE}` }).git("add", "a.ts");
+  review.repo.write({ "a.ts": `one();\n${CHANGED}` }).git("commit", "-qm", "without it");
   expect(await review.places()).toEqual(["a.ts:11"]);
 });
 

@@ -97,7 +97,7 @@ test("a plan that opens while Enter is being tapped in the diff is not approved 
   const repo = changedRepo();
   const [agent, screen] = [planner(repo), await openReview(repo)];
   await agent.mayEdit();
-  screen.type(`k${KEYS.enter}`);
+  screen.type(`kkkk${KEYS.enter}`);
   await screen.shows("line 10");
   await agent.submit();
   await screen.shows(READY);
