@@ -219,16 +219,20 @@ export class CommentBoxes {
   }
 
   private async probe(box: Box): Promise<void> {
-    for (let tries = 0; tries < MOST_PROBES && !box.thread && this.focused === box; tries++) await this.submit(box);
+    for (let tries = 1; tries <= MOST_PROBES && !box.thread && this.focused === box; tries++)
+      await this.submit(box, { isLast: tries === MOST_PROBES });
     await box.removeFiller();
   }
 
-  private async submit(box: Box): Promise<void> {
+  private async submit(box: Box, { isLast }: { isLast: boolean }): Promise<void> {
+    this.sightings.asking(box);
     const answered = new Promise<void>((resolve) => {
       this.answerProbe = (thread) => {
         resolve();
         // The keyboard may have gone to another box just before, and then it was that one that answered.
         if (this.focused && this.focused !== box) return;
+        // VS Code notes a new box's line a moment before it submits, and a save in between leaves that line behind.
+        if (!isLast && thread.comments.length === 0 && this.sightings.wasEditedSinceAsking(box, thread.uri)) return;
         box.thread = thread;
         this.identifications.fire({ box, thread, sighting: this.sightings.take(box, thread.uri) });
       };

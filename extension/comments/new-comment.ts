@@ -42,7 +42,7 @@ export class NewComment {
     const { review, ...where } = at;
     const { uri, range } = native;
     const comment: NewComment = new NewComment(review, native, async () => {
-      const seen = sighting ?? { text: (await workspace.openTextDocument(uri)).getText(), edits: [] };
+      const seen = sighting ?? { text: (await workspace.openTextDocument(uri)).getText(), edits: [], certain: 0 };
       const lines = range && linesSighted(seen, range);
       const version = await versionOfText(review, seen.text);
       const scope = await scopeOfText(uri, at, version);

@@ -157,6 +157,11 @@ test("a review whose worktree is gone is not restored over a waiting plan, and s
   expect((await restore()).stderr).toContain("decide or release it first");
   expect((await agent.request("gate/check", { session, tool: "edit" })).allowed).toBe(false);
   await life.person.request("plan/release", {});
+  const surface = life.repo.client({ role: "user", surface: "terminal" });
+  await surface.request("view/typing", { typing: true });
+  expect((await restore()).stderr).toContain("you are typing");
+  await surface.request("view/typing", { typing: false });
+  surface.close();
   expect((await restore()).stderr).toContain("1 open comment stayed with main, which the restored review replaced");
 });
 

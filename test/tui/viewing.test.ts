@@ -59,14 +59,14 @@ test("Enter shows more of a fold from both ends, and a shows the whole file", as
   await screen.press("a", "153 153 line 153");
 });
 
-test("W hides changes of whitespace, and the header says so", async () => {
+test.each([" ", "'"])("W hides changes of whitespace, which the header and a mark with %j say", async (key) => {
   const repo = new Repo({ "a.txt": numbered(200) }).write({ "a.txt": reworded(100).replace("line 5\n", "  line 5\n") });
   const screen = await openViewer(repo);
   await screen.shows("block 1/2");
   screen.type("W");
   await screen.shows(/whitespace hidden[\s\S]*block 1\/1/);
   expect(screen.has("line 5")).toBe(false);
-  screen.type(" ");
+  screen.type(key);
   await screen.shows(/0\/1 viewed[\s\S]*Changes of whitespace are hidden here/);
   screen.type(" ");
   await screen.shows("1/1 viewed");

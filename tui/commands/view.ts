@@ -32,7 +32,7 @@ async function toggleBlockViewed(fileView: FileView, app: App): Promise<void> {
   const { scope, files } = app.review;
   const { path, stamp } = diff;
   const viewed = !diff.blocks[block - 1]?.viewed;
-  if (viewed && showLateChange(app, fileView, block)) return;
+  if (viewed && (showLateChange(app, fileView, block) || warnOfWhitespace(app, fileView))) return;
   const { ignoreWhitespace } = files;
   await app.client.request("review/markViewed", { scope, path, stamp, block, viewed, ignoreWhitespace });
   files.forgetContents([path]);

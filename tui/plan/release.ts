@@ -18,7 +18,7 @@ export function askToRelease(host: PlanHost): void {
       ? "You have been typing."
       : "";
   const confirm = keymap.press("plan-confirm");
-  const question = doubt ? `${doubt} ${confirm} allows edits without an approval.` : "Releasing…";
+  const question = doubt ? `${doubt} ${confirm} allows edits without an approval.` : "Releasing in a moment…";
   const release = (): unknown => {
     if (!host.overlays.includes(overlay)) return undefined;
     host.close(overlay);
@@ -40,8 +40,8 @@ export function askToRelease(host: PlanHost): void {
     },
     paste: cancel,
     hints: () => [
-      { keys: confirm, label: "release" },
-      { keys: "Esc", label: "cancel" },
+      ...(doubt ? [{ keys: confirm, label: "release" }] : []),
+      { keys: doubt ? "Esc" : "Any key", label: "cancel" },
     ],
   };
   host.open(overlay);

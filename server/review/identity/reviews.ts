@@ -31,12 +31,9 @@ export class Reviews {
       if (!found) throw unknownReview(id);
       if (found.place === "other-worktree")
         throw new Failure("conflict", `review ${id} is of the worktree ${found.root}; run lookover there`);
-      // This worktree's plans would be set aside with its reviews, and their gate would open.
-      if (found.place === "gone" && (await this.isGateShut()))
-        throw new Failure(
-          "conflict",
-          `restoring ${id} sets this worktree's reviews aside, and a plan here waits or holds an agent; decide or release it first`,
-        );
+      const obstacle = found.place === "gone" && (await this.whyNotSetAside());
+      if (obstacle)
+        throw new Failure("conflict", `restoring ${id} sets this worktree's reviews aside, and ${obstacle}`);
       return found;
     };
     return store.prepareAndWriteOnce(writeId, find, ({ stateDir, ...review }) => {
@@ -50,6 +47,14 @@ export class Reviews {
       }
       return review;
     });
+  }
+
+  /** Plans and drafts go aside with the reviews: a gate would open, and an open comment would lose its place. */
+  private async whyNotSetAside(): Promise<string | undefined> {
+    if (await this.isGateShut()) return "a plan here waits or holds an agent; decide or release it first";
+    return this.core.peers.surfaces().some(({ typing }) => typing)
+      ? "you are typing in one; finish that first"
+      : undefined;
   }
 
   private async all(): Promise<StoredReview[]> {

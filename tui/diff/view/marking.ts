@@ -47,8 +47,8 @@ export function warnOfWhitespace({ review, keymap, flash }: Host, { file: { diff
   const onScreen = diff.blocks.flatMap(({ lines }) => lines).filter(({ kind }) => kind !== "context").length;
   if (onScreen >= additions + deletions) return false;
   warnedOfWhitespace.add(diff);
-  const [show, again] = [keymap.press("whitespace"), keymap.press("viewed")];
-  flash(`Changes of whitespace are hidden here. ${show} shows them; ${again} marks anyway.`, "warning");
+  const show = keymap.press("whitespace");
+  flash(`Changes of whitespace are hidden here. ${show} shows them; or mark it again.`, "warning");
   return true;
 }
 
