@@ -29,6 +29,10 @@ export class TypingGuard {
     return performance.now() - this.leftFieldAt < REPEAT_MS;
   }
 
+  get hasJustTapped(): boolean {
+    return Date.now() - this.tappedAt < STILL_TYPING_MS;
+  }
+
   /** For a key that is no command, and for opening a field. */
   raise(): void {
     this.isRaised = true;
@@ -68,7 +72,7 @@ export class TypingGuard {
   }): void {
     const lastText = Math.max(this.strayTextAt, this.typedAt > waitingSince ? this.typedAt : -Infinity);
     const followsTyping = Date.now() - lastText < STILL_TYPING_MS;
-    const followsTap = !asked && Date.now() - this.tappedAt < STILL_TYPING_MS;
+    const followsTap = !asked && this.hasJustTapped;
     this.asked = undefined;
     this.isRaised = (this.isRaised && !isNew) || followsTyping || followsTap;
   }

@@ -4,27 +4,32 @@ import type { PlanHost } from "./host.ts";
 const PAUSE_MS = 600;
 /** Longer than the gap between a held key's repeats. */
 const QUIET_MS = 120;
+/** Longer than the gap between the taps of someone who has not noticed the plan. The confirming key may be one of them. */
+const LULL_MS = 1200;
 
 /** The moment after a plan appears, in which a key was meant for whatever was there before. */
 export class Pause {
   isOver = false;
   private timer: Timer | undefined;
   private endsAt = 0;
+  private readonly quietMs: number;
 
   constructor(
     /** The person asked for the plan, so they may already move through it. */
     readonly asked: boolean,
-    private readonly host: Pick<PlanHost, "enqueue">,
-  ) {}
+    private readonly host: Pick<PlanHost, "enqueue" | "plans">,
+  ) {
+    this.quietMs = !asked && host.plans.guard.hasJustTapped ? LULL_MS : QUIET_MS;
+  }
 
   /** The time runs from the first frame that shows the plan. */
   drawn(): void {
-    if (!this.timer) this.endIn(PAUSE_MS);
+    if (!this.timer) this.endIn(Math.max(PAUSE_MS, this.quietMs));
   }
 
-  /** A key that is held down does not outlast it. */
+  /** A key that is held down, or tapped, does not outlast it. */
   ignored(): void {
-    if (this.timer && performance.now() + QUIET_MS > this.endsAt) this.endIn(QUIET_MS);
+    if (this.timer && performance.now() + this.quietMs > this.endsAt) this.endIn(this.quietMs);
   }
 
   private endIn(milliseconds: number): void {
