@@ -17,6 +17,7 @@ import type {
   Thread,
 } from "../shared/protocol/index.ts";
 import { ReadingAids } from "../shared/reading/aids.ts";
+import { LateChanges } from "../shared/reading/late-changes.ts";
 import { Narrowing } from "../shared/reading/narrowing.ts";
 import { ShownFiles } from "../shared/reading/shown-files.ts";
 import { isDetour, isOneCommit } from "../shared/sides.ts";
@@ -53,6 +54,7 @@ export class Review {
   /** Where the walk through the round is. */
   roundStop: string | undefined;
   readonly shown = new ShownFiles();
+  readonly lateChanges = new LateChanges();
   readonly narrowing = new Narrowing();
   /** The archive included. */
   threads: Thread[] = [];

@@ -6,7 +6,7 @@ import { placesFor, rootAround } from "../../shared/places.ts";
 import type { Method, Params, Result, SessionRef } from "../../shared/protocol/index.ts";
 import { marksOf, stateLeftBehind } from "../../shared/repository-marks.ts";
 import type { SessionName } from "../../shared/sessions/files.ts";
-import { planRootOf } from "../../shared/sessions/gate-files.ts";
+import { planRootOf, readHeld } from "../../shared/sessions/gate-files.ts";
 import { endRecord, type Report, readRecord, report, type SessionRecord } from "../../shared/sessions/records.ts";
 import { visibleLine } from "../../shared/text/visible.ts";
 import { within } from "../../shared/within.ts";
@@ -58,11 +58,11 @@ export class Hook {
     this.session = { agent, pid: agentPid > 1 ? agentPid : undefined };
   }
 
-  /** Names the session and finds its worktree. False outside a repository. */
+  /** Names the session and finds its worktree. False outside a repository, unless the session is held. */
   enter(folder: string, id: string | undefined, entry: Entry = {}): boolean {
     this.session = { ...this.session, id };
     this.entry = entry;
-    this.worktree = (entry.subagent && this.record()?.root) || rootAround(folder);
+    this.worktree = (entry.subagent && this.record()?.root) || rootAround(folder) || this.heldIn(folder);
     return this.worktree !== undefined;
   }
 
@@ -180,6 +180,12 @@ export class Hook {
   /** An agent that gives up on a hook may kill only the shell around it. Nobody reads the output then. */
   exitIfAbandoned(): void {
     if (process.ppid !== this.parent) process.exit(1);
+  }
+
+  /** A held session takes its gate out of the repository, and keeps it when its folder is renamed under it. */
+  private heldIn(folder: string): string | undefined {
+    const root = this.name && readHeld(this.name)?.root;
+    return root && (existsSync(root) || !existsSync(folder)) ? root : undefined;
   }
 
   private async recordTurn(prompt: string | undefined): Promise<void> {

@@ -2,11 +2,12 @@
 // which diffs those are, since only they may be called seen.
 
 import { isDeepStrictEqual } from "node:util";
-import { type DecorationOptions, Disposable, type TextEditor, ThemeColor, window } from "vscode";
+import { type DecorationOptions, Disposable, type TextEditor, ThemeColor, window, workspace } from "vscode";
 import { movedLabel } from "../../shared/labels.ts";
 import { visibleLine } from "../../shared/text/visible.ts";
 import { paced } from "../pace.ts";
 import type { Reviews } from "../reviews.ts";
+import { noteInSight } from "./in-sight.ts";
 import { rangeOf } from "./lines.ts";
 import { firstChangedLine } from "./open.ts";
 import { otherSideOf, sideAt } from "./sides.ts";
@@ -31,13 +32,24 @@ export function markLines(reviews: Reviews): Disposable {
     borderColor: new ThemeColor("editorInfo.foreground"),
   });
 
-  async function marksIn({ document }: TextEditor): Promise<[DecorationOptions[], DecorationOptions[]]> {
+  /** For each editor: notes what its viewport now holds of the diff that it was last marked for. */
+  const noters = new WeakMap<TextEditor, () => void>();
+
+  async function marksIn(editor: TextEditor): Promise<[DecorationOptions[], DecorationOptions[]]> {
+    const { document } = editor;
+    noters.delete(editor);
     const at = sideAt(reviews, document.uri);
     if (!at?.review.file(at.path) || document.isDirty || !isDeepStrictEqual(at.scope, at.review.scope)) return [[], []];
     const { review, scope, path, side } = at;
     const diff = await review.request("review/file", { scope, path, live: true });
+    const noteShown = (): void => {
+      if (side === "old" || noteInSight(review, scope, diff, editor) === undefined) review.shown.add(scope, diff);
+    };
     // The file by itself, without its old side, does not show what changed.
-    if (otherSideOf(document.uri) || diff.status === "deleted") review.shown.add(scope, diff);
+    if (diff.status === "deleted" || (side === "new" && otherSideOf(document.uri))) {
+      noters.set(editor, noteShown);
+      noteShown();
+    }
     const { flags, moved } = review.aids.marksOf(diff);
     const unseen = (diff.unseen ?? []).flatMap(({ block, text }) => {
       const found = diff.blocks[block - 1];
@@ -62,5 +74,9 @@ export function markLines(reviews: Reviews): Disposable {
     }
   });
   const onReview = reviews.onDidChange(({ what }) => (what === "files" || what === "aids") && mark());
-  return Disposable.from(warnings, moves, onReview, window.onDidChangeVisibleTextEditors(mark));
+  const onScroll = window.onDidChangeTextEditorVisibleRanges(({ textEditor }) => noters.get(textEditor)?.());
+  const onReload = workspace.onDidChangeTextDocument(({ document }) => {
+    for (const editor of window.visibleTextEditors) if (editor.document === document) noters.get(editor)?.();
+  });
+  return Disposable.from(warnings, moves, onReview, onScroll, onReload, window.onDidChangeVisibleTextEditors(mark));
 }

@@ -85,6 +85,20 @@ test("a box keeps the keyboard and its code while the agent saves, replies and r
   expect(await code.page.locator(".tab.dirty").count()).toBe(0);
 });
 
+test("a change that arrives out of sight is shown before its file is marked viewed", async () => {
+  const { repo, code, person, keyboard } = await reviewing();
+  const isViewed = async () => (await person.request("review/snapshot", {})).files[0].viewed === true;
+  await code.line("fresh 1").click();
+  repo.write({ "a.txt": `${AFTER}${numbered(200, "late")}` });
+  await code.row("Changes", /a\.txt.*\+201/).waitFor();
+  await code.line("late 1").waitFor();
+  await keyboard.press("Control+Alt+m");
+  await code.page.getByText("changed out of sight").waitFor();
+  expect(await isViewed()).toBe(false);
+  await keyboard.press("Control+Alt+m");
+  await code.until(isViewed);
+});
+
 test("half-typed text outlasts a reload, a rename, Esc and a killed server", async () => {
   const { repo, code, person, keyboard, threads, posted, drafted } = await reviewing();
   /** VS Code sometimes brings a box back by itself. Otherwise the draft is shown, and a click takes it up. */

@@ -1,6 +1,6 @@
 // Which session a plan holds, and that nothing else holds any.
 import { expect, test } from "bun:test";
-import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { shellCommand } from "../../shared/text/shell.ts";
 import { EDITED, Person, PLAN, REVISED } from "../agents/person.ts";
@@ -202,6 +202,28 @@ test("a terminal that only inherited CLAUDECODE is the person's, and the agent's
   expect(threads.map(({ author }) => author.kind)).toEqual(["user", "agent", "agent"]);
   await new Screen(person.repo, ["send", "approve"], { env: { CLAUDECODE: "1" } }).shows("No agent has had the review");
 });
+
+test.each(["claude", "codex", "gemini"])(
+  "%s stays held outside its repository, and when that is renamed",
+  async (agent) => {
+    const { repo } = new Person();
+    const hooks = new Hooks(repo, agent);
+    await hooks.prompt();
+    await repo.agent(agent).request("plan/submit", { markdown: PLAN, session: { agent, id: "s1" } });
+    const editIn = async (cwd, session = "s1") => {
+      const away = new Hooks(repo, agent, session, { cwd: repo.dir });
+      return away.edit(undefined, { cwd });
+    };
+    expect(await editIn(repo.dir)).toContain("Lookover denied this");
+    const moved = join(repo.dir, "moved");
+    renameSync(repo.root, moved);
+    expect(await editIn(repo.root)).toContain("Lookover denied this");
+    expect(await editIn(repo.root, "another")).toBeUndefined();
+    afterTest(() => repo.run(["server", "stop"], { cwd: moved }));
+    await new Screen(repo, ["plan", "approve", "p1"], { cwd: moved }).shows(/approved/i);
+    await until(async () => (await editIn(repo.root)) === undefined);
+  },
+);
 
 test("/changes opens the review from outside the sandbox, and asks no model", async () => {
   const person = await begin(playedClaude);

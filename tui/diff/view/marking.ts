@@ -1,5 +1,6 @@
 // Marking files and folders viewed.
 import type { FileDiff, FileEntry } from "../../../shared/protocol/index.ts";
+import { LATE_CHANGE_NOTICE } from "../../../shared/reading/late-changes.ts";
 import { plural } from "../../../shared/text/lines.ts";
 import type { FileView } from "../layout/file-view.ts";
 import type { Needs } from "./context.ts";
@@ -34,9 +35,8 @@ export function showLateChange({ review, viewer, flash }: Host, fileView: FileVi
   const [first] = late;
   if (!first) return false;
   fileView.goToLine(first.newLine ? "new" : "old", first.newLine ?? first.oldLine ?? 1);
-  flash("Not marked yet: this changed out of sight while you read.", "warning");
-  // The next press shows the next block that has one.
-  lateChanges.noteDrawn(review.scope, diff, diff.blocks.find(({ lines }) => lines.includes(first))?.lines ?? []);
+  flash(`Not marked yet: ${LATE_CHANGE_NOTICE}.`, "warning");
+  lateChanges.noteLedTo(review.scope, diff, first);
   return true;
 }
 

@@ -1,4 +1,5 @@
 import type { DiffLine, Side } from "../../../shared/protocol/index.ts";
+import { LateChanges } from "../../../shared/reading/late-changes.ts";
 import { searchPattern } from "../../../shared/text/search.ts";
 import type { Painter, Rect } from "../../draw/painter.ts";
 import { clamp, type Row, spaces, span, styled } from "../../draw/text.ts";
@@ -15,7 +16,6 @@ import { LineRows, type LineStyle } from "../rows/lines.ts";
 import { isMarkdown, textKindOf } from "../rows/text-kinds.ts";
 import type { Needs } from "./context.ts";
 import { drawStackedList, stackedListHeight } from "./file-list.ts";
-import { LateChanges } from "./late-changes.ts";
 import { scrollRows } from "./scrolling.ts";
 import type { Viewer } from "./viewer.ts";
 
@@ -28,7 +28,7 @@ const WHEEL = { rows: 3, columns: 8 };
 /** Measures and draws the items that are on the screen. */
 export class DiffStream {
   readonly syntax = new SyntaxCache();
-  readonly lateChanges = new LateChanges();
+  readonly lateChanges = new LateChanges((text) => Bun.hash.crc32(text) | 0);
   private readonly lineRows = new WeakMap<FileView, LineRows>();
   private readonly cards = new WeakMap<Item, { key: string; rows: Row[] }>();
   private lastIntro: { of: unknown; width: number; rows: Row[] } | undefined;
