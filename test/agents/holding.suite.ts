@@ -1,8 +1,9 @@
 import { expect, test } from "bun:test";
 import { execFileSync } from "node:child_process";
-import { symlinkSync, unlinkSync } from "node:fs";
+import { existsSync, renameSync, symlinkSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
 import { PACKAGE_DIR } from "../../scripts/build-program.ts";
+import { LOOKOVER } from "../support/repo.ts";
 import type { Agent } from "./agent.ts";
 import { codex } from "./clis/codex.ts";
 import { gemini } from "./clis/gemini.ts";
@@ -67,4 +68,19 @@ test.each(AGENTS)("%s: a plan holds its own session and no other, also with Look
     "still-free.txt",
     "new.txt",
   ]);
+});
+
+test("Pi stays held when its folder is renamed under it", async () => {
+  const person = await begin(pi);
+  const { repo } = person;
+  repo.write({ "plan.md": PLAN });
+  const run = await pi.start(repo, { prompt: "plan" });
+  await run.request();
+  await run.does({ shell: `LOOKOVER_HOME=${repo.env.LOOKOVER_HOME} ${LOOKOVER} plan submit plan.md --no-wait` });
+  const moved = join(repo.dir, "moved");
+  renameSync(repo.root, moved);
+  expect(await run.does(writing(join(moved, "b.txt")))).toContain("denied this edit");
+  expect(existsSync(join(moved, "b.txt"))).toBe(false);
+  renameSync(moved, repo.root);
+  await run.finishes();
 });
