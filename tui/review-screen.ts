@@ -87,8 +87,7 @@ export class ReviewScreen implements App, Screen {
   }
 
   handle(input: Input): unknown {
-    // A delivery that a message covered has not been seen yet.
-    if (!this.frame.message?.text) this.review.agents.dismissDelivered();
+    this.dismissSeenDelivery();
     this.frame.message = undefined;
     this.frame.fit(this.window.size);
     this.viewer.acceptCursor();
@@ -113,7 +112,7 @@ export class ReviewScreen implements App, Screen {
 
   open(overlay: Overlay): void {
     // Beside a plan that opens by itself, "has the decision" would read as news of that plan.
-    if (!this.frame.message?.text) this.review.agents.dismissDelivered();
+    this.dismissSeenDelivery();
     this.overlays.push(overlay);
     this.redraw();
   }
@@ -156,6 +155,11 @@ export class ReviewScreen implements App, Screen {
   readonly editFile: Ui["editFile"] = (file, line) => this.window.editFile(file, line);
   readonly switchTheme: Ui["switchTheme"] = () => this.window.switchTheme();
   readonly quit: Ui["quit"] = () => this.worktrees.leaveReview();
+
+  /** A delivery that a message covered has not been seen yet. */
+  private dismissSeenDelivery(): void {
+    if (!this.frame.message?.text) this.review.agents.dismissDelivered();
+  }
 
   private runKey(name: string): unknown {
     const command = this.keymap.find(REVIEW_COMMANDS, name, this);

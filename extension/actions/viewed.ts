@@ -31,7 +31,7 @@ async function showLateChange(at: FileSide): Promise<boolean> {
   const line = noteInSight(review, scope, diff, editor);
   if (line === undefined) return false;
   moveCursor(editor, { line });
-  review.lateChanges.noteLedTo(scope, diff, review.lateChanges.of(diff)[0]);
+  review.lateChanges.noteLedTo(scope, diff, review.lateChanges.of(scope, diff)[0]);
   return true;
 }
 

@@ -19,8 +19,7 @@ function placesOf({ blocks }: FileDiff): Map<DiffLine, number> {
 /** `editor` has the diff's new side. Returns the line of the first change that arrived out of sight, if one is left. */
 export function noteInSight(review: Review, scope: Scope, diff: FileDiff, editor: TextEditor): number | undefined {
   const { lateChanges } = review;
-  lateChanges.noteDrawn(scope, diff, []);
-  const late = lateChanges.of(diff);
+  const late = lateChanges.of(scope, diff);
   if (late.length === 0) return undefined;
   const places = placesOf(diff);
   const isInSight = (line: DiffLine): boolean => {
@@ -30,6 +29,6 @@ export function noteInSight(review: Review, scope: Scope, diff: FileDiff, editor
     return isLoaded && editor.visibleRanges.some(({ start, end }) => start.line <= row && row <= end.line);
   };
   lateChanges.noteDrawn(scope, diff, late.filter(isInSight));
-  const [first] = lateChanges.of(diff);
+  const [first] = lateChanges.of(scope, diff);
   return first && places.get(first);
 }

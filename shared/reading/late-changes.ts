@@ -5,19 +5,25 @@ const FILES_KEPT = 200;
 
 type Key = string | number;
 
+/** One diff's late lines, and the keys of its file's lines that are not late. */
+interface Comparison {
+  lines: Map<DiffLine, Key>;
+  known: Set<Key>;
+}
+
 export const LATE_CHANGE_NOTICE = "this changed out of sight while you read";
 
 /** The changes that a file gained after the person began to read it, and that have not been on the screen since. */
 export class LateChanges {
   private readonly known = new LruCache<Set<Key>>(FILES_KEPT);
-  private readonly late = new WeakMap<FileDiff, { lines: Map<DiffLine, Key>; known: Set<Key> }>();
+  private readonly late = new WeakMap<FileDiff, Comparison>();
 
   /** `shorten` is a hash, which saves keeping the lines. */
   constructor(private readonly shorten: (text: string) => Key = (text) => text) {}
 
   /** Those of `drawn` are late no more. */
   noteDrawn(scope: Scope, diff: FileDiff, drawn: Iterable<DiffLine | undefined>): void {
-    const { lines, known } = this.late.get(diff) ?? this.compare(scope, diff);
+    const { lines, known } = this.compare(scope, diff);
     if (lines.size === 0) return;
     for (const line of drawn) {
       const key = line && lines.get(line);
@@ -32,12 +38,14 @@ export class LateChanges {
     this.noteDrawn(scope, diff, diff.blocks.find(({ lines }) => line && lines.includes(line))?.lines ?? []);
   }
 
-  of(diff: FileDiff): DiffLine[] {
-    return [...(this.late.get(diff)?.lines.keys() ?? [])];
+  of(scope: Scope, diff: FileDiff): DiffLine[] {
+    return [...this.compare(scope, diff).lines.keys()];
   }
 
   /** A changed line is known by its text and that of the line before, since its number shifts with each edit. */
-  private compare(scope: Scope, diff: FileDiff): { lines: Map<DiffLine, Key>; known: Set<Key> } {
+  private compare(scope: Scope, diff: FileDiff): Comparison {
+    const compared = this.late.get(diff);
+    if (compared) return compared;
     const keys = new Map<DiffLine, Key>();
     for (const { lines } of diff.blocks)
       for (const [at, line] of lines.entries())

@@ -28,11 +28,8 @@ const warnedOfWhitespace = new WeakSet<FileDiff>();
 export function showLateChange({ review, viewer, flash }: Host, fileView: FileView, block?: number): boolean {
   const { diff } = fileView.file;
   const { lateChanges } = viewer.stream;
-  // The key may have come before this diff's first frame.
-  lateChanges.noteDrawn(review.scope, diff, []);
   const inBlock = block && new Set(diff.blocks[block - 1]?.lines);
-  const late = lateChanges.of(diff).filter((line) => !inBlock || inBlock.has(line));
-  const [first] = late;
+  const first = lateChanges.of(review.scope, diff).find((line) => !inBlock || inBlock.has(line));
   if (!first) return false;
   fileView.goToLine(first.newLine ? "new" : "old", first.newLine ?? first.oldLine ?? 1);
   flash(`Not marked yet: ${LATE_CHANGE_NOTICE}.`, "warning");

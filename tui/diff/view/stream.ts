@@ -136,8 +136,10 @@ export class DiffStream {
     const has = (fileView: FileView, index: number): boolean =>
       shown.some((each) => each.fileView === fileView && each.index === index);
     const { area } = this.viewer;
+    const drawn: (DiffLine | undefined)[] = [];
     for (const { fileView, index, y, height } of shown) {
       const item = fileView.items[index];
+      if (item?.kind === "code") drawn.push(item.old, item.new);
       // Of a card that is taller than the screen, it is the end that counts.
       const isWhole = y + height <= area.height && (y >= 0 || height >= area.height);
       if (item?.kind === "message" && !item.collapsed && isWhole) review.unread.noteShown(item.message);
@@ -147,12 +149,8 @@ export class DiffStream {
       const isWhole = has(fileView, TITLE_INDEX) && has(fileView, fileView.edge(1));
       const isCurrent = review.entry(diff.path)?.stamp === diff.stamp;
       if (folded || error || diff.tooLarge) continue;
-      const drawn = shown.flatMap((each) => {
-        const item = each.fileView === fileView ? fileView.items[each.index] : undefined;
-        return item?.kind === "code" ? [item.old, item.new] : [];
-      });
       this.lateChanges.noteDrawn(review.scope, diff, drawn);
-      const hasLateChanges = this.lateChanges.of(diff).length > 0;
+      const hasLateChanges = this.lateChanges.of(review.scope, diff).length > 0;
       if ((fileView === active || isWhole) && isCurrent && !hasLateChanges) review.shown.add(review.scope, diff);
     }
   }
