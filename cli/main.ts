@@ -2,11 +2,15 @@
 import { messageOf } from "../shared/errors.ts";
 import { EXIT, tell, UsageError } from "./output.ts";
 
-/** Returns the exit code, or nothing for the server, which goes on. */
+/** Returns the exit code, or nothing for the server and its helper, which go on. */
 async function run(args: string[]): Promise<number | undefined> {
   const [command, ...rest] = args;
   if (command === "server" && rest[0] === "run" && rest[1]) {
     await (await import("../server/main.ts")).runServer(rest[1]);
+    return undefined;
+  }
+  if (command === "server" && rest[0] === "examine" && rest[1]) {
+    await (await import("../server/main.ts")).runHelper(rest[1]);
     return undefined;
   }
   if (command === "hook" && rest[0] && !rest[0].startsWith("-")) {

@@ -1,11 +1,16 @@
 import { suffix } from "bun:ffi";
 import { mkdirSync, renameSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { latestSchema } from "../server/store/new-database.ts";
 
 export const PACKAGE_DIR = join(import.meta.dir, "..");
 const PROGRAM = join(PACKAGE_DIR, "dist", "lookover");
 const HOST_OPENTUI = `@opentui/core-${process.platform}-${process.arch}`;
 export const DIAGRAM_WORKER = "./shared/markdown/diagram-worker.ts";
+/** The functions that an ordinary review runs. Laid out together, they spare reading 5 MiB of the program. */
+export const BYTECODE_ORDER = join(PACKAGE_DIR, "scripts", "bytecode.order");
+/** Most of our code runs too seldom to repay compiling, which takes memory, and a core from the other process. */
+const JIT_RELUCTANCE = 8;
 
 /** Whether a built file is missing, or older than a source that matches the glob. */
 export function isOutdated(built: string, sources: string): boolean {
@@ -16,7 +21,7 @@ export function isOutdated(built: string, sources: string): boolean {
 
 /** Compiles the one program that is server, terminal, bridge and command line. */
 export async function buildProgram(program = PROGRAM): Promise<void> {
-  if (program === PROGRAM && !isOutdated(program, "{bridge,cli,server,shared,tui}/**/*")) return;
+  if (program === PROGRAM && !isOutdated(program, "{bridge,cli,scripts,server,shared,tui}/**/*")) return;
   mkdirSync(dirname(program), { recursive: true });
   const unfinished = `${program}.${process.pid}`;
   await compile(unfinished);
@@ -39,6 +44,7 @@ export async function compile(outfile: string, plugins: Bun.BunPlugin[] = [], pr
   const constants = {
     LOOKOVER_OPENTUI_LIBRARY: prebuilt?.library ?? join(openTui, `libopentui.${suffix}`),
     LOOKOVER_DIAGRAM_WORKER: DIAGRAM_WORKER,
+    LOOKOVER_SCHEMA: latestSchema(),
     LOOKOVER_PREBUILT: prebuilt ? "yes" : "no",
   };
   await Bun.build({
@@ -55,6 +61,8 @@ export async function compile(outfile: string, plugins: Bun.BunPlugin[] = [], pr
     compile: {
       outfile,
       ...(prebuilt && { target: prebuilt.target, executablePath: prebuilt.runtime }),
+      bytecodeOrder: BYTECODE_ORDER,
+      jitPolicy: JIT_RELUCTANCE,
       autoloadBunfig: false,
       autoloadDotenv: false,
       autoloadTsconfig: false,

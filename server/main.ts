@@ -1,7 +1,9 @@
 import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import { ensurePrivateSocketDir, placesFor } from "../shared/places.ts";
+import { RELEASE } from "../shared/wire.ts";
 import { becomeServer } from "./lock.ts";
 import { logFault, logTo } from "./log.ts";
+import type { FileHunks } from "./reading/examined-file.ts";
 import { startSources } from "./sources/start.ts";
 
 /** Serves a worktree, unless another process does. */
@@ -19,4 +21,11 @@ export async function runServer(root: string): Promise<void> {
   const server = new (await import("./server.ts")).Server(places);
   server.listen();
   server.workspace(started).catch(() => {});
+}
+
+/** Examines a large change for a server, until that lets go. After an upgrade it may be of another release, and is refused. */
+export async function runHelper(serversRelease: string): Promise<void> {
+  if (serversRelease !== RELEASE) return;
+  const { examineHunks } = await import("./reading/examined-file.ts");
+  process.on("message", (files: FileHunks[]) => process.send?.(files.map(examineHunks)));
 }

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { codeOf, Failure, messageOf } from "../../shared/errors.ts";
 import { readIfThere } from "../../shared/repository-marks.ts";
 import { MIGRATIONS } from "./migrations.ts";
+import { fillNewDatabase } from "./new-database.ts";
 
 // Bun keeps only 20 prepared statements unless told otherwise, and prepares any other again at each use.
 Object.assign(Database, { MAX_QUERY_CACHE_SIZE: 500 });
@@ -68,7 +69,8 @@ function migrate(db: Database, file: string, isAsClosed: boolean): void {
   db.run("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON");
   if (format === MIGRATIONS.length) return;
   db.transaction(() => {
-    for (const step of MIGRATIONS.slice(format)) db.run(step);
+    if (format === 0) fillNewDatabase(db);
+    else for (const step of MIGRATIONS.slice(format)) db.run(step);
     db.run(`PRAGMA user_version = ${MIGRATIONS.length}`);
   })();
 }

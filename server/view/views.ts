@@ -2,6 +2,7 @@ import { nothingIfGone } from "../../shared/errors.ts";
 import { Version } from "../../shared/protocol/common.ts";
 import type { FileDiff, Result, ValidParams } from "../../shared/protocol/index.ts";
 import { Selection } from "../../shared/protocol/view.ts";
+import { coalesced } from "../../shared/serial-queue.ts";
 import { versionOf } from "../../shared/sides.ts";
 import type { Core } from "../core.ts";
 import { attempt } from "../log.ts";
@@ -28,6 +29,9 @@ export class Views {
   ) {
     this.chosen = core.store.fact(FACT, Chosen);
     core.peers.left.listen(() => this.save());
+    core.worktree.changed.listen(({ paths }) => {
+      if (this.chosen && paths?.includes(this.chosen.path) && this.surfaces().length > 0) void this.loadAhead();
+    });
   }
 
   select(chosen: Chosen, peer: Peer): void {
@@ -67,6 +71,12 @@ export class Views {
     this.saveTimer = undefined;
     attempt(() => this.core.store.setFact(FACT, chosen));
   }
+
+  /** A surface is about to ask for the saved file's diff, so git makes it while the list is counted. A fault shows then. */
+  private readonly loadAhead = coalesced(async () => {
+    const { chosen } = this;
+    if (chosen) await this.diffs.file({ scope: chosen.scope, path: chosen.path, live: true }).catch(() => {});
+  });
 
   private remember(chosen: Chosen): void {
     this.chosen = chosen;

@@ -1,5 +1,5 @@
 /** Leaves time for the requests that follow the work. */
-const RELEASE_AFTER_MS = 300;
+const RELEASE_AFTER_MS = 500;
 
 let timer: Timer | undefined;
 
@@ -8,7 +8,5 @@ export function releaseMemorySoon(): void {
   clearTimeout(timer);
   timer = setTimeout(() => {
     globalThis.Bun?.gc(true);
-    // Deprecated, but nothing else hands the freed pages back to the system.
-    globalThis.Bun?.shrink();
   }, RELEASE_AFTER_MS).unref();
 }

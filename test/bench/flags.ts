@@ -5,13 +5,12 @@ import { changesBetween } from "../../server/git/changes.ts";
 import { Git } from "../../server/git/git.ts";
 import { readBlob } from "../../server/git/objects.ts";
 import { wholeTree } from "../../server/git/revisions.ts";
-import type { ExaminedFile } from "../../server/reading/examiner.ts";
-import { flagsInFile, flagsOf, needsWholeFile } from "../../server/reading/flags/flags.ts";
-import { changesIn } from "../../server/reading/lines/changes.ts";
-import { digestOf } from "../../server/reading/lines/digest.ts";
+import { type ExaminedFile, examineBlocks } from "../../server/reading/examined-file.ts";
+import { flagsOf, needsWholeFile } from "../../server/reading/flags/flags.ts";
 import { findMoves } from "../../server/reading/moves/moves.ts";
+import { blocksOf, parseHunks } from "../../server/sources/common/blocks.ts";
 import { type Row, rowOf } from "../../server/sources/common/rows.ts";
-import { blocksOfMany } from "../../server/sources/git/many-blocks.ts";
+import { hunksOfMany } from "../../server/sources/git/many-files.ts";
 import { LINE_SIGNS } from "../../shared/labels.ts";
 import type { Block, Flag } from "../../shared/protocol/index.ts";
 import { tempDir } from "../support/repo.ts";
@@ -38,7 +37,7 @@ async function chosenCommits(git: Git, skip: number): Promise<string[]> {
 async function examine(git: Git, rows: Row[]): Promise<Read[]> {
   const apart = rows.map((row, n) => ({ ...row, path: `${n}/${row.path}` }));
   const batches = [true, false].map((whole) =>
-    blocksOfMany(
+    hunksOfMany(
       git,
       apart.filter((_, n) => needsWholeFile(rows[n].path) === whole),
       whole,
@@ -46,8 +45,8 @@ async function examine(git: Git, rows: Row[]): Promise<Read[]> {
   );
   const read = new Map((await Promise.all(batches)).flatMap((batch) => [...batch]));
   return rows.map((row, n) => {
-    const blocks = read.get(apart[n]) ?? [];
-    return { ...digestOf(row, changesIn(blocks)), ...flagsInFile(row, blocks), blocks };
+    const blocks = blocksOf(parseHunks(read.get(apart[n]) ?? ""));
+    return { ...examineBlocks(row, blocks), blocks };
   });
 }
 

@@ -3,6 +3,7 @@ import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { cleanUp } from "../support/cleanup.ts";
 import { scoreAnchors } from "./anchors.ts";
+import { compareBuilds } from "./builds.ts";
 import { scoreEdits } from "./edit-score.ts";
 import { measureEndurance } from "./endurance.ts";
 import { scoreFlags } from "./flags.ts";
@@ -18,6 +19,7 @@ import { WORKLOADS } from "./workloads.ts";
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
+    against: { type: "string", multiple: true, default: [] },
     runs: { type: "string", default: "5" },
     rounds: { type: "string", default: "2000" },
     repository: { type: "string", multiple: true, default: [] },
@@ -29,6 +31,7 @@ const runs = Number(values.runs);
 
 const PARTS: Record<string, () => Promise<void>> = {
   peers: () => comparePeers(values.workload, runs),
+  builds: () => compareBuilds(values.against, values.workload, runs),
   growth: () => measureGrowth(Math.min(runs, 3)),
   history: () => measureHistory(runs, Number(values.rounds)),
   turns: () => measureTurns(runs),
@@ -42,7 +45,7 @@ const PARTS: Record<string, () => Promise<void>> = {
 
 if (!(runs >= 1) || positionals.some((part) => !Object.hasOwn(PARTS, part))) {
   console.error(
-    `usage: npm run bench -- [${Object.keys(PARTS).join("|")}]... [--runs N] [--rounds N] [--workload NAME]... [--repository DIR]... [--skip N]`,
+    `usage: npm run bench -- [${Object.keys(PARTS).join("|")}]... [--against PROGRAM]... [--runs N] [--rounds N] [--workload NAME]... [--repository DIR]... [--skip N]`,
   );
   process.exit(2);
 }

@@ -1,8 +1,8 @@
 // Lookover beside the other viewers. Their runs take turns, so that a slow minute slows them all.
 import { cleanUp } from "../support/cleanup.ts";
-import { LOOKOVER, type Repo } from "../support/repo.ts";
+import type { Repo } from "../support/repo.ts";
 import { type Figures, median, medians, msFor, printTable, repeated, shown } from "./figures.ts";
-import { installedViewers, OURS, versionOf } from "./viewers.ts";
+import { installedViewers, OURS, type Viewer, versionOf } from "./viewers.ts";
 import { coolDown, open, settle, visit } from "./visit.ts";
 import { workloadRepo } from "./workloads.ts";
 
@@ -31,18 +31,17 @@ const TARGETS: [title: string, ours: string, peer: string, theirs: string, atMos
   ["Hook call", "hook", NODE, "hook", 0.75],
 ];
 
-async function warmFrame(repo: Repo): Promise<number> {
-  await (await open(OURS, repo)).screen.close();
+export async function warmFrame(viewer: Viewer, repo: Repo): Promise<number> {
+  await (await open(viewer, repo)).screen.close();
   await settle();
-  const { screen, firstFrame } = await open(OURS, repo);
+  const { screen, firstFrame } = await open(viewer, repo);
   await screen.close();
   return firstFrame;
 }
 
 /** A hook after a tool call, in a review that is open and has a comment which the agent has been given. */
-async function hookCalls(repo: Repo): Promise<{ ours: number; node: number }> {
-  const { screen } = await open(OURS, repo);
-  await repo.json(["comment", "add", ".0/a.js:1", "Delivered by the first call"]);
+export async function hookCalls(viewer: Viewer, repo: Repo): Promise<{ ours: number; node: number }> {
+  const { screen } = await open(viewer, repo);
   const payload = { hook_event_name: "PostToolUse", session_id: "bench", cwd: repo.root, tool_name: "Bash" };
   const call = (...command: string[]): string =>
     Bun.spawnSync(command, {
@@ -50,7 +49,8 @@ async function hookCalls(repo: Repo): Promise<{ ours: number; node: number }> {
       env: repo.env,
       stdin: Buffer.from(JSON.stringify(payload)),
     }).stdout.toString();
-  const hook = (): string => call(LOOKOVER, "hook", "codex");
+  call(...viewer.command, "comment", "add", ".0/a.js:1", "Delivered by the first call");
+  const hook = (): string => call(...viewer.command, "hook", "codex");
   if (!hook().includes("Delivered by the first call")) throw new Error("the hook did not deliver the comment");
   await settle();
   const pairs = await repeated(HOOK_CALLS, async () => [await msFor(hook), await msFor(() => call("node", "-e", "0"))]);
@@ -66,13 +66,13 @@ async function measure(workload: string, runs: number): Promise<ByViewer> {
     for (const viewer of viewers) {
       const figures = await visit(viewer, repo);
       await coolDown(repo);
-      if (viewer === OURS) figures.warmFrame = await warmFrame(repo);
+      if (viewer === OURS) figures.warmFrame = await warmFrame(viewer, repo);
       await coolDown(repo);
       visits.get(viewer)?.push(figures);
     }
   }
   const byViewer = Object.fromEntries([...visits].map(([viewer, figures]) => [viewer.name, medians(figures)]));
-  const hook = await hookCalls(repo);
+  const hook = await hookCalls(OURS, repo);
   await coolDown(repo);
   await cleanUp();
   return { ...byViewer, [OURS.name]: { ...byViewer[OURS.name], hook: hook.ours }, [NODE]: { hook: hook.node } };

@@ -3,6 +3,8 @@ import type { Row, Style } from "./text.ts";
 
 /** Longer lines are data or minified code, which colours do not help. */
 const LONGEST_HIGHLIGHTED_LINE = 4000;
+/** A longer text is lexed only as far as it is read. */
+const MOST_CHARACTERS_AT_ONCE = 80_000;
 const LINES_LEXED_AHEAD = 50;
 
 /** By a token's full name, or else by its first part. */
@@ -65,24 +67,45 @@ export function languageOf(pathOrName: string): string | undefined {
   return [name, name.slice(name.lastIndexOf(".") + 1)].find(isSupportedLanguage);
 }
 
-/** Colours all of a short text. Unlike a `Highlighter`, it starts no lexer of its own, which takes over a millisecond. */
-export function highlighted(lines: readonly string[], language: string | undefined): Row[] {
-  const isKnown = language !== undefined && isSupportedLanguage(language);
-  const tokens = isKnown ? codeToTokens(codeOf(lines), { lang: language, theme: NUMBERING_THEME }).tokens : [];
-  return lines.map((text, index) => {
-    let end = 0;
-    const row = (tokens[index] ?? []).map(({ content, color = "" }) => {
-      end += content.length;
-      return { ...STYLE_BY_TOKEN[Number(color.slice(1))], text: text.slice(end - content.length, end) };
-    });
-    return end < text.length || row.length === 0 ? [...row, { text: text.slice(end) }] : row;
-  });
+/** A line's tokens. Each is its kind in the top byte, and the offset of its end in the rest. */
+type Tokens = Iterable<number>;
+
+interface Lexer {
+  tokensOf(index: number): Tokens;
+  dispose?(): void;
 }
 
-/** Colours one text's lines. It lexes from the top, so they are right inside comments and strings, but only as far as is asked. */
+function lexedAtOnce(code: string, lang: string): Lexer {
+  const lines = codeToTokens(code, { lang, theme: NUMBERING_THEME }).tokens.map((tokens) => {
+    let end = 0;
+    return tokens.map(({ content, color = "" }) => {
+      end += content.length;
+      return (Number(color.slice(1)) << 24) | end;
+    });
+  });
+  return { tokensOf: (index) => lines[index] ?? [] };
+}
+
+/** Starts a WebAssembly instance of its own, which often waits for a whole garbage collection. */
+function lexedAsAsked(code: string, lang: string): Lexer {
+  const live = new LiveTokenizer({ lang, theme: NO_THEME, code, renderRange: [0, 0] });
+  let lexed = 0;
+  return {
+    tokensOf(index) {
+      if (index >= lexed) {
+        lexed = index + LINES_LEXED_AHEAD;
+        live.flush(lexed);
+        live.pause();
+      }
+      return live.getLineRecords(index).data;
+    },
+    dispose: () => live.dispose(),
+  };
+}
+
+/** Colours one text's lines. It lexes from the top, so they are right inside comments and strings. */
 export class Highlighter {
-  private lexer: LiveTokenizer | undefined;
-  private lexed = 0;
+  private lexer: Lexer | undefined;
 
   constructor(
     private readonly lines: readonly string[],
@@ -93,22 +116,15 @@ export class Highlighter {
   line(index: number): Row {
     const text = this.lines[index] ?? "";
     if (!this.language || !text || text.length > LONGEST_HIGHLIGHTED_LINE) return [{ text }];
-    this.lexer ??= new LiveTokenizer({
-      lang: this.language,
-      theme: NO_THEME,
-      code: codeOf(this.lines),
-      renderRange: [0, 0],
-    });
-    if (index >= this.lexed) {
-      this.lexed = index + LINES_LEXED_AHEAD;
-      this.lexer.flush(this.lexed);
-      this.lexer.pause();
+    if (!this.lexer) {
+      const code = codeOf(this.lines);
+      this.lexer = (code.length > MOST_CHARACTERS_AT_ONCE ? lexedAsAsked : lexedAtOnce)(code, this.language);
     }
     const row: Row = [];
     let start = 0;
-    for (const record of this.lexer.getLineRecords(index).data) {
-      const end = record & 0xffffff;
-      row.push({ ...STYLE_BY_TOKEN[record >>> 24], text: text.slice(start, end) });
+    for (const token of this.lexer.tokensOf(index)) {
+      const end = token & 0xffffff;
+      row.push({ ...STYLE_BY_TOKEN[token >>> 24], text: text.slice(start, end) });
       start = end;
     }
     return start < text.length ? [...row, { text: text.slice(start) }] : row;
@@ -116,8 +132,15 @@ export class Highlighter {
 
   /** Frees the lexer's memory. It is made again if another line is asked for. */
   release(): void {
-    this.lexer?.dispose();
+    this.lexer?.dispose?.();
     this.lexer = undefined;
-    this.lexed = 0;
   }
+}
+
+/** Colours all of a text. */
+export function highlighted(lines: readonly string[], language: string | undefined): Row[] {
+  const highlighter = new Highlighter(lines, language && isSupportedLanguage(language) ? language : undefined);
+  const rows = lines.map((_, index) => highlighter.line(index));
+  highlighter.release();
+  return rows;
 }

@@ -61,12 +61,13 @@ export class Painter {
   /** Draws a row over `width` columns of `bg`, cut with a mark if it is longer. */
   row(x: number, y: number, width: number, row: Row, bg: Color = "background"): void {
     if (width < 1) return;
-    const shown = cut(row, width);
+    const used = rowWidth(row);
+    const shown = used > width ? cut(row, width) : row;
     // The padding's colour is the fill, which spares a call into OpenTUI for each blank span.
-    const fill = rowWidth(shown) === width ? (shown.at(-1)?.bg ?? bg) : bg;
-    this.fill({ x, y, width, height: 1 }, fill);
+    const fill = used === width ? (row.at(-1)?.bg ?? bg) : bg;
+    this.cells.fill(x, y, width, 1, this.hex(fill));
     let column = x;
-    for (const part of this.theme === "plain" ? [...shown, spaces(width - rowWidth(shown))] : shown) {
+    for (const part of this.theme === "plain" && used < width ? [...row, spaces(width - used)] : shown) {
       const behind = part.bg ?? bg;
       const attributes = this.attributes(part, behind);
       if (part.text && (part.text.trim() || behind !== fill || attributes)) {

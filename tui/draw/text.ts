@@ -54,7 +54,9 @@ export function textWidth(text: string): number {
 }
 
 export function rowWidth(row: Row): number {
-  return row.reduce((width, part) => width + textWidth(part.text), 0);
+  let width = 0;
+  for (const part of row) width += textWidth(part.text);
+  return width;
 }
 
 /** Columns `from` up to `to` of a text. What is left of a wide grapheme that is split becomes a space. */
@@ -107,8 +109,8 @@ export function cutLeft(row: Row, width: number): Row {
 
 /** Exactly `width` columns: cut, or filled with spaces. */
 export function pad(row: Row, width: number, style?: Style): Row {
-  const fitted = cut(row, width);
-  return [...fitted, spaces(width - rowWidth(fitted), style)];
+  const room = width - rowWidth(row);
+  return room < 0 ? cut(row, width) : [...row, spaces(room, style)];
 }
 
 /** Exactly `width` columns, with `right` at the right edge. `left` is cut first. */

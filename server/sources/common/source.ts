@@ -1,6 +1,6 @@
 // What a source of changes must offer. Everything above server/sources knows only this.
 
-import type { Block, Commit, Pathspec, Scope, SearchHit, Side } from "../../../shared/protocol/index.ts";
+import type { Commit, Pathspec, Scope, SearchHit, Side } from "../../../shared/protocol/index.ts";
 import type { Content, StoredFile } from "../../files/content.ts";
 import type { Disk } from "../../files/disk.ts";
 import type { ReviewRecords } from "../../store/reviews.ts";
@@ -83,8 +83,8 @@ export interface Source {
   changes(from: State, to: State): Promise<Listing>;
   /** One row's diff blocks, and its two texts. */
   diff(row: Row, options?: LoadOptions): Promise<LoadedDiff>;
-  /** The changed lines that `diff` gives, for many rows at once and without keeping them. It may leave rows out. */
-  blocksOfMany?(rows: Row[], options: { wholeFiles: boolean }): Promise<Map<Row, Block[]>>;
+  /** The hunks that `diff` gives, for many rows at once and without keeping them. It may leave rows out. */
+  hunksOfMany?(rows: Row[], options: { wholeFiles: boolean }): Promise<Map<Row, string>>;
   /** One side's bytes. Nothing if they are gone, too large, or were never given, as in a patch. */
   read(content: Content | undefined): Promise<Buffer | undefined>;
   /** Starts telling the listener of changes. A source whose states never change leaves out this and what follows. */

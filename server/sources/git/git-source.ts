@@ -1,5 +1,4 @@
 import { LruCache } from "../../../shared/lru-cache.ts";
-import type { Block } from "../../../shared/protocol/index.ts";
 import type { Content, StoredFile } from "../../files/content.ts";
 import type { Disk } from "../../files/disk.ts";
 import type { Git } from "../../git/git.ts";
@@ -29,7 +28,7 @@ import { gitCopies } from "./copies.ts";
 import { Listings } from "./listings.ts";
 import { LiveStatus } from "./live-status.ts";
 import { gitLookups } from "./lookups.ts";
-import { blocksOfMany } from "./many-blocks.ts";
+import { hunksOfMany } from "./many-files.ts";
 
 /** A worktree whose contents are in a git object store. */
 export class GitSource implements WorktreeSource {
@@ -93,8 +92,8 @@ export class GitSource implements WorktreeSource {
     return this.contents.diffs.load(row, options);
   }
 
-  blocksOfMany(rows: Row[], { wholeFiles }: { wholeFiles: boolean }): Promise<Map<Row, Block[]>> {
-    return blocksOfMany(this.git, rows, wholeFiles);
+  hunksOfMany(rows: Row[], { wholeFiles }: { wholeFiles: boolean }): Promise<Map<Row, string>> {
+    return hunksOfMany(this.git, rows, wholeFiles);
   }
 
   read(content: Content | undefined): Promise<Buffer | undefined> {

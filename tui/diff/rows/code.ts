@@ -9,10 +9,8 @@ import type { FileContent } from "../../model/file-loader.ts";
 import { numberOn } from "../layout/items.ts";
 
 const LONGEST_COMPARED_LINE = 1000;
-/** Both sides of a file, and of the files before and after it. */
-const LEXERS_KEPT = 6;
-const LINES_PREPARED = 40;
-const LONGEST_PREPARED_FILE = 5000;
+/** Both sides of a file, and of the three files beside it that are prepared. */
+const LEXERS_KEPT = 8;
 /** Lines that share less than this are different lines, and marking their words is only noise. */
 const LEAST_SHARED = 0.4;
 
@@ -56,13 +54,6 @@ export class SyntaxCache {
     const text = texts[side];
     if (text?.[index] !== line.text) return [{ text: line.text }];
     return this.highlighterOf(diff.path, side, text).line(index);
-  }
-
-  /** Lexes the start of a file's diff before it is shown. A long file is left until it is. */
-  prepare(file: FileContent): void {
-    const lines = file.diff.blocks[0]?.lines.slice(0, LINES_PREPARED) ?? [];
-    if (Object.values(file.texts).some((text) => text && text.length > LONGEST_PREPARED_FILE)) return;
-    for (const line of lines) this.line(file, line);
   }
 
   clear(): void {

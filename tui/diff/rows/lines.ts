@@ -31,6 +31,7 @@ import type { TextKind } from "./text-kinds.ts";
 
 const LEAST_DIGITS = 3;
 const MOST_CACHED_LINES = 1000;
+const MOST_CACHED_ROWS = 300;
 const PAST_THE_EDGE = span(" changed further right", { fg: "warning", italic: true });
 const CURSOR_TINTS = { added: "addedCursor", removed: "removedCursor", context: "cursor" } as const;
 
@@ -71,6 +72,7 @@ export class LineRows {
   private readonly digits: number;
   private readonly pattern: RegExp | undefined;
   private readonly fitted = new Map<DiffLine, Row[]>();
+  private readonly plainRows = new Map<CodeItem, Row>();
   private readonly rendered: Partial<Record<Side, RenderedLines>> = {};
 
   constructor(
@@ -93,7 +95,13 @@ export class LineRows {
   }
 
   /** One of the rows that an item takes. */
-  row(item: CodeItem, part: number, { cursor, selected }: Emphasis): Row {
+  row(item: CodeItem, part: number, emphasis: Emphasis): Row {
+    if (part > 0 || emphasis.cursor || emphasis.selected) return this.newRow(item, part, emphasis);
+    if (this.plainRows.size >= MOST_CACHED_ROWS) this.plainRows.clear();
+    return this.plainRows.getOrInsertComputed(item, () => this.newRow(item, part, emphasis));
+  }
+
+  private newRow(item: CodeItem, part: number, { cursor, selected }: Emphasis): Row {
     const { width, sideBySide } = this.style;
     if (!sideBySide) return this.cell(item, item.new ? "new" : "old", part, width, !!cursor, !!selected);
     return [

@@ -40,7 +40,7 @@ function folderParts(review: Review, { name, files, kind }: TreeRow): Parts {
   ];
 }
 
-export function treeRow(review: Review, row: TreeRow, active: boolean, width: number): Row {
+function newRow(review: Review, row: TreeRow, active: boolean, width: number): Row {
   const [file] = row.files;
   const [sign, name, facts] =
     row.kind === "file" && file ? fileParts(review, file, row.name, active) : folderParts(review, row);
@@ -52,4 +52,16 @@ export function treeRow(review: Review, row: TreeRow, active: boolean, width: nu
   ];
   const right = [...joinRows(facts, spaces(1)), spaces(1)];
   return spread([...left, ...cutLeft(name, width - rowWidth(left) - rowWidth(right) - 1)], right, width);
+}
+
+const made = new WeakMap<TreeRow, { from: unknown[]; row: Row }>();
+
+/** The review makes a new tree when files or threads change, so only what it does not hold is compared. */
+export function treeRow(review: Review, row: TreeRow, active: boolean, width: number): Row {
+  const from = [active, width, review.aids.flags, review.coverage];
+  const known = made.get(row);
+  if (known?.from.every((value, at) => value === from[at])) return known.row;
+  const drawn = newRow(review, row, active, width);
+  made.set(row, { from, row: drawn });
+  return drawn;
 }

@@ -1,15 +1,26 @@
+import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import { coalesced, SerialQueue } from "../../../shared/serial-queue.ts";
 import type { FileView } from "../layout/file-view.ts";
-import type { Step } from "../layout/stream-window.ts";
+import type { ShownInStream, Step } from "../layout/stream-window.ts";
 import type { Needs } from "./context.ts";
 import type { Viewer } from "./viewer.ts";
+
+/** Enough for a page turned at the active file's edge, so that the key does not wait for git. */
+const SCREENS_AHEAD = 2;
+
+const showSame = (one: ShownInStream[], other: ShownInStream[]): boolean =>
+  one.length === other.length &&
+  one.every(({ fileView, index, y }, at) => {
+    const same = other[at];
+    return same?.fileView === fileView && same.index === index && same.y === y;
+  });
 
 /** Loads the files around the active one, as many as the screen can reach, and lets go of the others. */
 export class Neighbours {
   private readonly queue = new SerialQueue();
 
   constructor(
-    private readonly host: Needs<"review" | "redraw">,
+    private readonly host: Needs<"review" | "redraw" | "report">,
     private readonly viewer: Viewer,
   ) {}
 
@@ -19,16 +30,17 @@ export class Neighbours {
       const { viewer, host } = this;
       const active = viewer.fileView;
       if (!active) return;
-      const below = await this.load(active, 1, viewer.height);
-      const above = await this.load(active, -1, Math.max(1, active.viewport.overhang));
+      const before = viewer.window.visible(active);
+      const below = await this.load(active, 1, SCREENS_AHEAD * viewer.height);
+      const above = await this.load(active, -1, SCREENS_AHEAD * viewer.height);
       if (!this.isStill(active)) return;
       const kept = new Set([active, ...below, ...above].map(({ path }) => path));
       for (const path of viewer.window.views.keys()) if (!kept.has(path)) viewer.window.views.delete(path);
       host.review.files.keepOnly(kept);
       // A file above may have shrunk.
       active.viewport.scroll(0);
-      for (const nearest of [below[0], above[0]]) if (nearest) viewer.stream.syntax.prepare(nearest.file);
-      host.redraw();
+      if (!showSame(before, viewer.window.visible(active))) host.redraw();
+      void this.prepare(active, [below[0], above[0], below[1]]).catch(host.report);
     }),
   );
 
@@ -39,6 +51,13 @@ export class Neighbours {
     const isAll = viewer.pathBeside((known.at(-1) ?? active).path, step) === undefined;
     if (isAll || known.reduce((sum, { leastRows }) => sum + leastRows, 0) >= rows) return;
     await this.queue.run(() => this.load(active, step, rows));
+  }
+
+  private async prepare(active: FileView, nearest: (FileView | undefined)[]): Promise<void> {
+    for (const fileView of nearest) {
+      await yieldToEventLoop();
+      if (fileView && this.isStill(active)) this.viewer.stream.prepare(fileView);
+    }
   }
 
   private isStill(active: FileView): boolean {

@@ -23,14 +23,18 @@ type Host = Needs<"review" | "viewer" | "run" | "keymap" | "config" | "overlays"
 
 const WIDEST_CARD = 100;
 const NARROWEST_CARD = 44;
+const LONGEST_PREPARED_FILE = 5000;
+/** Once the frame has gone out, and before a held key repeats. */
+const NEXT_PAGE_AFTER_MS = 10;
 const WHEEL = { rows: 3, columns: 8 };
 
 /** Measures and draws the items that are on the screen. */
 export class DiffStream {
-  readonly syntax = new SyntaxCache();
+  private readonly syntax = new SyntaxCache();
   readonly lateChanges = new LateChanges((text) => Bun.hash.crc32(text) | 0);
   private readonly lineRows = new WeakMap<FileView, LineRows>();
   private readonly cards = new WeakMap<Item, { key: string; rows: Row[] }>();
+  private nextPageTimer: Timer | undefined;
   private lastIntro: { of: unknown; width: number; rows: Row[] } | undefined;
 
   constructor(
@@ -64,6 +68,18 @@ export class DiffStream {
     const titled = this.underTitle(shown);
     if (titled) painter.row(area.x, area.y, area.width, titleRow(this.host, titled.file, area.width, false), "raised");
     this.noteShown(active, shown);
+    this.prepareNextPageSoon(active);
+  }
+
+  /** Makes the rows of the first screen of a file before it is shown. A long file is left until it is. */
+  prepare(fileView: FileView): void {
+    if (Object.values(fileView.file.texts).some((text) => text && text.length > LONGEST_PREPARED_FILE)) return;
+    this.prepareScreen(fileView, 0);
+  }
+
+  release(): void {
+    clearTimeout(this.nextPageTimer);
+    this.syntax.clear();
   }
 
   mouse(active: FileView, { kind, x, y }: Mouse): unknown {
@@ -109,6 +125,18 @@ export class DiffStream {
     const lines = this.lines(fileView);
     const end = lines.columns(line, (line?.text.search(searchPattern(query)) ?? 0) + query.length);
     fileView.scrollX = end < lines.codeWidth ? 0 : (end - (2 * lines.codeWidth) / 3) | 0;
+  }
+
+  private prepareNextPageSoon(active: FileView): void {
+    const prepare = (): void => this.prepareScreen(active, active.viewport.visible().at(-1)?.index ?? 0);
+    clearTimeout(this.nextPageTimer);
+    this.nextPageTimer = setTimeout(prepare, NEXT_PAGE_AFTER_MS).unref();
+  }
+
+  private prepareScreen(fileView: FileView, firstItem: number): void {
+    const lines = this.lines(fileView);
+    for (const item of fileView.items.slice(firstItem, firstItem + this.viewer.height))
+      if (item.kind === "code") lines.row(item, 0, {});
   }
 
   private intro({ path }: FileView): Row[] {

@@ -255,7 +255,7 @@ export class Viewer implements FileViewHost {
   /** Frees what the garbage collector cannot, before the person goes to another worktree. */
   release(): void {
     this.aidLoader.stop();
-    this.stream.syntax.clear();
+    this.stream.release();
   }
 
   /** Called on each input: the person has seen where the cursor is, so it no longer jumps back to what vanished. */
