@@ -6,13 +6,15 @@ import type { Git } from "./git.ts";
 export interface ReflogEntry {
   /** What the ref pointed at afterwards. */
   commit: string;
+  /** And before. A repository without reflog files does not say. */
+  before?: string;
   /** To the second. */
   at: number;
   message: string;
 }
 
 /** A line of a reflog's file, or of the format below, which is made to look like one. */
-const ENTRY = /^\S+ (\S+) [^\t\n]*?(\d+)(?: [+-]\d{4}|\})(?:\t(.*))?$/gm;
+const ENTRY = /^(\S+) (\S+) [^\t\n]*?(\d+)(?: [+-]\d{4}|\})(?:\t(.*))?$/gm;
 const LIKE_THE_FILE = ["--date=unix", "--format=0 %H %gd%x09%gs"];
 
 /** Oldest first. `git log -g` would also read each entry's commit, so it is only for a repository without the files. */
@@ -21,8 +23,9 @@ export async function readReflog(git: Git, ref: string): Promise<ReflogEntry[]> 
   const text = inTables
     ? await git.text(["log", "-g", ...LIKE_THE_FILE, ref, "--"], { accept: [128] })
     : await readFile(join(ref === "HEAD" ? git.gitDir : git.commonDir, "logs", ref), "utf8").catch(() => "");
-  const entries = [...text.matchAll(ENTRY)].map(([, commit = "", seconds, message = ""]) => ({
+  const entries = [...text.matchAll(ENTRY)].map(([, before, commit = "", seconds, message = ""]) => ({
     commit,
+    before: inTables ? undefined : before,
     at: Number(seconds) * 1000,
     message,
   }));

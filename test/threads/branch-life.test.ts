@@ -19,6 +19,7 @@ class Life extends Review {
   }
 
   ids = async () => (await this.list(true)).map(({ id }) => id);
+  reviews = async () => (await this.person.request("review/list", {})).map(({ id }) => id);
   plans = async () => (await this.person.request("plan/list", {})).map(({ id }) => id);
 
   async approvePlan() {
@@ -91,6 +92,46 @@ test("detached HEADs at different commits share nothing, and each keeps its revi
   await life.run("up", "checkout -q work");
   expect(await life.ids()).toEqual(["c1"]);
 });
+
+test.each(["--detach", "-b fresh"])(
+  "work begun with checkout %s keeps its review when its reflog expires",
+  async (how) => {
+    const life = new Life({ "a.ts": BASE }, {});
+    // As in a script that does all of this within the second of the checkout.
+    life.repo.env.GIT_COMMITTER_DATE = `${Math.floor(Date.now() / 1000) + 3600} +0000`;
+    life.git(`checkout -q ${how}`);
+    life.repo.write({ "a.ts": CHANGED });
+    await life.add();
+    await life.run("up", "commit -qam work", "commit -qm better --amend");
+    const before = await life.reviews();
+    await life.run("down", "commit -qm best --amend", "reflog expire --expire-unreachable=all --all");
+    expect(await life.reviews()).toEqual(before);
+    await life.run(
+      "down",
+      "commit -qm more --amend",
+      "reflog expire --expire-unreachable=all --all",
+      "commit -qm last --amend",
+    );
+    expect([await life.ids(), await life.reviews()]).toEqual([["c1"], before]);
+  },
+);
+
+test.each(["--continue", "--abort"])(
+  "a new branch keeps its review through a rebase that stops, and %s",
+  async (end) => {
+    const life = new Life({ "a.ts": BASE }, {});
+    life.repo.env.GIT_COMMITTER_DATE = `${Math.floor(Date.now() / 1000) + 3600} +0000`;
+    life.git("checkout -qb fresh", "checkout -q main", "commit -qm theirs --allow-empty", "checkout -q fresh");
+    life.repo.write({ "a.ts": CHANGED });
+    await life.add();
+    await life.run("up", "commit -qam work");
+    const before = await life.reviews();
+    life.repo.git("-c", 'sequence.editor=printf \'break\\n\' | cat - "$1" >"$1~" && mv "$1~"', "rebase", "-qi", "main");
+    await life.list();
+    await life.run("up", `rebase ${end}`);
+    expect([await life.ids(), await life.reviews()]).toEqual([["c1"], before]);
+  },
+);
 
 test.each(["pop", "apply"])("a stash takes its comments along when no server sees the %s", async (verb) => {
   const life = new Life();

@@ -235,6 +235,7 @@ test("a suggestion is a diff in the thread list too, and one that was left as it
   const screen = await openViewer(changedRepo());
   screen.type(`jcshorter${KEYS.ctrl("s")}${KEYS.ctrl("e")}!\rl60\rc${KEYS.ctrl("s")}\r`);
   await screen.shows("2 comments");
+  await screen.shows("changes nothing");
   expect(
     screen
       .text()

@@ -104,6 +104,8 @@ export interface Position {
   head?: string;
   /** During a rebase it is the branch being rebased. */
   branch: string;
+  /** Then `head` is a step of the rebase, and the branch itself has not moved. */
+  isRebasing?: boolean;
   /** What a header calls this place, where that is not the branch: in Jujutsu, a bookmark or the change's short id. */
   name?: string;
   /** In Jujutsu, the change id of `@`. Unlike its commit id, it outlasts snapshots and rebases. */

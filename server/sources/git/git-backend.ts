@@ -49,7 +49,10 @@ export function gitBackend(git: Git): Backend {
     base: gitBase(git),
     scopes: (host) => gitScopes(git, host),
     status: (paths) => readStatus(git, paths),
-    positionOf: ({ head, branch }) => ({ head, branch: branch ?? branchBehindDetachedHead(git) ?? DETACHED }),
+    positionOf: ({ head, branch }) => {
+      const rebased = branch ? undefined : branchBehindDetachedHead(git);
+      return rebased ? { head, branch: rebased, isRebasing: true } : { head, branch: branch ?? DETACHED };
+    },
     watch: async (watcher) => {
       const { gitDir, commonDir } = git;
       for (const dir of new Set([gitDir, commonDir])) {

@@ -14,22 +14,26 @@ export const birthOf = ({ at, commit }: ReflogEntry): string => `${at} ${commit}
 export interface Life {
   log: ReflogEntry[];
   born?: ReflogEntry;
+  /** Entries since the birth have expired, so that it lacks a commit shows nothing. */
+  hasGaps?: boolean;
 }
 
-export function isSameBranch({ birth, head, usedAt }: ReviewRecord, { log, born }: Life): boolean {
+export function isSameBranch({ birth, head, usedAt }: ReviewRecord, { log, born, hasGaps }: Life): boolean {
   // Reflogs expire, so only a later birth than the one on record shows another branch.
   if (!birth || !born || born.at < Number.parseInt(birth, 10)) return true;
   // A script can make a name twice within the second that a reflog counts in.
-  const isSettled = usedAt >= born.at + 1000 || log.some(({ commit }) => commit === head);
+  const isSettled = usedAt >= born.at + 1000 || hasGaps || log.some(({ commit }) => commit === head);
   return birthOf(born) === birth && isSettled;
 }
 
 export async function lifeOf(git: Git, { branch, head }: Position): Promise<Life> {
   const log = await readReflog(git, branch === DETACHED ? "HEAD" : `refs/heads/${branch}`);
-  if (branch !== DETACHED) return { log, born: log.findLast(isBirth) };
   // git may have gone on since the position was read.
   const untilThen = log.slice(0, log.findLastIndex(({ commit }) => commit === head) + 1 || undefined);
-  return { log, born: untilThen.findLast(checkoutIn) };
+  const born = branch === DETACHED ? untilThen.findLast(checkoutIn) : log.findLast(isBirth);
+  const since = born ? log.slice(log.indexOf(born)) : log;
+  const isBroken = since.slice(1).some(({ before }, at) => before !== undefined && before !== since[at]?.commit);
+  return { log, born, hasGaps: isBroken || (head !== undefined && !since.some(({ commit }) => commit === head)) };
 }
 
 /** Whether the branch has this commit and no other does, so that the commit's work can be nowhere else. */
@@ -83,9 +87,13 @@ export async function reviewAt(
 }
 
 /** The record of a review that is now at this position. */
-export function placed(review: ReviewRecord, { branch, head }: Position, born: ReflogEntry | undefined): ReviewRecord {
+export function placed(
+  review: ReviewRecord,
+  { branch, head, isRebasing }: Position,
+  born: ReflogEntry | undefined,
+): ReviewRecord {
   const isLatest = born && born.at >= Number.parseInt(review.birth ?? LONG_AGO, 10);
   const birth = isLatest ? birthOf(born) : (review.birth ?? (head ? LONG_AGO : null));
   const name = branch === DETACHED ? `detached at ${head?.slice(0, 7)}` : branch;
-  return { ...review, name, branch, birth, head: head ?? null };
+  return { ...review, name, branch, birth, head: (isRebasing ? review.head : head) ?? null };
 }
