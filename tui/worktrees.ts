@@ -108,7 +108,10 @@ export class Worktrees implements OtherWorktrees, InboxHost {
     const screen = this.review && row.root === this.currentRoot ? this.review : await this.switchTo(row);
     this.label = basename(row.root);
     this.show(screen);
-    if (row.needs === "plan") screen.plans.offerAgain();
+    if (row.needs === "plan") {
+      this.guard.noteOpeningFromList();
+      screen.plans.offerAgain();
+    }
     if (row.needs === "reply") await screen.run("next-unread");
   }
 

@@ -2,6 +2,8 @@
 const STILL_TYPING_MS = 10_000;
 /** An Esc this soon after leaving a field was meant for the field. */
 const REPEAT_MS = 1000;
+/** Time for another worktree's server to start and give its plan. */
+const OPENING_MS = 3000;
 
 export interface Guarded {
   /** What it does, as a verb: `approve`. */
@@ -19,6 +21,7 @@ export class TypingGuard {
   private typedAt = -Infinity;
   private strayTextAt = -Infinity;
   private tappedAt = -Infinity;
+  private openedFromListAt = -Infinity;
   private leftFieldAt = -Infinity;
 
   get hasJustTypedStrayText(): boolean {
@@ -31,6 +34,10 @@ export class TypingGuard {
 
   get hasJustTapped(): boolean {
     return Date.now() - this.tappedAt < STILL_TYPING_MS;
+  }
+
+  get hasJustOpenedFromList(): boolean {
+    return Date.now() - this.openedFromListAt < OPENING_MS;
   }
 
   /** For a key that is no command, and for opening a field. */
@@ -52,6 +59,11 @@ export class TypingGuard {
   /** For the approving key, where no plan is open and it does something else. */
   noteTap(): void {
     this.tappedAt = Date.now();
+  }
+
+  /** For choosing a plan in the inbox, which is done with the key that approves it. */
+  noteOpeningFromList(): void {
+    this.openedFromListAt = Date.now();
   }
 
   /** Call it again for each Esc that is ignored, so that a held Esc closes nothing. */

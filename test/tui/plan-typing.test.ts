@@ -113,7 +113,7 @@ test("a word that starts with R releases nothing, and the next R asks", async ()
   screen.type("Re");
   await screen.shows("Nothing was released");
   screen.type("R");
-  await screen.shows("You have been typing. Ctrl-Y allows edits");
+  await screen.shows("You have been typing. Ctrl-Y allows edits by Claude Code without");
   expect(await agent.mayEdit()).toBe(false);
   screen.type(CONFIRM);
   await screen.shows("Released");

@@ -10,16 +10,19 @@ const LULL_MS = 1200;
 /** The moment after a plan appears, in which a key was meant for whatever was there before. */
 export class Pause {
   isOver = false;
+  /** The person asked for the plan, so they may already move through it. */
+  readonly asked: boolean;
   private timer: Timer | undefined;
   private endsAt = 0;
   private readonly quietMs: number;
 
   constructor(
-    /** The person asked for the plan, so they may already move through it. */
-    readonly asked: boolean,
+    asked: boolean,
     private readonly host: Pick<PlanHost, "enqueue" | "plans">,
   ) {
-    this.quietMs = !asked && host.plans.guard.hasJustTapped ? LULL_MS : QUIET_MS;
+    const { hasJustTapped, hasJustOpenedFromList } = host.plans.guard;
+    this.asked = asked || hasJustOpenedFromList;
+    this.quietMs = (!asked && hasJustTapped) || hasJustOpenedFromList ? LULL_MS : QUIET_MS;
   }
 
   /** The time runs from the first frame that shows the plan. */

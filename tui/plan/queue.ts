@@ -11,6 +11,11 @@ import type { PlanModal } from "./modal.ts";
 
 const revisionOf = ({ id, revision }: PlanSummary): string => `${id}:${revision}`;
 
+const agentsOf = (held: HeldSession[]): string =>
+  [...Map.groupBy(held, ({ agent }) => agentLabel(agent))]
+    .map(([name, { length }]) => (length > 1 ? `${length} ${name} sessions` : name))
+    .join(" and ") || "the agent";
+
 /** The outcome comes first: a narrow footer cuts the end. */
 export const decisionNews = (plan: PlanSummary): string => `Plan ${decisionLabel(plan)}: ${planSubject(plan)}`;
 
@@ -31,6 +36,11 @@ export class PlanQueue {
     /** One for all plans, since typing runs on from one into the next. */
     readonly guard: TypingGuard,
   ) {}
+
+  /** Those whom a release would let edit. */
+  get heldAgents(): string {
+    return agentsOf(this.held);
+  }
 
   watch(): void {
     const { host } = this;
@@ -104,8 +114,7 @@ export class PlanQueue {
   async release(id?: string): Promise<void> {
     const held = (await this.host.client.request("gate/list", {})).filter(({ planId }) => !id || planId === id);
     const { released } = await this.host.client.request("plan/release", { id });
-    const agents = [...new Set(held.map(({ agent }) => agentLabel(agent)))].join(" and ") || "the agent";
-    if (released) this.host.flash(`Released: ${agents} may edit without an approval.`, "warning");
+    if (released) this.host.flash(`Released: ${agentsOf(held)} may edit without an approval.`, "warning");
     else this.host.flash("No agent's edits are held.");
   }
 

@@ -18,7 +18,9 @@ export function askToRelease(host: PlanHost): void {
       ? "You have been typing."
       : "";
   const confirm = keymap.press("plan-confirm");
-  const question = doubt ? `${doubt} ${confirm} allows edits without an approval.` : "Releasing in a moment…";
+  const question = doubt
+    ? `${doubt} ${confirm} allows edits by ${plans.heldAgents} without an approval.`
+    : `Releasing ${plans.heldAgents} in a moment…`;
   const release = (): unknown => {
     if (!host.overlays.includes(overlay)) return undefined;
     host.close(overlay);
