@@ -123,3 +123,16 @@ test("a change past the screen's edge is said in words", async () => {
   await screen.shows("risky");
   expect(screen.has("further right")).toBe(false);
 });
+
+test("a file that is saved or deleted beside a comment being typed says so, and catches up afterwards", async () => {
+  const letters = (value) => Object.fromEntries([..."abcd"].map((name) => [`${name}.js`, `let ${name} = ${value}\n`]));
+  const repo = new Repo(letters(1)).write(letters(2));
+  const screen = await openViewer(repo);
+  await screen.shows("let d = 2");
+  await screen.press("jcwhy", "why");
+  repo.write({ "b.js": "let b = 3\n" }).git("rm", "-qf", "c.js");
+  await screen.shows(/b\.js +out of date while you type[\s\S]*c\.js +out of date while you type/);
+  expect(screen.text().match(/out of date/g)).toHaveLength(2);
+  await screen.press("\r", "let b = 3");
+  expect(screen.text()).not.toContain("out of date");
+});

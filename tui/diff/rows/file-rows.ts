@@ -13,11 +13,23 @@ import { countsRow, planMarkOf, statusSpan } from "./file-marks.ts";
 
 type Host = { review: Review; keymap: Keymap };
 
-export function titleRow({ review }: Host, { diff }: LoadedFile, width: number, hasCursor: boolean): Row {
+function isOutdated(review: Review, diff: FileDiff): boolean {
+  const entry = review.entry(diff.path);
+  return entry?.status === "unchanged" ? diff.status !== "unchanged" : entry?.stamp !== diff.stamp;
+}
+
+/** `isFrozen`: no file is loaded again for now, since a comment is being typed. */
+export function titleRow(
+  { review }: Host,
+  { diff }: LoadedFile,
+  width: number,
+  { hasCursor = false, isFrozen = false },
+): Row {
+  const viewed = review.entry(diff.path)?.viewed ? [span("✓ viewed", "success")] : [];
   const mark = planMarkOf(review, diff.path);
   const facts = [
     mark && width > 60 ? [span(`${mark.sign} ${mark.words}`, mark.color)] : [],
-    review.entry(diff.path)?.viewed ? [span("✓ viewed", "success")] : [],
+    isFrozen && isOutdated(review, diff) ? [span("out of date while you type", "warning")] : viewed,
     countsRow(diff),
   ];
   const right = [...joinRows(facts, spaces(2)), spaces(1)];

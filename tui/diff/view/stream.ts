@@ -66,7 +66,7 @@ export class DiffStream {
       if (box && index === this.cursorIn(fileView)) composer?.drawCard(painter, { ...box, y: area.y + y + height });
     }
     const titled = this.underTitle(shown);
-    if (titled) painter.row(area.x, area.y, area.width, titleRow(this.host, titled.file, area.width, false), "raised");
+    if (titled) painter.row(area.x, area.y, area.width, this.title(titled, false), "raised");
     this.noteShown(active, shown);
     this.prepareNextPageSoon(active);
   }
@@ -137,6 +137,11 @@ export class DiffStream {
     const lines = this.lines(fileView);
     for (const item of fileView.items.slice(firstItem, firstItem + this.viewer.height))
       if (item.kind === "code") lines.row(item, 0, {});
+  }
+
+  private title({ file }: FileView, hasCursor: boolean): Row {
+    const { area, composer } = this.viewer;
+    return titleRow(this.host, file, area.width, { hasCursor, isFrozen: composer !== undefined });
   }
 
   private intro({ path }: FileView): Row[] {
@@ -251,7 +256,7 @@ export class DiffStream {
       case "draft":
         return from(this.card(fileView, item));
       case "title":
-        return () => styled(titleRow(this.host, file, width, current), { bg: current ? "cursor" : "raised" });
+        return () => styled(this.title(fileView, current), { bg: current ? "cursor" : "raised" });
       case "intro":
         return from(this.intro(fileView));
       case "notes":
