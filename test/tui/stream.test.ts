@@ -129,10 +129,12 @@ test("a file that is saved or deleted beside a comment being typed says so, and 
   const repo = new Repo(letters(1)).write(letters(2));
   const screen = await openViewer(repo);
   await screen.shows("let d = 2");
-  await screen.press("jcwhy", "why");
+  screen.type("jcwhy");
+  await screen.shows("why");
   repo.write({ "b.js": "let b = 3\n" }).git("rm", "-qf", "c.js");
   await screen.shows(/b\.js +out of date while you type[\s\S]*c\.js +out of date while you type/);
   expect(screen.text().match(/out of date/g)).toHaveLength(2);
-  await screen.press("\r", "let b = 3");
+  screen.type("\r");
+  await screen.shows(/let b = 3[\s\S]*D c\.js +-1/);
   expect(screen.text()).not.toContain("out of date");
 });

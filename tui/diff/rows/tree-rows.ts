@@ -56,7 +56,7 @@ function newRow(review: Review, row: TreeRow, active: boolean, width: number): R
 
 const made = new WeakMap<TreeRow, { from: unknown[]; row: Row }>();
 
-/** The review makes a new tree when files or threads change, so only what it does not hold is compared. */
+/** Kept from frame to frame. A change of files or threads makes a new tree, and so needs no comparing here. */
 export function treeRow(review: Review, row: TreeRow, active: boolean, width: number): Row {
   const from = [active, width, review.aids.flags, review.coverage];
   const known = made.get(row);

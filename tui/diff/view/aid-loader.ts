@@ -5,6 +5,7 @@ import type { Needs } from "./context.ts";
 
 /** Flags, moves and the round's account wait for a pause in the saves, so that they never hold up the diff. */
 const PAUSE_MS = 250;
+/** Each list of this many files leaves garbage that is worth a collection. */
 const MANY_FILES = 100;
 
 /** Asks for the aids to reading, and brings them on to the screen. */

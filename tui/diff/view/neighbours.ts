@@ -15,7 +15,7 @@ const showSame = (one: ShownInStream[], other: ShownInStream[]): boolean =>
     return same?.fileView === fileView && same.index === index && same.y === y;
   });
 
-/** Loads the files around the active one, as many as the screen can reach, and lets go of the others. */
+/** Loads the files around the active one, those on the screen first, and lets go of the others. */
 export class Neighbours {
   private readonly queue = new SerialQueue();
 
@@ -30,16 +30,12 @@ export class Neighbours {
       const { viewer, host } = this;
       const active = viewer.fileView;
       if (!active) return;
-      const before = viewer.window.visible(active);
-      const below = await this.load(active, 1, SCREENS_AHEAD * viewer.height);
-      const above = await this.load(active, -1, SCREENS_AHEAD * viewer.height);
+      await this.loadAndDraw(active, viewer.height, active.viewport.overhang);
+      const [below, above] = await this.loadAndDraw(active, SCREENS_AHEAD * viewer.height);
       if (!this.isStill(active)) return;
       const kept = new Set([active, ...below, ...above].map(({ path }) => path));
       for (const path of viewer.window.views.keys()) if (!kept.has(path)) viewer.window.views.delete(path);
       host.review.files.keepOnly(kept);
-      // A file above may have shrunk.
-      active.viewport.scroll(0);
-      if (!showSame(before, viewer.window.visible(active))) host.redraw();
       void this.prepare(active, [below[0], above[0], below[1]]).catch(host.report);
     }),
   );
@@ -51,6 +47,22 @@ export class Neighbours {
     const isAll = viewer.pathBeside((known.at(-1) ?? active).path, step) === undefined;
     if (isAll || known.reduce((sum, { leastRows }) => sum + leastRows, 0) >= rows) return;
     await this.queue.run(() => this.load(active, step, rows));
+  }
+
+  /** Draws again only if that changes the screen. */
+  private async loadAndDraw(
+    active: FileView,
+    rowsBelow: number,
+    rowsAbove = rowsBelow,
+  ): Promise<[FileView[], FileView[]]> {
+    const { viewer } = this;
+    const before = viewer.window.visible(active);
+    const below = await this.load(active, 1, rowsBelow);
+    const above = await this.load(active, -1, rowsAbove);
+    // A file above may have shrunk.
+    if (this.isStill(active)) active.viewport.scroll(0);
+    if (!showSame(before, viewer.window.visible(active))) this.host.redraw();
+    return [below, above];
   }
 
   private async prepare(active: FileView, nearest: (FileView | undefined)[]): Promise<void> {
