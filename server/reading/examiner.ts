@@ -16,6 +16,7 @@ const MOST_CACHED_LINES = 1_000_000;
 const LINES_PER_FILE = 60;
 /** A batch is one run of git. More lines than those of one are examined by a helper process. */
 const BATCH = { files: 100, lines: 4000 };
+const MANY_FILES = 8;
 
 export interface Examination {
   /** In git's path order. */
@@ -85,7 +86,7 @@ export class Examiner {
       }
       const missing = rows.filter((row) => !found.has(row));
       for await (const [row, file] of examined(source, missing)) found.set(row, this.keep(row, file));
-      if (missing.length > 0 && isLarge(rows)) releaseMemorySoon();
+      if (missing.length >= MANY_FILES || (missing.length > 0 && isLarge(rows))) releaseMemorySoon();
       const files = rows.flatMap((row) => found.get(row) ?? []);
       const unread = rows.filter((row) => !found.get(row)).map(({ path }) => path);
       return { files, unread, moves: () => this.movesAmong(files) };

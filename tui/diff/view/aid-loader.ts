@@ -10,6 +10,7 @@ const MANY_FILES = 100;
 
 /** Asks for the aids to reading, and brings them on to the screen. */
 export class AidLoader {
+  private hasLoaded = false;
   private timer: Timer | undefined;
 
   constructor(private readonly host: Needs<"review" | "viewer" | "redraw" | "report">) {}
@@ -41,6 +42,8 @@ export class AidLoader {
     // Folds come and go with the moves, and the code above a comment that is being typed stays as it is.
     if ((await aids.loadMarks(scope, pathspec)) && viewer.foldsMoves && !viewer.composer) viewer.rearrange(() => {});
     this.host.redraw();
-    if ((snapshot?.files.length ?? 0) >= MANY_FILES) releaseMemorySoon();
+    // These are also the last loads of a start, which leaves garbage in a review of any size.
+    if (!this.hasLoaded || (snapshot?.files.length ?? 0) >= MANY_FILES) releaseMemorySoon();
+    this.hasLoaded = true;
   });
 }
