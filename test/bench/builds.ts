@@ -14,9 +14,16 @@ const MEASURES = {
   save: "Save to screen, ms",
   nextFile: "Next file, ms",
   key: "A key, ms",
+  page: "A page down, ms",
+  slowPage: "Its 90th percentile",
   memory: "Memory, MiB",
   hook: "A hook call, ms",
 };
+
+const PAGE_DOWN = "\x04";
+const PAGES = 100;
+const MOST_PAGES_IN_A_ROW = 5;
+const BETWEEN_PAGES_MS = 100;
 
 async function keyTime(viewer: Viewer, repo: Repo): Promise<number> {
   const { screen } = await open(viewer, repo);
@@ -26,12 +33,27 @@ async function keyTime(viewer: Viewer, repo: Repo): Promise<number> {
   return median(times);
 }
 
+/** Pages through the files. `n`, untimed, leaves a long one, and moves on a build that stops at a file's end. */
+async function pageTimes(viewer: Viewer, repo: Repo): Promise<Figures> {
+  const { screen } = await open(viewer, repo);
+  await settle();
+  const times: number[] = [];
+  for (let page = 1; page <= PAGES; page++) {
+    const ms = await screen.msToChange(PAGE_DOWN, BETWEEN_PAGES_MS);
+    if (ms !== undefined) times.push(ms);
+    if (ms === undefined || page % MOST_PAGES_IN_A_ROW === 0) await screen.msToChange("n", BETWEEN_PAGES_MS);
+  }
+  await screen.close();
+  return { page: median(times), slowPage: times.toSorted((a, b) => a - b)[Math.floor(0.9 * times.length)] };
+}
+
 async function measure(viewer: Viewer, repo: Repo): Promise<Figures> {
   const figures = await visit(viewer, repo);
   await coolDown(repo);
   figures.warmFrame = await warmFrame(viewer, repo);
   figures.key = await keyTime(viewer, repo);
   figures.hook = (await hookCalls(viewer, repo)).ours;
+  Object.assign(figures, await pageTimes(viewer, repo));
   await coolDown(repo);
   return figures;
 }

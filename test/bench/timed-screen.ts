@@ -53,6 +53,20 @@ export class TimedScreen {
     });
   }
 
+  /** Milliseconds from a key until a whole frame shows other text; undefined if none does within `withinMs`. */
+  async msToChange(key: string, withinMs: number): Promise<number | undefined> {
+    const before = this.text();
+    let ms: number | undefined;
+    const began = performance.now();
+    this.onPaint = (arrivedAt) => {
+      if (!this.terminal.modes.synchronizedOutputMode && this.text() !== before) ms ??= arrivedAt - began;
+    };
+    this.type(key);
+    await Bun.sleep(withinMs);
+    this.onPaint = () => {};
+    return ms;
+  }
+
   /** Ends the program, and leaves any daemon it started. */
   async close(): Promise<void> {
     this.child?.kill();
