@@ -10,6 +10,7 @@ import { CodeServer } from "./code-server.ts";
 const LAPTOP = { width: 1366, height: 768 };
 const PATIENCE_MS = 45_000;
 const ATTEMPT_MS = 3000;
+const MOST_VISITS = 30;
 const OFFLINE = [
   "--disable-gpu",
   "--disable-quic",
@@ -45,6 +46,12 @@ async function startServer(repo: Repo, { askForTrust = false, env }: Options = {
 /** Editors draw a space as a no-break space. */
 const asLine = (text: string) => new RegExp(`^\\s*${RegExp.escape(text).replaceAll("\\x20", "\\s")}\\s*$`);
 
+function clickIfShown(element: HTMLElement): boolean {
+  const isShown = element.checkVisibility();
+  if (isShown) element.click();
+  return isShown;
+}
+
 /** The packaged extension in real VS Code, driven with a mouse and a keyboard. */
 export class Workbench {
   private constructor(
@@ -79,9 +86,18 @@ export class Workbench {
     return workbench;
   }
 
+  /** On the web, VS Code often opens a workspace file without its folders, and stays so. Then it is opened again. */
   async visit(what: { folder: string } | { workspace: string }): Promise<void> {
-    await this.page.goto(`${this.address}/?${new URLSearchParams(what)}`);
-    await this.page.locator(".activitybar [aria-label^=Lookover]").first().waitFor();
+    const folder = this.page.locator(".explorer-item").first();
+    const noFolder = this.page.getByText("You have not yet added a folder");
+    for (let visits = 0; visits < MOST_VISITS; visits++) {
+      await this.page.goto(`${this.address}/?${new URLSearchParams(what)}`);
+      await this.page.locator(".activitybar [aria-label^=Lookover]").first().waitFor();
+      if ("folder" in what) return;
+      await folder.or(noFolder).first().waitFor();
+      if (await folder.isVisible()) return;
+    }
+    throw new Error("VS Code never showed the workspace's folders");
   }
 
   /** Only with LOOKOVER_SCREENSHOTS, which names a folder. */
@@ -115,10 +131,9 @@ export class Workbench {
       await this.page.keyboard.press("F1");
       await input.fill(`>${title}`, { timeout: ATTEMPT_MS });
       await this.choice(title).hover({ timeout: ATTEMPT_MS });
-      return true;
+      // One step in the page: the palette cannot close midway, and a slow click is never made twice.
+      return this.choice(title).evaluate(clickIfShown, undefined, { timeout: ATTEMPT_MS });
     });
-    // Outside the attempts, since a slow one would run the command twice.
-    await this.choice(title).click();
   }
 
   choice(text: string | RegExp): Locator {
