@@ -1,7 +1,8 @@
 // This build beside another, such as the last release. Their runs take turns, so that a slow minute slows both.
 import { cleanUp } from "../support/cleanup.ts";
 import type { Repo } from "../support/repo.ts";
-import { type Figures, median, medians, printTable, repeated, shown } from "./figures.ts";
+import { KEYS } from "../support/screen.ts";
+import { type Figures, median, medians, printTable, quantile, repeated, shown } from "./figures.ts";
 import { keyTimes } from "./growth.ts";
 import { hookCalls, warmFrame } from "./peers.ts";
 import { OURS, type Viewer } from "./viewers.ts";
@@ -20,7 +21,6 @@ const MEASURES = {
   hook: "A hook call, ms",
 };
 
-const PAGE_DOWN = "\x04";
 const PAGES = 100;
 const MOST_PAGES_IN_A_ROW = 5;
 const BETWEEN_PAGES_MS = 100;
@@ -39,12 +39,12 @@ async function pageTimes(viewer: Viewer, repo: Repo): Promise<Figures> {
   await settle();
   const times: number[] = [];
   for (let page = 1; page <= PAGES; page++) {
-    const ms = await screen.msToChange(PAGE_DOWN, BETWEEN_PAGES_MS);
+    const ms = await screen.msToChange(KEYS.ctrl("d"), BETWEEN_PAGES_MS);
     if (ms !== undefined) times.push(ms);
     if (ms === undefined || page % MOST_PAGES_IN_A_ROW === 0) await screen.msToChange("n", BETWEEN_PAGES_MS);
   }
   await screen.close();
-  return { page: median(times), slowPage: times.toSorted((a, b) => a - b)[Math.floor(0.9 * times.length)] };
+  return { page: median(times), slowPage: quantile(times, 0.9) };
 }
 
 async function measure(viewer: Viewer, repo: Repo): Promise<Figures> {

@@ -1,8 +1,10 @@
 export type Figures = Record<string, number>;
 
-export function median(values: number[]): number {
-  return values.toSorted((a, b) => a - b)[values.length >> 1];
+export function quantile(values: number[], share: number): number {
+  return values.toSorted((a, b) => a - b)[Math.floor(share * values.length)];
 }
+
+export const median = (values: number[]): number => quantile(values, 0.5);
 
 export function medians(runs: Figures[]): Figures {
   return Object.fromEntries(Object.keys(runs[0]).map((name) => [name, median(runs.map((run) => run[name]))]));
